@@ -1,0 +1,53 @@
+/* Counted allocation, and a growable byte buffer on top of it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/status.h"
+
+/* Each returns NULL when memory is short. Only pq_new zeroes. */
+void *pq_alloc(size_t size);
+void *pq_new(size_t size);
+void *pq_resize(void *memory, size_t size);
+void pq_free(void *memory);
+
+/* Bytes held through the calls above by this library; each engine library counts its own. */
+int64_t pq_live_bytes(void);
+
+#ifdef PQ_FAULT_INJECTION
+/* When positive, counts down at each allocation and fails the one that reaches zero. */
+extern long pq_allocations_until_failure;
+#endif
+
+/* All zeroes is an empty buffer. The unread bytes are data[start..end). */
+typedef struct {
+    uint8_t *data;
+    uint32_t start, end, capacity;
+} pq_buffer;
+
+static inline uint32_t pq_buffer_size(const pq_buffer *buffer) {
+    return buffer->end - buffer->start;
+}
+
+/* Makes room for `size` more bytes at data + end. */
+PQ_MUST_USE bool pq_buffer_reserve(pq_buffer *buffer, size_t size);
+PQ_MUST_USE bool pq_buffer_append(pq_buffer *buffer, const void *data, size_t size);
+/* Big-endian, as Java reads it. */
+PQ_MUST_USE bool pq_buffer_append_u32(pq_buffer *buffer, uint32_t value);
+/* Moves up to `size` bytes out, and returns how many. */
+uint32_t pq_buffer_take(pq_buffer *buffer, uint8_t *out, size_t size);
+void pq_buffer_skip(pq_buffer *buffer, uint32_t size);
+void pq_buffer_free(pq_buffer *buffer);
+void pq_buffer_wipe_and_free(pq_buffer *buffer);
+
+/* Borrowed bytes. A list of items is each item's length as a big-endian u32, then its bytes. */
+typedef struct {
+    const uint8_t *data;
+    uint32_t size;
+} pq_bytes;
+
+PQ_MUST_USE bool pq_list_append(pq_buffer *list, const void *data, size_t size);
+/* Takes the first item off `list`. False at its end, or if it is malformed. */
+PQ_MUST_USE bool pq_list_next(pq_bytes *list, pq_bytes *item);

@@ -1,0 +1,93 @@
+/* The legacy engine: the last s2n-tls with Kyber, BIKE and SIKE. docs/security.md lists its known faults. */
+#include <stdio.h>
+
+#include "engine/s2n/legacy_start.h"
+#include "engine/s2n/session.h"
+#include "pq-crypto/s2n_pq.h"
+#include "tls/s2n_alerts.h"
+#include "tls/s2n_connection.h"
+#include "tls/s2n_tls.h"
+
+static char description[400];
+
+static const char *bike_path(void) {
+    if (s2n_bike_r3_is_avx512_enabled()) {
+        return s2n_bike_r3_is_vpclmul_enabled() ? "avx512+vpclmul" : "avx512";
+    }
+    if (s2n_bike_r3_is_avx2_enabled()) {
+        return s2n_bike_r3_is_pclmul_enabled() ? "avx2+pclmul" : "avx2";
+    }
+    return s2n_bike_r3_is_pclmul_enabled() ? "pclmul" : "portable";
+}
+
+pq_status pq_variant_init(bool portable, pq_error *error) {
+    PQ_TRY_S2N(pq_legacy_start(portable), NULL, error);
+    snprintf(description, sizeof(description),
+             "library.s2n-tls-sys-legacy=%s\n"
+             "kem.Kyber-512-r3=%s\nkem.BIKE-L1-r3=%s\nkem.SIKE-p434-r3=%s\n"
+             "kem.Kyber-512-r2=portable\nkem.Kyber-512-90s-r2=portable\n"
+             "kem.BIKE1-L1-r2=portable\nkem.BIKE1-L1-r1=portable\nkem.SIKE-p503-r1=portable\n",
+             PQ_S2N_VERSION, s2n_kyber512r3_is_avx2_bmi2_enabled() ? "avx2" : "portable", bike_path(),
+             s2n_sikep434r3_asm_is_enabled() ? "mulx+adx" : "portable");
+    return PQ_OK;
+}
+
+const char *pq_variant_describe(void) {
+    return description;
+}
+
+pq_status pq_variant_configure(pq_tls_config *config, const pq_tls_settings *settings, pq_error *error) {
+    (void) config;
+    if (settings->tickets || settings->client_chain) {
+        return pq_fail(error, PQ_E_USAGE, "the legacy engine has neither resumption nor client certificates");
+    }
+    return PQ_OK;
+}
+
+pq_status pq_variant_start(pq_tls *tls, pq_error *error) {
+    (void) tls;
+    (void) error;
+    return PQ_OK;
+}
+
+void pq_variant_release(pq_tls *tls) {
+    (void) tls;
+}
+
+void pq_variant_enter(void) {
+    pq_legacy_enter();
+}
+
+/*
+ * This version neither authenticates nor checks the outer type of a TLS 1.3 record (CVE-2026-16317), so
+ * someone on the path could have a record dropped, or forge close_notify. It reads each header by itself,
+ * straight into header_in, and after the handshake only one type is legitimate (RFC 8446 section 5.2).
+ */
+bool pq_variant_admit(pq_tls *tls, const uint8_t *received) {
+    bool starts_record = received == tls->s2n->header_in.blob.data;
+    return !starts_record || !tls->negotiated || tls->s2n->actual_protocol_version < S2N_TLS13 ||
+           received[0] == TLS_APPLICATION_DATA;
+}
+
+bool pq_variant_got_close_notify(pq_tls *tls) {
+    return tls->s2n->close_notify_received;
+}
+
+void pq_variant_trust(pq_tls *tls) {
+    (void) tls;
+}
+
+pq_status pq_variant_sign_finish(pq_tls *tls, pq_bytes signature, pq_error *error) {
+    (void) tls;
+    (void) signature;
+    return pq_fail(error, PQ_E_USAGE, "no signature was asked for");
+}
+
+/* s2n_shutdown would go on to read, waiting for the peer's alert. */
+void pq_variant_shutdown(pq_tls *tls) {
+    s2n_blocked_status blocked;
+    pq_legacy_enter();
+    if (!tls->s2n->closed && s2n_queue_writer_close_alert_warning(tls->s2n) == S2N_SUCCESS) {
+        s2n_flush(tls->s2n, &blocked);
+    }
+}

@@ -1,0 +1,27 @@
+/*
+ * A named s2n security policy, narrowed. s2n has no public way to do that, so this reads its private
+ * structures; the pinned versions and the tests of what each constant offers keep it honest.
+ */
+#pragma once
+
+#include "engine/engine.h"
+#include "tls/s2n_security_policies.h"
+
+#define PQ_MAX_SUITES 64
+
+typedef struct {
+    struct s2n_security_policy policy;
+    struct s2n_cipher_preferences ciphers;
+    struct s2n_kem_preferences kems;
+    struct s2n_ecc_preferences curves;
+    struct s2n_cipher_suite *suites[PQ_MAX_SUITES];
+    const struct s2n_kem *kem;
+    const struct s2n_kem_group *group;
+    const struct s2n_ecc_named_curve *curve;
+} pq_policy;
+
+/* `policy` points into itself afterwards, so it must not move. */
+PQ_MUST_USE pq_status pq_policy_init(pq_policy *policy, const pq_tls_settings *settings, pq_error *error);
+
+/* What a finished handshake agreed. Key exchanges have the names that pq_tls_settings takes. */
+pq_tls_summary pq_policy_outcome(struct s2n_connection *conn);

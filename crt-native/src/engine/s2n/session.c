@@ -1,0 +1,287 @@
+/* The engine table over s2n-tls. Compiled once against each version. */
+#include "engine/s2n/session.h"
+
+#include <errno.h>
+#include <openssl/x509.h>
+
+#include "tls/s2n_connection.h"
+
+/* Certificates past this many are ignored. */
+#define MAX_CHAIN 16
+
+/* s2n's default allocator rounds everything up to pages and fails at the mlock limit. */
+static int memory_nothing(void) {
+    return S2N_SUCCESS;
+}
+
+static int memory_alloc(void **memory, uint32_t requested, uint32_t *allocated) {
+    *allocated = requested;
+    if (!(*memory = pq_alloc(requested))) {
+        s2n_errno = S2N_ERR_ALLOC;
+        return S2N_FAILURE;
+    }
+    return S2N_SUCCESS;
+}
+
+static int memory_free(void *memory, uint32_t size) {
+    (void) size;
+    pq_free(memory);
+    return S2N_SUCCESS;
+}
+
+/* Linked with --wrap. s2n would parse the system's certificates for configs that never consult them. */
+int __wrap_X509_STORE_set_default_paths(X509_STORE *store) {
+    (void) store;
+    return 1;
+}
+
+static pq_status init(bool portable, pq_error *error) {
+    PQ_TRY_S2N(s2n_mem_set_callbacks(memory_nothing, memory_nothing, memory_alloc, memory_free), NULL, error);
+    PQ_TRY_S2N(s2n_disable_atexit(), NULL, error);
+    return pq_variant_init(portable, error);
+}
+
+static void config_release(pq_tls_config *config) {
+    if (!config || atomic_fetch_sub(&config->references, 1) > 1) {
+        return;
+    }
+    if (config->s2n) {
+        s2n_config_free(config->s2n);
+    }
+    if (config->identity) {
+        s2n_cert_chain_and_key_free(config->identity);
+    }
+    EVP_PKEY_free(config->identity_key);
+    pq_free(config);
+}
+
+static pq_status configure(pq_tls_config *config, const pq_tls_settings *settings, pq_error *error) {
+    PQ_TRY(pq_policy_init(&config->policy, settings, error));
+    if (!(config->s2n = s2n_config_new())) {
+        return pq_s2n_failure(NULL, error);
+    }
+    config->s2n->security_policy = &config->policy.policy;
+    /* s2n still checks the handshake's signature. negotiate() asks for the verdict on the chain. */
+    PQ_TRY_S2N(s2n_config_disable_x509_verification(config->s2n), NULL, error);
+    PQ_TRY_S2N(s2n_config_set_client_auth_type(config->s2n, S2N_CERT_AUTH_OPTIONAL), NULL, error);
+    /* TLS 1.2 servers warn of unrecognized_name and then carry on. */
+    PQ_TRY_S2N(s2n_config_set_alert_behavior(config->s2n, S2N_ALERT_IGNORE_WARNINGS), NULL, error);
+    if (settings->alpn) {
+        PQ_TRY_S2N(s2n_config_set_protocol_preferences(config->s2n, &settings->alpn, 1), NULL, error);
+    }
+    return pq_variant_configure(config, settings, error);
+}
+
+static pq_status config_new(const pq_tls_settings *settings, pq_tls_config **out, pq_error *error) {
+    pq_variant_enter();
+    pq_tls_config *config = pq_new(sizeof(*config));
+    if (!config) {
+        return pq_fail_memory(error);
+    }
+    config->references = 1;
+    pq_status status = configure(config, settings, error);
+    if (status < 0) {
+        config_release(config);
+        return status;
+    }
+    *out = config;
+    return PQ_OK;
+}
+
+static int on_receive(void *context, uint8_t *data, uint32_t size) {
+    pq_tls *tls = context;
+    pq_status status = tls->io.receive(tls->io.context, data, size);
+    if (status > 0 && pq_variant_admit(tls, data)) {
+        return status;
+    }
+    tls->bad_record = status > 0;
+    tls->io_status = status;
+    errno = status == PQ_BLOCKED ? EAGAIN : EIO;
+    return status == PQ_END || status == PQ_CUT ? 0 : -1;
+}
+
+static int on_send(void *context, const uint8_t *data, uint32_t size) {
+    pq_tls *tls = context;
+    pq_status status = tls->io.send(tls->io.context, data, size);
+    if (status < 0) {
+        tls->io_status = status;
+        errno = EIO;
+        return -1;
+    }
+    return (int) size;
+}
+
+static void tls_free(pq_tls *tls) {
+    if (!tls) {
+        return;
+    }
+    pq_variant_release(tls);
+    if (tls->s2n) {
+        s2n_connection_free(tls->s2n);
+    }
+    config_release(tls->config);
+    pq_buffer_free(&tls->chain);
+    pq_buffer_wipe_and_free(&tls->tickets);
+    pq_free(tls);
+}
+
+static pq_status start(pq_tls *tls, const char *server_name, pq_bytes ticket, pq_error *error) {
+    struct s2n_connection *conn = tls->s2n = s2n_connection_new(S2N_CLIENT);
+    if (!conn) {
+        return pq_s2n_failure(NULL, error);
+    }
+    PQ_TRY_S2N(s2n_connection_set_config(conn, tls->config->s2n), NULL, error);
+    conn->x509_validator.max_chain_depth = MAX_CHAIN;
+    PQ_TRY_S2N(s2n_connection_set_ctx(conn, tls), NULL, error);
+    /* The built-in kind sleeps for up to 30 s. */
+    PQ_TRY_S2N(s2n_connection_set_blinding(conn, S2N_SELF_SERVICE_BLINDING), NULL, error);
+    PQ_TRY_S2N(s2n_connection_set_recv_cb(conn, on_receive), NULL, error);
+    PQ_TRY_S2N(s2n_connection_set_recv_ctx(conn, tls), NULL, error);
+    PQ_TRY_S2N(s2n_connection_set_send_cb(conn, on_send), NULL, error);
+    PQ_TRY_S2N(s2n_connection_set_send_ctx(conn, tls), NULL, error);
+    PQ_TRY_S2N(s2n_connection_prefer_throughput(conn), NULL, error);
+    if (server_name) {
+        PQ_TRY_S2N(s2n_set_server_name(conn, server_name), NULL, error);
+    }
+    if (ticket.size > 0) {
+        PQ_TRY_S2N(s2n_connection_set_session(conn, ticket.data, ticket.size), NULL, error);
+    }
+    return pq_variant_start(tls, error);
+}
+
+static pq_status tls_new(pq_tls_config *config, pq_io io, const char *server_name, pq_bytes ticket, pq_tls **out,
+                         pq_error *error) {
+    pq_variant_enter();
+    pq_tls *tls = pq_new(sizeof(*tls));
+    if (!tls) {
+        return pq_fail_memory(error);
+    }
+    atomic_fetch_add(&config->references, 1);
+    tls->config = config;
+    tls->io = io;
+    pq_status status = start(tls, server_name, ticket, error);
+    if (status < 0) {
+        tls_free(tls);
+        return status;
+    }
+    *out = tls;
+    return PQ_OK;
+}
+
+static pq_status ask_for_trust(pq_tls *tls, pq_error *error) {
+    STACK_OF(X509) *chain = tls->s2n->x509_validator.cert_chain_from_wire;
+    pq_buffer_free(&tls->chain);
+    for (size_t i = 0; i < sk_X509_num(chain); i++) {
+        uint8_t *der = NULL;
+        int size = i2d_X509(sk_X509_value(chain, i), &der);
+        bool stored = size > 0 && pq_list_append(&tls->chain, der, (size_t) size);
+        OPENSSL_free(der);
+        if (!stored) {
+            return pq_fail_memory(error);
+        }
+    }
+    return PQ_NEED_TRUST;
+}
+
+static pq_status negotiate(pq_tls *tls, pq_error *error) {
+    pq_variant_enter();
+    s2n_blocked_status blocked;
+    if (!tls->negotiated && s2n_negotiate(tls->s2n, &blocked) < 0) {
+        pq_status status = pq_s2n_failure(tls, error);
+        if (status == PQ_BLOCKED && tls->validation) {
+            return ask_for_trust(tls, error);
+        }
+        return status == PQ_BLOCKED && tls->signing ? PQ_NEED_SIGN : status;
+    }
+    tls->negotiated = true;
+    /* The legacy engine cannot pause, so it always comes this way. */
+    if (!tls->trusted && s2n_connection_is_session_resumed(tls->s2n) != 1) {
+        return ask_for_trust(tls, error);
+    }
+    PQ_TRY_S2N(s2n_connection_free_handshake(tls->s2n), tls, error);
+    return PQ_OK;
+}
+
+static pq_bytes contents(const pq_buffer *buffer) {
+    return (pq_bytes){buffer->data, buffer->end};
+}
+
+static pq_bytes peer_chain(pq_tls *tls) {
+    return contents(&tls->chain);
+}
+
+static void trust_peer(pq_tls *tls) {
+    tls->trusted = true;
+    pq_variant_trust(tls);
+    pq_buffer_free(&tls->chain);
+}
+
+static pq_sign_request sign_request(pq_tls *tls) {
+    return (pq_sign_request){tls->sign_kind, contents(&tls->sign_input), contents(&tls->issuers)};
+}
+
+static pq_tls_summary summary(pq_tls *tls) {
+    return pq_policy_outcome(tls->s2n);
+}
+
+static pq_status tls_read(pq_tls *tls, uint8_t *data, uint32_t size, pq_error *error) {
+    pq_variant_enter();
+    s2n_blocked_status blocked;
+    ssize_t count = s2n_recv(tls->s2n, data, size, &blocked);
+    if (count == 0) {
+        return pq_variant_got_close_notify(tls) ? PQ_END : PQ_CUT;
+    }
+    return count > 0 ? (pq_status) count : pq_s2n_failure(tls, error);
+}
+
+static pq_status tls_write(pq_tls *tls, const uint8_t *data, uint32_t size, pq_error *error) {
+    pq_variant_enter();
+    s2n_blocked_status blocked;
+    /* The transport never blocks, so s2n takes everything. */
+    if (s2n_send(tls->s2n, data, size, &blocked) == (ssize_t) size) {
+        return PQ_OK;
+    }
+    pq_status status = pq_s2n_failure(tls, error);
+    return status > PQ_E_SYSTEM ? pq_fail(error, PQ_E_SYSTEM, "the TLS connection is closed") : status;
+}
+
+static uint64_t blinding_nanos(pq_tls *tls) {
+    uint64_t delay = s2n_connection_get_delay(tls->s2n);
+    return delay == UINT64_MAX ? 0 : delay;
+}
+
+static bool has_ticket(pq_tls *tls) {
+    return tls->tickets.end > 0;
+}
+
+static pq_bytes tickets(pq_tls *tls) {
+    return contents(&tls->tickets);
+}
+
+static void drop_tickets(pq_tls *tls) {
+    pq_buffer_wipe_and_free(&tls->tickets);
+}
+
+const pq_engine pq_engine_table = {
+    .version = PQ_ENGINE_VERSION,
+    .init = init,
+    .describe = pq_variant_describe,
+    .live_bytes = pq_live_bytes,
+    .config_new = config_new,
+    .config_release = config_release,
+    .tls_new = tls_new,
+    .tls_free = tls_free,
+    .negotiate = negotiate,
+    .peer_chain = peer_chain,
+    .trust_peer = trust_peer,
+    .sign_request = sign_request,
+    .sign_finish = pq_variant_sign_finish,
+    .summary = summary,
+    .read = tls_read,
+    .write = tls_write,
+    .shutdown = pq_variant_shutdown,
+    .blinding_nanos = blinding_nanos,
+    .has_ticket = has_ticket,
+    .tickets = tickets,
+    .drop_tickets = drop_tickets,
+};
