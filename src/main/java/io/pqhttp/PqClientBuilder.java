@@ -1,0 +1,256 @@
+package io.pqhttp;
+
+import io.pqhttp.internal.config.Options;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.Protocol;
+import software.amazon.awssdk.http.SdkHttpConfigurationOption;
+import software.amazon.awssdk.http.TlsKeyManagersProvider;
+import software.amazon.awssdk.http.TlsTrustManagersProvider;
+
+/**
+ * The settings that both clients have. Null returns a setting to its default. {@code build()} throws {@link
+ * IllegalArgumentException} for one that is impossible or contradicts another, and {@link IllegalStateException} if the
+ * native runtime cannot be loaded. A builder is for one thread.
+ *
+ * @param <B> the builder's own type
+ */
+public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
+        permits PqAsyncHttpClient.Builder, PqHttpClient.Builder {
+    final Options options = new Options();
+
+    PqClientBuilder() {}
+
+    abstract B self();
+
+    /** What handshakes offer. Default: {@code -Dpqhttp.tlsCipherPreference}, or {@link TlsCipherPreference#TLS_CIPHER_PQ_DEFAULT}. */
+    public final B tlsCipherPreference(@Nullable TlsCipherPreference value) {
+        options.tlsCipherPreference = value;
+        return self();
+    }
+
+    /** Pins one key exchange, in place of a {@link #tlsCipherPreference}. Any other outcome fails the handshake. */
+    public final B keyExchange(@Nullable KeyExchange value) {
+        options.keyExchange = value;
+        return self();
+    }
+
+    /** False offers classical key exchanges only. Default: true. */
+    public final B postQuantumTlsEnabled(@Nullable Boolean value) {
+        options.postQuantumTlsEnabled = value;
+        return self();
+    }
+
+    /** True sends no request byte over a connection that is not post-quantum, plain http included: the request fails with an {@code SSLException}. Default: whether {@code -Dpqhttp.requirePostQuantum} is {@code true}. */
+    public final B requirePostQuantum(@Nullable Boolean value) {
+        options.requirePostQuantum = value;
+        return self();
+    }
+
+    /** True logs a warning, once, for each origin that is not post-quantum. Default: whether {@code -Dpqhttp.requirePostQuantum} is {@code warn} or {@code true}. */
+    public final B warnIfNotPostQuantum(@Nullable Boolean value) {
+        options.warnIfNotPostQuantum = value;
+        return self();
+    }
+
+    /** Hosts that are neither refused nor warned of, such as {@code localhost}, {@code *.internal} or {@code 10.0.0.0/8}. Default: {@code -Dpqhttp.postQuantumExemptHosts}, split at commas. */
+    public final B postQuantumExemptHosts(@Nullable Collection<String> value) {
+        options.postQuantumExemptHosts = value == null ? null : List.copyOf(value);
+        return self();
+    }
+
+    /** The oldest version to offer. Default: TLS 1.2. */
+    public final B minTlsVersion(@Nullable TlsVersion value) {
+        options.minTlsVersion = value;
+        return self();
+    }
+
+    /** Whether to resume sessions from tickets kept in memory. A resumed TLS 1.3 session still has a fresh key exchange. Default: true. */
+    public final B sessionResumptionEnabled(@Nullable Boolean value) {
+        options.sessionResumptionEnabled = value;
+        return self();
+    }
+
+    /** Hears of each handshake. Default: none. */
+    public final B connectionListener(@Nullable ConnectionListener value) {
+        options.connectionListener = value;
+        return self();
+    }
+
+    /** A PEM bundle to trust in place of the JVM's trust store. It is read when the client is built. */
+    public final B trustedCertificates(@Nullable Path value) {
+        options.trustedCertificates = value;
+        return self();
+    }
+
+    /** False ignores {@code javax.net.ssl.trustStore} and trusts the JVM's {@code cacerts}. Default: true. */
+    public final B useTrustStoreSystemProperties(@Nullable Boolean value) {
+        options.useTrustStoreSystemProperties = value;
+        return self();
+    }
+
+    /** Judges servers' chains in place of the trust store, on a worker thread. The host name is checked in any case. */
+    public final B tlsTrustManagersProvider(@Nullable TlsTrustManagersProvider value) {
+        options.set(SdkHttpConfigurationOption.TLS_TRUST_MANAGERS_PROVIDER, value);
+        return self();
+    }
+
+    /** Gives the client certificate, on a worker thread. Default: the {@code javax.net.ssl.keyStore} properties. */
+    public final B tlsKeyManagersProvider(@Nullable TlsKeyManagersProvider value) {
+        options.set(SdkHttpConfigurationOption.TLS_KEY_MANAGERS_PROVIDER, value);
+        return self();
+    }
+
+    /** The most requests in flight to one origin: connections in HTTP/1.1, and streams in HTTP/2. Default: 50. */
+    public final B maxConcurrency(@Nullable Integer value) {
+        options.set(SdkHttpConfigurationOption.MAX_CONNECTIONS, value);
+        return self();
+    }
+
+    /** How many more requests may wait for one origin. Past that they fail at once. Default: 10,000. */
+    public final B maxPendingConnectionAcquires(@Nullable Integer value) {
+        options.set(SdkHttpConfigurationOption.MAX_PENDING_CONNECTION_ACQUIRES, value);
+        return self();
+    }
+
+    /** How many connections to keep open to each origin, from its first request or warm-up. Default: 0. */
+    public final B minConnections(@Nullable Integer value) {
+        options.minConnections = value;
+        return self();
+    }
+
+    /** How long a request waits for a connection to come free, and for a DNS lookup. Default: 10 s. */
+    public final B connectionAcquisitionTimeout(@Nullable Duration value) {
+        options.set(SdkHttpConfigurationOption.CONNECTION_ACQUIRE_TIMEOUT, value);
+        return self();
+    }
+
+    /** How long an unused connection stays open. Default: 60 s. Zero is no limit. */
+    public final B connectionMaxIdleTime(@Nullable Duration value) {
+        options.set(SdkHttpConfigurationOption.CONNECTION_MAX_IDLE_TIMEOUT, value);
+        return self();
+    }
+
+    /** False turns {@link #connectionMaxIdleTime} off. Default: true. */
+    public final B useIdleConnectionReaper(@Nullable Boolean value) {
+        options.set(SdkHttpConfigurationOption.REAP_IDLE_CONNECTIONS, value);
+        return self();
+    }
+
+    /** The age after which a connection takes no new request. Default: zero, which is no limit. */
+    public final B connectionTimeToLive(@Nullable Duration value) {
+        options.set(SdkHttpConfigurationOption.CONNECTION_TIME_TO_LIVE, value);
+        return self();
+    }
+
+    /** How long to wait for a TCP connection to one address. Default: 2 s. Zero is no limit. */
+    public final B connectionTimeout(@Nullable Duration value) {
+        options.set(SdkHttpConfigurationOption.CONNECTION_TIMEOUT, value);
+        return self();
+    }
+
+    /** How long to wait for a handshake, and likewise for a proxy's tunnel and for HTTP/2's first frame. Default: 5 s. */
+    public final B tlsNegotiationTimeout(@Nullable Duration value) {
+        options.set(SdkHttpConfigurationOption.TLS_NEGOTIATION_TIMEOUT, value);
+        return self();
+    }
+
+    /** How long the server may be silent while a response is due and its reader has room. Default: 30 s. Zero is no limit. */
+    public final B readTimeout(@Nullable Duration value) {
+        options.set(SdkHttpConfigurationOption.READ_TIMEOUT, value);
+        return self();
+    }
+
+    /** How long an upload may stand still. Default: 30 s. Zero is no limit. */
+    public final B writeTimeout(@Nullable Duration value) {
+        options.set(SdkHttpConfigurationOption.WRITE_TIMEOUT, value);
+        return self();
+    }
+
+    /** A least throughput for each request. Default: none. */
+    public final B connectionHealthConfiguration(@Nullable ConnectionHealthConfiguration value) {
+        options.connectionHealthConfiguration = value;
+        return self();
+    }
+
+    /** As {@link #connectionHealthConfiguration(ConnectionHealthConfiguration)}, through its builder. */
+    public final B connectionHealthConfiguration(Consumer<ConnectionHealthConfiguration.Builder> configure) {
+        ConnectionHealthConfiguration.Builder builder = ConnectionHealthConfiguration.builder();
+        configure.accept(builder);
+        return connectionHealthConfiguration(builder.build());
+    }
+
+    /** Whether to turn on TCP keep-alive, with the system's timing. Default: false. */
+    public final B tcpKeepAlive(@Nullable Boolean value) {
+        options.set(SdkHttpConfigurationOption.TCP_KEEPALIVE, value);
+        return self();
+    }
+
+    /** Turns on TCP keep-alive, with this timing. */
+    public final B tcpKeepAliveConfiguration(@Nullable TcpKeepAliveConfiguration value) {
+        options.tcpKeepAliveConfiguration = value;
+        return self();
+    }
+
+    /** As {@link #tcpKeepAliveConfiguration(TcpKeepAliveConfiguration)}, through its builder. */
+    public final B tcpKeepAliveConfiguration(Consumer<TcpKeepAliveConfiguration.Builder> configure) {
+        TcpKeepAliveConfiguration.Builder builder = TcpKeepAliveConfiguration.builder();
+        configure.accept(builder);
+        return tcpKeepAliveConfiguration(builder.build());
+    }
+
+    /** The proxy. Default: that of the system properties or the environment, if any. */
+    public final B proxyConfiguration(@Nullable ProxyConfiguration value) {
+        options.proxyConfiguration = value;
+        return self();
+    }
+
+    /** As {@link #proxyConfiguration(ProxyConfiguration)}, through its builder. */
+    public final B proxyConfiguration(Consumer<ProxyConfiguration.Builder> configure) {
+        ProxyConfiguration.Builder builder = ProxyConfiguration.builder();
+        configure.accept(builder);
+        return proxyConfiguration(builder.build());
+    }
+
+    /** Looks up host names, on a worker thread, for each new connection. Default: the JVM's resolver and its cache. */
+    public final B dnsResolver(@Nullable DnsResolver value) {
+        options.dnsResolver = value;
+        return self();
+    }
+
+    /** The address to connect from. Default: the system's choice. */
+    public final B localAddress(@Nullable InetAddress value) {
+        options.localAddress = value;
+        return self();
+    }
+
+    /** The most bytes of one response held ahead of its reader. Default: 1 MiB, of which HTTP/1.1 uses at most 128 KiB. */
+    public final B readBufferSizeInBytes(@Nullable Long value) {
+        options.readBufferSizeInBytes = value;
+        return self();
+    }
+
+    /** The most event loop threads. Default: half the processors, from 1 to 8. */
+    public final B numEventLoopThreads(@Nullable Integer value) {
+        options.numEventLoopThreads = value;
+        return self();
+    }
+
+    /** The version of HTTP. Default: the service's choice, or HTTP/1.1. Only the async client has HTTP/2. */
+    public final B protocol(@Nullable Protocol value) {
+        options.set(SdkHttpConfigurationOption.PROTOCOL, value);
+        return self();
+    }
+
+    /** Sets a socket option, or with null unsets it. It wins over any other setting for the same thing. */
+    public final B putChannelOption(ChannelOption<?> option, @Nullable Object value) {
+        options.channelOptions.compute(Objects.requireNonNull(option, "option"), (key, earlier) -> value);
+        return self();
+    }
+}

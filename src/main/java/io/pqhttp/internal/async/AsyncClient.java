@@ -1,0 +1,87 @@
+package io.pqhttp.internal.async;
+
+import io.pqhttp.internal.Client;
+import io.pqhttp.internal.config.Settings;
+import io.pqhttp.internal.exchange.RequestHead;
+import io.pqhttp.internal.exchange.Watchdog;
+import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.loop.Timer;
+import io.pqhttp.internal.pool.Pool;
+import java.io.IOException;
+import java.net.URI;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.async.AsyncExecuteRequest;
+
+/** Starts async exchanges, and answers for those whose response has come whole but has not been taken. Any thread. */
+public final class AsyncClient {
+    private final Client client;
+    private final Settings settings;
+    private final Undelivered undelivered = new Undelivered();
+    private volatile boolean closed;
+
+    public AsyncClient(Settings settings) {
+        this.settings = settings;
+        client = new Client(settings);
+    }
+
+    public CompletableFuture<@Nullable Void> execute(AsyncExecuteRequest request) {
+        AsyncExchange exchange;
+        try {
+            exchange = new AsyncExchange(request, new RequestHead(request.request()), undelivered);
+        } catch (RuntimeException e) {
+            CompletableFuture<@Nullable Void> failed = new CompletableFuture<>();
+            AsyncExchange.reportFailure(request.responseHandler(), failed, e);
+            return failed;
+        }
+        CompletableFuture<@Nullable Void> future = exchange.watchedFuture();
+        client.submit(exchange);
+        return future;
+    }
+
+    public CompletableFuture<@Nullable Void> warmUp(URI endpoint, int connections) {
+        return client.warmUp(endpoint, connections);
+    }
+
+    public void close() {
+        closed = true;
+        for (AsyncExchange exchange : undelivered.timers.keySet()) {
+            exchange.cancel(Pool.closedFailure());
+        }
+        client.close();
+    }
+
+    private final class Undelivered implements AsyncExchange.Keeper {
+        private final Map<AsyncExchange, Timer> timers = new ConcurrentHashMap<>();
+
+        @Override
+        public void keep(AsyncExchange exchange) {
+            try {
+                Timer timer = client.newTimer(() -> {
+                    if (!exchange.hasSubscriber()) {
+                        exchange.cancel(Watchdog.unsubscribed(exchange.head().origin(), settings.timeouts()));
+                    }
+                });
+                timers.put(exchange, timer);
+                if (closed) {
+                    throw Pool.closedFailure();
+                }
+                if (!exchange.hasSubscriber()) {
+                    timer.fireBy(Clock.after(Clock.now(), settings.timeouts().read()));
+                }
+            } catch (IOException e) {
+                exchange.cancel(e);
+            }
+        }
+
+        @Override
+        public void drop(AsyncExchange exchange) {
+            Timer timer = timers.remove(exchange);
+            if (timer != null) {
+                timer.cancel();
+            }
+        }
+    }
+}

@@ -1,0 +1,306 @@
+package io.pqhttp.internal.async;
+
+import io.pqhttp.internal.Log;
+import io.pqhttp.internal.exchange.Exchange;
+import io.pqhttp.internal.exchange.ExchangeMetrics;
+import io.pqhttp.internal.exchange.RequestBody;
+import io.pqhttp.internal.exchange.RequestHead;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscriber;
+import org.reactivestreams.Subscription;
+import software.amazon.awssdk.http.SdkCancellationException;
+import software.amazon.awssdk.http.SdkHttpFullResponse;
+import software.amazon.awssdk.http.async.AsyncExecuteRequest;
+import software.amazon.awssdk.http.async.SdkAsyncHttpResponseHandler;
+import software.amazon.awssdk.http.async.SdkHttpContentPublisher;
+
+/**
+ * An exchange that answers through the SDK's handler and a publisher. Every callback is made from {@link #drain}, which
+ * one thread runs at a time, so they come in order and none follows the last: onHeaders, onStream, the body, then the
+ * subscriber's end, the handler's onError if it failed, and the future.
+ */
+final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
+    /** Keeps an exchange that has left its connection and is waiting for its subscriber. */
+    interface Keeper {
+        void keep(AsyncExchange exchange);
+
+        void drop(AsyncExchange exchange);
+    }
+
+    private final CompletableFuture<@Nullable Void> future = new CompletableFuture<>();
+    private final SdkAsyncHttpResponseHandler handler;
+    private final PublisherBody body;
+    private final boolean fullDuplex;
+    private final Keeper keeper;
+
+    private final Chunks chunks = new Chunks();
+    private final AtomicInteger drainRequests = new AtomicInteger();
+    private final AtomicLong demand = new AtomicLong();
+    private final AtomicBoolean subscribed = new AtomicBoolean();
+    private volatile SdkHttpFullResponse.@Nullable Builder response;
+    /** Set once its onSubscribe has returned, and cleared at its end. */
+    private volatile @Nullable Subscriber<? super ByteBuffer> subscriber;
+
+    private volatile @Nullable Throwable failure;
+    private volatile boolean received;
+    private volatile boolean unsubscribed;
+    private volatile long delivered;
+
+    /** These belong to the thread that drains. */
+    private boolean announced;
+
+    private boolean kept;
+    private boolean finished;
+    private @Nullable Throwable outcome;
+
+    AsyncExchange(AsyncExecuteRequest request, RequestHead head, Keeper keeper) {
+        super(head, ExchangeMetrics.of(request.metricCollector().orElse(null)));
+        this.keeper = keeper;
+        handler = request.responseHandler();
+        fullDuplex = request.fullDuplex();
+        SdkHttpContentPublisher publisher = request.requestContentPublisher();
+        long length = publisher == null ? 0 : publisher.contentLength().orElse(-1L);
+        body = new PublisherBody(head, publisher, length, this::wake);
+    }
+
+    /** The SDK's timeouts and cancels arrive as an exceptional completion of this future. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    CompletableFuture<@Nullable Void> watchedFuture() {
+        future.handle((ignored, cause) -> {
+            if (cause != null) {
+                cancel(cause);
+            }
+            return null;
+        });
+        return future;
+    }
+
+    boolean hasSubscriber() {
+        return subscribed.get();
+    }
+
+    @Override
+    public RequestBody body() {
+        return body;
+    }
+
+    @Override
+    public boolean isFullDuplex() {
+        return fullDuplex;
+    }
+
+    @Override
+    public Appetite appetite() {
+        if (response != null && !subscribed.get()) {
+            return Appetite.ABSENT;
+        }
+        return chunks.isEmpty() ? Appetite.HUNGRY : Appetite.FULL;
+    }
+
+    @Override
+    public long bytesDelivered() {
+        return delivered;
+    }
+
+    @Override
+    public void onHead(SdkHttpFullResponse.Builder head) {
+        response = head;
+    }
+
+    @Override
+    public void onData(ByteBuffer data) {
+        chunks.add(data);
+    }
+
+    @Override
+    public void onEnd() {
+        received = true;
+    }
+
+    @Override
+    public void fail(Throwable cause) {
+        failure = cause;
+        deliver();
+    }
+
+    @Override
+    public void cancel(Throwable cause) {
+        super.cancel(cause);
+        deliver();
+    }
+
+    @Override
+    public void deliver() {
+        if (drainRequests.getAndIncrement() != 0) {
+            return;
+        }
+        for (int seen = 1; seen != 0; seen = drainRequests.addAndGet(-seen)) {
+            try {
+                drain();
+            } catch (Throwable thrownByUser) {
+                cancel(thrownByUser);
+            }
+        }
+    }
+
+    private @Nullable Throwable error() {
+        Throwable cancellation = cancellation();
+        return cancellation != null ? cancellation : failure;
+    }
+
+    private void drain() {
+        if (finished) {
+            endSubscriber();
+            return;
+        }
+        SdkHttpFullResponse.Builder head = response;
+        if (head != null && !announced && error() == null) {
+            announced = true;
+            metrics().finish();
+            handler.onHeaders(head.build());
+            handler.onStream(this);
+        }
+        // Read first: the last bytes are queued before this is set.
+        boolean whole = received;
+        emit();
+        boolean allGiven = whole && announced && chunks.isEmpty();
+        if (error() != null) {
+            finish(error());
+        } else if (allGiven && (subscriber != null || unsubscribed)) {
+            finish(null);
+        } else if (unsubscribed) {
+            cancel(new SdkCancellationException("The subscriber cancelled before the end of the response body"));
+        } else if (whole && !kept) {
+            kept = true;
+            keeper.keep(this);
+        }
+    }
+
+    private void emit() {
+        Subscriber<? super ByteBuffer> target = subscriber;
+        long before = delivered;
+        ByteBuffer chunk;
+        while (target != null && demand.get() > 0 && !unsubscribed && error() == null && (chunk = chunks.poll()) != null) {
+            demand.decrementAndGet();
+            delivered = delivered + chunk.remaining();
+            target.onNext(chunk);
+        }
+        if (delivered != before) {
+            wake();
+        }
+    }
+
+    private void finish(@Nullable Throwable error) {
+        finished = true;
+        outcome = error;
+        chunks.clear();
+        if (kept) {
+            keeper.drop(this);
+        }
+        metrics().finish();
+        try {
+            body.close();
+        } catch (Throwable e) {
+            Log.error("The request body's subscription threw from cancel", e);
+        }
+        endSubscriber();
+        Throwable result = outcome;
+        if (result == null) {
+            future.complete(null);
+        } else {
+            reportFailure(handler, future, result);
+        }
+    }
+
+    /** The call's result comes from the handler, so failing the future alone would leave the SDK waiting. */
+    static void reportFailure(SdkAsyncHttpResponseHandler handler, CompletableFuture<?> future, Throwable cause) {
+        try {
+            handler.onError(cause);
+        } catch (Throwable e) {
+            Log.error("The response handler threw from onError", e);
+        }
+        future.completeExceptionally(cause);
+    }
+
+    private void endSubscriber() {
+        Subscriber<? super ByteBuffer> target = subscriber;
+        if (target == null) {
+            return;
+        }
+        subscriber = null;
+        try {
+            if (unsubscribed) {
+                return;
+            }
+            if (outcome == null) {
+                target.onComplete();
+            } else {
+                target.onError(outcome);
+            }
+        } catch (Throwable e) {
+            Log.error("The response body's subscriber threw at its end", e);
+            outcome = outcome == null ? e : outcome;
+        }
+    }
+
+    @Override
+    public void subscribe(Subscriber<? super ByteBuffer> candidate) {
+        Objects.requireNonNull(candidate);
+        boolean first = subscribed.compareAndSet(false, true);
+        try {
+            candidate.onSubscribe(new Demand(first));
+        } catch (RuntimeException e) {
+            cancel(e);
+            return;
+        }
+        if (!first) {
+            candidate.onError(new IllegalStateException("A response body can have only one subscriber"));
+            return;
+        }
+        subscriber = candidate;
+        wake();
+        deliver();
+    }
+
+    private final class Demand implements Subscription {
+        private final boolean real;
+
+        Demand(boolean real) {
+            this.real = real;
+        }
+
+        @Override
+        public void request(long count) {
+            if (!real) {
+                return;
+            }
+            if (count <= 0) {
+                AsyncExchange.this.cancel(
+                        new IllegalArgumentException("A non-positive subscription request breaks rule 3.9"));
+                return;
+            }
+            long before;
+            do {
+                before = demand.get();
+            } while (!demand.compareAndSet(before, before + count < 0 ? Long.MAX_VALUE : before + count));
+            if (before == 0) {
+                deliver();
+            }
+        }
+
+        @Override
+        public void cancel() {
+            if (real) {
+                unsubscribed = true;
+                deliver();
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package io.pqhttp.internal.async;
+
+import io.pqhttp.internal.Failures;
+import io.pqhttp.internal.exchange.RequestBody;
+import io.pqhttp.internal.exchange.RequestHead;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscriber;
+import org.reactivestreams.Subscription;
+
+/** A request body from a publisher, which is subscribed to at the first pull and asked for one buffer at a time. */
+final class PublisherBody extends RequestBody implements Subscriber<ByteBuffer> {
+    /** Calls on a subscription must not overlap (Reactive Streams rule 2.7). */
+    private static final int IDLE = 0;
+
+    private static final int REQUESTING = 1;
+    private static final int CLOSED = 2;
+
+    private final Queue<ByteBuffer> inbox = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger state = new AtomicInteger(IDLE);
+    private final Runnable wake;
+    private @Nullable Publisher<ByteBuffer> unsubscribed;
+    private volatile @Nullable Subscription subscription;
+    private volatile @Nullable Throwable error;
+    private volatile boolean terminated;
+    /** The thread inside {@link #pull}, which needs no waking. Another thread can never read itself here. */
+    private @Nullable Thread puller;
+
+    private boolean requested;
+
+    PublisherBody(RequestHead head, @Nullable Publisher<ByteBuffer> publisher, long length, Runnable wake) {
+        super(head, length);
+        this.wake = wake;
+        unsubscribed = publisher;
+        if (publisher == null) {
+            inbox.add(END);
+        }
+    }
+
+    @Override
+    protected boolean blocks() {
+        return false;
+    }
+
+    @Override
+    protected @Nullable ByteBuffer pull() throws IOException {
+        puller = Thread.currentThread();
+        try {
+            Publisher<ByteBuffer> publisher = unsubscribed;
+            if (publisher != null) {
+                unsubscribed = null;
+                publisher.subscribe(this);
+            }
+            if (inbox.isEmpty() && !requested) {
+                requestOne();
+            }
+        } finally {
+            puller = null;
+        }
+        Throwable failure = error;
+        if (failure != null) {
+            throw Failures.toThrow(failure);
+        }
+        ByteBuffer next = inbox.poll();
+        requested &= next == null;
+        return next;
+    }
+
+    private void requestOne() {
+        Subscription current = subscription;
+        if (current == null || terminated || !state.compareAndSet(IDLE, REQUESTING)) {
+            return;
+        }
+        requested = true;
+        try {
+            current.request(1);
+        } finally {
+            if (!state.compareAndSet(REQUESTING, IDLE) && !terminated) {
+                current.cancel();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        Subscription current = state.getAndSet(CLOSED) == IDLE ? subscription : null;
+        if (current != null && !terminated) {
+            current.cancel();
+        }
+    }
+
+    @Override
+    public void onSubscribe(Subscription offered) {
+        Objects.requireNonNull(offered);
+        boolean first = subscription == null;
+        if (first) {
+            subscription = offered;
+        }
+        if (!first || state.get() == CLOSED) {
+            offered.cancel();
+        } else {
+            announce();
+        }
+    }
+
+    @Override
+    public void onNext(ByteBuffer buffer) {
+        inbox.add(buffer.duplicate());
+        announce();
+    }
+
+    @Override
+    public void onError(Throwable failure) {
+        error = Objects.requireNonNull(failure);
+        terminated = true;
+        announce();
+    }
+
+    @Override
+    public void onComplete() {
+        terminated = true;
+        inbox.add(END);
+        announce();
+    }
+
+    private void announce() {
+        if (puller != Thread.currentThread()) {
+            wake.run();
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package io.pqhttp.internal.config;
+
+import static software.amazon.awssdk.http.SdkHttpConfigurationOption.TLS_KEY_MANAGERS_PROVIDER;
+import static software.amazon.awssdk.http.SdkHttpConfigurationOption.TLS_TRUST_MANAGERS_PROVIDER;
+import static software.amazon.awssdk.http.SdkHttpConfigurationOption.TRUST_ALL_CERTIFICATES;
+
+import io.pqhttp.TlsCipherPreference;
+import io.pqhttp.TlsVersion;
+import io.pqhttp.internal.Log;
+import io.pqhttp.internal.Text;
+import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.jni.Offer;
+import io.pqhttp.internal.proxy.HostPatterns;
+import io.pqhttp.internal.tls.Identities;
+import io.pqhttp.internal.tls.Offers;
+import io.pqhttp.internal.tls.PostQuantumPolicy;
+import io.pqhttp.internal.tls.PostQuantumPolicy.Mode;
+import io.pqhttp.internal.tls.Trust;
+import io.pqhttp.internal.tls.TrustStores;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.TlsTrustManagersProvider;
+
+/** The TLS part of {@link SettingsResolver}. A builder's setting wins over the system property of the same name. */
+final class TlsResolver {
+    private static final String PREFERENCE_PROPERTY = "pqhttp.tlsCipherPreference";
+    private static final String REQUIRE_PROPERTY = "pqhttp.requirePostQuantum";
+    private static final String EXEMPT_PROPERTY = "pqhttp.postQuantumExemptHosts";
+
+    private final Options options;
+    private final Layers layers;
+    /** The setting that chose the offer, as the user wrote it. */
+    private String source = "the default tlsCipherPreference";
+
+    TlsResolver(Options options, Layers layers) {
+        this.options = options;
+        this.layers = layers;
+    }
+
+    TlsSettings resolve() {
+        Offer offer = offer();
+        boolean postQuantum = Offers.canBePostQuantum(offer);
+        Boolean enabled = options.postQuantumTlsEnabled;
+        Checks.notBoth(enabled != null && enabled != postQuantum, "postQuantumTlsEnabled(" + enabled + ")", source);
+        Mode mode = mode();
+        String requirement = options.requirePostQuantum != null ? "requirePostQuantum(true)" : "-D" + REQUIRE_PROPERTY + "=true";
+        Checks.notBoth(mode == Mode.REQUIRE && !postQuantum, requirement, source + ", which is not post-quantum");
+        if (options.minTlsVersion == TlsVersion.TLS_1_3) {
+            Checks.notBoth(offer.maxVersion() < 13, "minTlsVersion(TLS_1_3)", source + ", which is for TLS 1.2 only");
+            offer = offer.atLeast(13);
+        }
+        Identities identities = Identities.of(layers.chosen(TLS_KEY_MANAGERS_PROVIDER));
+        Checks.notBoth(
+                identities != null && offer.engine() == Engine.LEGACY,
+                "A client certificate, from tlsKeyManagersProvider or javax.net.ssl.keyStore,",
+                source + ", whose legacy engine cannot send one");
+        PostQuantumPolicy policy = new PostQuantumPolicy(mode, exemptHosts());
+        offer.engine().require();
+        boolean resumption = !Boolean.FALSE.equals(options.sessionResumptionEnabled);
+        return new TlsSettings(offer, policy, resumption, trust(), identities, options.connectionListener);
+    }
+
+    private Offer offer() {
+        if (options.keyExchange != null) {
+            Checks.notBoth(options.tlsCipherPreference != null, "keyExchange", "tlsCipherPreference: set only one");
+            source = "keyExchange(" + options.keyExchange + ")";
+            return Offers.of(options.keyExchange);
+        }
+        if (options.tlsCipherPreference != null) {
+            source = "tlsCipherPreference(" + options.tlsCipherPreference + ")";
+            return Offers.of(options.tlsCipherPreference);
+        }
+        if (Boolean.FALSE.equals(options.postQuantumTlsEnabled)) {
+            source = "postQuantumTlsEnabled(false)";
+            return Offers.of(TlsCipherPreference.TLS_CIPHER_NON_PQ_DEFAULT);
+        }
+        String name = property(PREFERENCE_PROPERTY);
+        Offer named = name == null ? null : Offers.of(preference(name));
+        if (named != null && (options.postQuantumTlsEnabled == null || Offers.canBePostQuantum(named))) {
+            source = "-D" + PREFERENCE_PROPERTY + "=" + name;
+            return named;
+        }
+        return Offers.of(TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT);
+    }
+
+    private static TlsCipherPreference preference(String name) {
+        for (TlsCipherPreference preference : TlsCipherPreference.values()) {
+            if (preference.name().equalsIgnoreCase(name)) {
+                return preference;
+            }
+        }
+        throw new IllegalArgumentException("-D" + PREFERENCE_PROPERTY + " must be one of "
+                + Arrays.toString(TlsCipherPreference.values()) + ", not " + Text.quote(name));
+    }
+
+    private Mode mode() {
+        Mode fleet = fleetMode();
+        if (options.requirePostQuantum != null ? options.requirePostQuantum : fleet == Mode.REQUIRE) {
+            return Mode.REQUIRE;
+        }
+        boolean warn = options.warnIfNotPostQuantum != null ? options.warnIfNotPostQuantum : fleet != Mode.ALLOW;
+        return warn ? Mode.WARN : Mode.ALLOW;
+    }
+
+    /** A value that is mistyped must not pass for "false". */
+    private static Mode fleetMode() {
+        String value = System.getProperty(REQUIRE_PROPERTY, "false");
+        return switch (value.trim().toLowerCase(Locale.ROOT)) {
+            case "true" -> Mode.REQUIRE;
+            case "warn" -> Mode.WARN;
+            case "false" -> Mode.ALLOW;
+            default ->
+                throw new IllegalArgumentException(
+                        "-D" + REQUIRE_PROPERTY + " must be true, warn or false, not " + Text.quote(value));
+        };
+    }
+
+    private HostPatterns exemptHosts() {
+        if (options.postQuantumExemptHosts != null) {
+            return new HostPatterns(options.postQuantumExemptHosts, false);
+        }
+        String listed = property(EXEMPT_PROPERTY);
+        return new HostPatterns(listed == null ? List.of() : Arrays.asList(listed.split(",", -1)), false);
+    }
+
+    private static @Nullable String property(String name) {
+        String value = System.getProperty(name, "").trim();
+        return value.isEmpty() ? null : value;
+    }
+
+    private Trust trust() {
+        TlsTrustManagersProvider provider = layers.chosen(TLS_TRUST_MANAGERS_PROVIDER);
+        boolean bundle = options.trustedCertificates != null;
+        Checks.notBoth(provider != null && bundle, "tlsTrustManagersProvider", "trustedCertificates: set only one");
+        if (layers.get(TRUST_ALL_CERTIFICATES)) {
+            String other = bundle ? "trustedCertificates" : "tlsTrustManagersProvider";
+            Checks.notBoth(provider != null || bundle, "TRUST_ALL_CERTIFICATES", other);
+            Log.warn("TRUST_ALL_CERTIFICATES is set: no certificate is checked, so anyone on the path can read the traffic");
+            return Trust.everyone();
+        }
+        if (options.trustedCertificates != null) {
+            return Trust.of(TrustStores.ofPemFile(options.trustedCertificates));
+        }
+        TrustManager[] managers = provider == null ? null : provider.trustManagers();
+        if (managers == null) {
+            return Trust.of(TrustStores.ofJvm(!Boolean.FALSE.equals(options.useTrustStoreSystemProperties)));
+        }
+        for (TrustManager manager : managers) {
+            if (manager instanceof X509TrustManager x509) {
+                return Trust.of(x509);
+            }
+        }
+        throw new IllegalArgumentException("tlsTrustManagersProvider gave no X509TrustManager");
+    }
+}

@@ -1,0 +1,110 @@
+package io.pqhttp.internal.connect;
+
+import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.http1.ResponseParser;
+import io.pqhttp.internal.jni.NativeException;
+import io.pqhttp.internal.jni.Scratch;
+import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.loop.Link;
+import io.pqhttp.internal.proxy.Proxy;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.SdkHttpFullResponse;
+
+/** Asks a proxy for a tunnel with CONNECT (RFC 9110 section 9.3.6). */
+final class Tunnel implements Step, ResponseParser.Sink {
+    private final Link link;
+    private final Proxy proxy;
+    private final Origin origin;
+    private final long timeout;
+    private final long deadline;
+    private final ResponseParser parser = new ResponseParser(ResponseParser.Kind.CONNECT, this);
+    private boolean sent;
+    private int status;
+
+    Tunnel(Link link, Proxy proxy, Origin origin, long timeout) {
+        this.link = link;
+        this.proxy = proxy;
+        this.origin = origin;
+        this.timeout = timeout;
+        deadline = Clock.after(Clock.now(), timeout);
+    }
+
+    @Override
+    public boolean advance(long now) throws IOException {
+        ByteBuffer buffer = Scratch.borrow();
+        try {
+            if (!sent) {
+                sent = true;
+                link.write(buffer.put(request().getBytes(StandardCharsets.US_ASCII)));
+            }
+            link.flush();
+            receive(buffer);
+        } catch (NativeException | ProtocolException e) {
+            throw new IOException(failure(e.getMessage()), e);
+        } finally {
+            Scratch.giveBack(buffer);
+        }
+        if (parser.isDone() && status / 100 != 2) {
+            throw new IOException(failure("it answered " + status + hint()));
+        }
+        if (!parser.isDone() && now >= deadline) {
+            throw new SocketTimeoutException(
+                    failure("no answer within " + Clock.describe(timeout) + " (tlsNegotiationTimeout)"));
+        }
+        return parser.isDone();
+    }
+
+    private String request() {
+        String target = origin.hostAndPort();
+        String login = proxy.authorization() == null ? "" : "Proxy-Authorization: " + proxy.authorization() + "\r\n";
+        return "CONNECT " + target + " HTTP/1.1\r\nHost: " + target + "\r\n" + login + "\r\n";
+    }
+
+    /** A byte at a time, since what follows the head is the origin's: a server of plain HTTP/2 speaks first. */
+    private void receive(ByteBuffer buffer) throws IOException {
+        while (link.isReadable() && !parser.isDone()) {
+            int count = link.read(buffer.clear(), 1);
+            if (count < 0) {
+                throw new ProtocolException("it closed the connection");
+            }
+            if (count == 0) {
+                return;
+            }
+            parser.parse(buffer);
+        }
+    }
+
+    private String hint() {
+        if (status != 407) {
+            return "";
+        }
+        return proxy.authorization() == null
+                ? " Proxy Authentication Required, and no username is set"
+                : " Proxy Authentication Required, refusing the Basic login";
+    }
+
+    private String failure(@Nullable String reason) {
+        return "The proxy " + proxy.address().hostAndPort() + " gave no tunnel to " + origin.hostAndPort() + ": " + reason;
+    }
+
+    @Override
+    public long deadline() {
+        return deadline;
+    }
+
+    @Override
+    public void onContinue() {}
+
+    @Override
+    public void onHead(SdkHttpFullResponse.Builder response) {
+        status = response.statusCode();
+    }
+
+    @Override
+    public void onData(ByteBuffer data) {}
+}

@@ -1,0 +1,89 @@
+package io.pqhttp.internal.dns;
+
+import io.pqhttp.DnsResolver;
+import io.pqhttp.internal.Recent;
+import io.pqhttp.internal.loop.Clock;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a host's addresses, in the order to try them. Each new connection asks the resolver, so its cache and TTL are
+ * the only ones. Safe for any thread.
+ */
+public final class Addresses {
+    private static final int MAX_ADDRESSES = 16;
+    private static final long SUSPECT_FOR = 60 * Clock.SECOND;
+
+    private final @Nullable DnsResolver resolver;
+    private final Executor workers;
+    /** Shared, so that a resolver that hangs holds one thread for each host. */
+    private final Map<String, CompletableFuture<InetAddress[]>> lookups = new ConcurrentHashMap<>();
+
+    private final Map<InetAddress, Long> suspects = new Recent<>(256);
+
+    /** A null resolver is the JVM's. */
+    public Addresses(@Nullable DnsResolver resolver, Executor workers) {
+        this.resolver = resolver;
+        this.workers = workers;
+    }
+
+    public CompletableFuture<InetAddress[]> resolve(String host) {
+        InetAddress literal = IpLiteral.parse(host);
+        if (literal != null) {
+            return CompletableFuture.completedFuture(new InetAddress[] {literal});
+        }
+        CompletableFuture<InetAddress[]> lookup = new CompletableFuture<>();
+        CompletableFuture<InetAddress[]> running = lookups.putIfAbsent(host, lookup);
+        if (running != null) {
+            return running;
+        }
+        workers.execute(() -> lookUp(host, lookup));
+        return lookup;
+    }
+
+    private void lookUp(String host, CompletableFuture<InetAddress[]> lookup) {
+        try {
+            InetAddress[] found = resolver == null ? InetAddress.getAllByName(host) : resolver.resolve(host);
+            if (found == null || found.length == 0) {
+                throw new UnknownHostException(host + ": the resolver gave no address");
+            }
+            lookups.remove(host, lookup);
+            lookup.complete(found);
+        } catch (Throwable e) {
+            lookups.remove(host, lookup);
+            lookup.completeExceptionally(e);
+        }
+    }
+
+    /** The resolver's order, with the two families in turn (RFC 8305 section 4), and those that failed lately last. */
+    public List<InetAddress> order(InetAddress[] found, long now) {
+        List<InetAddress> first = new ArrayList<>();
+        List<InetAddress> second = new ArrayList<>();
+        List<InetAddress> last = new ArrayList<>();
+        for (InetAddress address : found) {
+            boolean sameFamily = first.isEmpty() || address.getClass() == first.get(0).getClass();
+            (found.length > 1 && isSuspect(address, now) ? last : sameFamily ? first : second).add(address);
+        }
+        for (int i = 0; i < second.size(); i++) {
+            first.add(Math.min(2 * i + 1, first.size()), second.get(i));
+        }
+        first.addAll(last);
+        return first.subList(0, Math.min(first.size(), MAX_ADDRESSES));
+    }
+
+    private synchronized boolean isSuspect(InetAddress address, long now) {
+        return suspects.getOrDefault(address, 0L) > now;
+    }
+
+    /** The address refused, was slow, or broke off a handshake. */
+    public synchronized void suspect(InetAddress address, long now) {
+        suspects.put(address, now + SUSPECT_FOR);
+    }
+}

@@ -1,0 +1,148 @@
+package io.pqhttp.internal.exchange;
+
+import io.pqhttp.internal.config.Timeouts;
+import io.pqhttp.internal.loop.Clock;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.util.function.IntSupplier;
+
+/** The read and write timeouts and the least throughput of one exchange. It belongs to the connection's owner. */
+public final class Watchdog {
+    /** How long a request with {@code Expect: 100-continue} holds its body back for a server that says nothing. */
+    public static final long CONTINUE_WAIT = Clock.SECOND;
+
+    /** What the exchange is waiting for. */
+    public enum Wait {
+        PEER_TO_READ,
+        PEER_TO_WRITE,
+        REQUEST_BODY,
+        SUBSCRIBER,
+        /** The user's reader, or anything else that has no timeout of ours. */
+        NOTHING
+    }
+
+    private final Timeouts timeouts;
+    private final Origin origin;
+    private final IntSupplier unacknowledged;
+    private Wait wait = Wait.NOTHING;
+    private long lastProgress;
+    private long lastCheck;
+    private long moved;
+    private int backlog;
+    private long windowNanos;
+    private long windowBytes;
+
+    /** {@code unacknowledged} tells how many sent bytes are still in the kernel. */
+    public Watchdog(Timeouts timeouts, Origin origin, IntSupplier unacknowledged) {
+        this.timeouts = timeouts;
+        this.origin = origin;
+        this.unacknowledged = unacknowledged;
+    }
+
+    /** The wait of an exchange that has nothing to do right now. */
+    public static Wait waitOf(Exchange exchange, boolean uploading, boolean uploadBlocked) {
+        Exchange.Appetite appetite = exchange.appetite();
+        if (appetite != Exchange.Appetite.HUNGRY) {
+            // A peer that cannot write to us may well stop reading too.
+            return appetite == Exchange.Appetite.ABSENT ? Wait.SUBSCRIBER : Wait.NOTHING;
+        }
+        if (uploadBlocked) {
+            return Wait.PEER_TO_READ;
+        }
+        return uploading && !exchange.isFullDuplex() ? Wait.REQUEST_BODY : Wait.PEER_TO_WRITE;
+    }
+
+    public void moved(int bytes) {
+        moved += bytes;
+    }
+
+    /** Notes the kernel's backlog. A slow peer can take longer than a timeout over it, with no event to show that. */
+    public void sampleBacklog() {
+        backlog = unacknowledged.getAsInt();
+    }
+
+    /** The time from now to the next {@link #check} is the user's. */
+    public void pause() {
+        wait = Wait.NOTHING;
+    }
+
+    /** Throws if the exchange has waited too long, and otherwise returns when to check again. */
+    public long check(Wait current, long now) throws IOException {
+        if (isOnPeer(wait)) {
+            windowNanos += now - lastCheck;
+        }
+        if (moved > 0 || current != wait) {
+            lastProgress = now;
+        }
+        windowBytes += moved;
+        moved = 0;
+        lastCheck = now;
+        wait = current;
+
+        long timeout = timeout();
+        if (now >= Clock.after(lastProgress, timeout) && !backlogShrank(now)) {
+            throw timedOut(Clock.describe(timeout));
+        }
+        return Math.min(Clock.after(lastProgress, timeout), checkThroughput(now));
+    }
+
+    private boolean backlogShrank(long now) {
+        int before = backlog;
+        if (before > 0) {
+            sampleBacklog();
+        }
+        if (backlog >= before) {
+            return false;
+        }
+        windowBytes += before - backlog;
+        lastProgress = now;
+        return true;
+    }
+
+    private long checkThroughput(long now) throws IOException {
+        long window = timeouts.throughputWindow();
+        if (window == Clock.NEVER || !isOnPeer(wait)) {
+            return Clock.NEVER;
+        }
+        if (windowNanos >= window) {
+            backlogShrank(now);
+            if (windowBytes < (double) timeouts.minBytesPerSecond() * windowNanos / Clock.SECOND) {
+                throw new SocketTimeoutException("The transfer with " + origin + " stayed under "
+                        + timeouts.minBytesPerSecond() + " bytes a second for " + Clock.describe(window)
+                        + " (connectionHealthConfiguration)");
+            }
+            windowNanos = 0;
+            windowBytes = 0;
+        }
+        return now + window - windowNanos;
+    }
+
+    private static boolean isOnPeer(Wait wait) {
+        return wait == Wait.PEER_TO_READ || wait == Wait.PEER_TO_WRITE;
+    }
+
+    private long timeout() {
+        if (wait == Wait.NOTHING) {
+            return Clock.NEVER;
+        }
+        return wait == Wait.PEER_TO_READ || wait == Wait.REQUEST_BODY ? timeouts.write() : timeouts.read();
+    }
+
+    private IOException timedOut(String time) {
+        return switch (wait) {
+            case PEER_TO_READ ->
+                new SocketTimeoutException("Write timed out: " + origin + " took no data for " + time + " (writeTimeout)");
+            case REQUEST_BODY ->
+                new SocketTimeoutException(
+                        "Write timed out: the request body for " + origin + " gave no data for " + time + " (writeTimeout)");
+            case SUBSCRIBER -> unsubscribed(origin, timeouts);
+            default ->
+                new SocketTimeoutException("Read timed out: " + origin + " sent nothing for " + time + " (readTimeout)");
+        };
+    }
+
+    public static IOException unsubscribed(Origin origin, Timeouts timeouts) {
+        return new IOException("Nothing subscribed to the response body from " + origin + " within "
+                + Clock.describe(timeouts.read()) + " (readTimeout)");
+    }
+}

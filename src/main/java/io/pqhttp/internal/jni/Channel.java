@@ -1,0 +1,179 @@
+package io.pqhttp.internal.jni;
+
+import java.net.Inet6Address;
+import java.net.InetAddress;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A TCP connection and the TLS on it. It belongs to one thread at a time. Any other may only call {@link #interrupt},
+ * which the lock keeps apart from {@link #close}.
+ */
+public final class Channel {
+    private static final int READ_AGAIN = 1 << 30;
+    private static final int READ_TICKET = 1 << 29;
+
+    private final int fd;
+    private long handle;
+    private boolean again;
+    private @Nullable Consumer<List<byte[]>> ticketSink;
+
+    /** Starts to connect. {@code options} are those of crt-native's socket.h. */
+    public Channel(InetAddress address, int port, @Nullable InetAddress local, int[] options) throws NativeException {
+        String[] failure = new String[1];
+        int scope = address instanceof Inet6Address v6 ? v6.getScopeId() : 0;
+        byte[] localIp = local == null ? null : local.getAddress();
+        handle = NativeException.requireMade(
+                Native.channelNew(address.getAddress(), port, scope, localIp, options, failure), failure);
+        fd = Native.channelFd(handle);
+    }
+
+    long handle() {
+        if (handle == 0) {
+            throw new IllegalStateException("the channel is closed");
+        }
+        return handle;
+    }
+
+    int check(int status) throws NativeException {
+        if (status <= Status.SYSTEM) {
+            throw new NativeException(status, Native.channelError(handle()));
+        }
+        return status;
+    }
+
+    public int fd() {
+        return fd;
+    }
+
+    public boolean finishConnect() throws NativeException {
+        return check(Native.channelConnect(handle())) == Status.OK;
+    }
+
+    /**
+     * Reads up to {@code size} bytes into the start of {@code buffer} and leaves them between its position and limit.
+     * Returns their count, which may be zero, or {@link Status#END} or {@link Status#CUT}.
+     */
+    public int read(ByteBuffer buffer, int size) throws NativeException {
+        int result = check(Native.channelRead(handle(), buffer, size));
+        again = result > 0 && (result & READ_AGAIN) != 0;
+        if (result > 0 && (result & READ_TICKET) != 0) {
+            collectTickets();
+        }
+        int count = result > 0 ? result & (READ_TICKET - 1) : 0;
+        buffer.limit(count).position(0);
+        return result < Status.BLOCKED ? result : count;
+    }
+
+    /** Whether the last read or handshake step stopped early, so that no poller will announce the rest. */
+    public boolean hasMore() {
+        return again;
+    }
+
+    /** Takes the bytes before the position of {@code buffer}. False if some are held, and {@link #flush} must follow. */
+    public boolean write(ByteBuffer buffer) throws NativeException {
+        return check(Native.channelWrite(handle(), buffer, buffer.position())) == Status.OK;
+    }
+
+    public boolean flush() throws NativeException {
+        return check(Native.channelFlush(handle())) == Status.OK;
+    }
+
+    /** Blocks the thread, and returns {@link Poller}'s flags: zero on a timeout. */
+    public int await(int interest, int timeoutMillis) {
+        return Native.channelAwait(handle(), interest, timeoutMillis);
+    }
+
+    /** Bytes in the kernel that the peer has yet to acknowledge. */
+    public int unacknowledged() {
+        return Native.channelUnacknowledged(handle());
+    }
+
+    public long bytesSent() {
+        return Native.channelBytes(handle(), true);
+    }
+
+    public long bytesReceived() {
+        return Native.channelBytes(handle(), false);
+    }
+
+    /** Frees what a large transfer left behind. */
+    public void trim() {
+        Native.channelTrim(handle());
+    }
+
+    public void startTls(TlsConfig config, @Nullable String serverName, byte @Nullable [] ticket)
+            throws NativeException {
+        ticketSink = null;
+        check(config.start(handle(), serverName, ticket));
+    }
+
+    /** Returns a {@link Status} that is not a failure. */
+    public int handshake() throws NativeException {
+        int status = check(Native.tlsHandshake(handle()));
+        again = status == READ_AGAIN;
+        return again ? Status.BLOCKED : status;
+    }
+
+    /** A {@link Bytes} list of DER certificates. */
+    public byte[] peerChain() {
+        return Native.tlsPeerChain(handle());
+    }
+
+    public void trustPeer() {
+        Native.tlsTrustPeer(handle());
+    }
+
+    public SignRequest signRequest() {
+        return new SignRequest(
+                SignRequest.Kind.values()[Native.tlsSignKind(handle())],
+                Native.tlsSignInput(handle()),
+                Bytes.split(Native.tlsSignIssuers(handle())));
+    }
+
+    public void finishSigning(byte[] signature) throws NativeException {
+        check(Native.tlsSignFinish(handle(), signature));
+    }
+
+    public Agreement agreement() {
+        String[] lines = Bytes.text(Native.tlsSummary(handle())).split("\n", 5);
+        return new Agreement(Integer.parseInt(lines[0]), lines[1].equals("1"), lines[2], lines[3], lines[4]);
+    }
+
+    /** Passes on the tickets that have come, and later ones. Each is a lifetime in seconds, then the session. */
+    public void onTickets(Consumer<List<byte[]>> sink) {
+        ticketSink = sink;
+        collectTickets();
+    }
+
+    private void collectTickets() {
+        byte[] tickets = Native.tlsTakeTickets(handle());
+        if (ticketSink != null && tickets.length > 0) {
+            ticketSink.accept(Bytes.split(tickets));
+        }
+    }
+
+    /** How long the socket has to stay open and silent after a TLS failure. */
+    public long blindingNanos() {
+        return handle == 0 ? 0 : Native.channelBlindingNanos(handle);
+    }
+
+    /** From any thread: ends the connection, which wakes an owner in {@link #await}. */
+    public synchronized void interrupt() {
+        if (handle != 0) {
+            Native.channelInterrupt(handle);
+        }
+    }
+
+    /** Safe to repeat. {@code graceful} sends close_notify, without waiting. */
+    public void close(boolean graceful) {
+        long freed;
+        synchronized (this) {
+            freed = handle;
+            handle = 0;
+        }
+        Native.channelFree(freed, graceful);
+    }
+}

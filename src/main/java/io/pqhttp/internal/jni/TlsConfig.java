@@ -1,0 +1,44 @@
+package io.pqhttp.internal.jni;
+
+import org.jspecify.annotations.Nullable;
+
+/** An engine's configuration, shared by many connections, which keep it alive. Guarded by its own lock. */
+public final class TlsConfig implements AutoCloseable {
+    private final long engine;
+    private long handle;
+
+    public TlsConfig(Offer offer, boolean tickets, @Nullable String alpn, @Nullable String clientChainPem)
+            throws NativeException {
+        engine = offer.engine().handle();
+        String[] failure = new String[1];
+        handle = NativeException.requireMade(
+                Native.configNew(
+                        engine,
+                        Bytes.of(offer.policy()),
+                        Bytes.orNull(offer.keyExchange()),
+                        offer.minVersion(),
+                        offer.maxVersion(),
+                        offer.aeadOnly(),
+                        tickets,
+                        Bytes.orNull(alpn),
+                        Bytes.orNull(clientChainPem),
+                        failure),
+                failure);
+    }
+
+    synchronized int start(long channel, @Nullable String serverName, byte @Nullable [] ticket) throws NativeException {
+        if (handle == 0) {
+            throw new NativeException(Status.SYSTEM, Bytes.of("the TLS configuration is closed"));
+        }
+        return Native.tlsStart(channel, engine, handle, Bytes.orNull(serverName), ticket);
+    }
+
+    @Override
+    public synchronized void close() {
+        long freed = handle;
+        handle = 0;
+        if (freed != 0) {
+            Native.configRelease(engine, freed);
+        }
+    }
+}

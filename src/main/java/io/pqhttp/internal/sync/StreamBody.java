@@ -1,0 +1,69 @@
+package io.pqhttp.internal.sync;
+
+import io.pqhttp.internal.exchange.RequestBody;
+import io.pqhttp.internal.exchange.RequestHead;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.ContentStreamProvider;
+
+/** A request body from a stream, which is opened at the first pull. Closing it is its provider's affair. */
+final class StreamBody extends RequestBody {
+    private static final int PIECE = 128 * 1024;
+    private static final int FIRST_PIECE = 8 * 1024;
+
+    private final @Nullable ContentStreamProvider provider;
+    private final long length;
+    private @Nullable InputStream stream;
+    private byte[] piece = new byte[0];
+    private int used;
+    private long total;
+
+    StreamBody(RequestHead head, @Nullable ContentStreamProvider provider) {
+        super(head, provider == null ? 0 : -1);
+        this.provider = provider;
+        length = head.statedLength();
+    }
+
+    @Override
+    protected boolean blocks() {
+        return true;
+    }
+
+    @Override
+    protected ByteBuffer pull() throws IOException {
+        if (provider == null) {
+            return END;
+        }
+        if (stream == null) {
+            stream = provider.newStream();
+        }
+        if (holdsNoBuffer() && piece.length == PIECE) {
+            used = 0;
+        } else if (used == piece.length) {
+            piece = new byte[nextSize()];
+            used = 0;
+        }
+        int count = stream.read(piece, used, piece.length - used);
+        if (count < 0) {
+            return END;
+        }
+        total += count;
+        used += count;
+        return ByteBuffer.wrap(piece, used - count, count);
+    }
+
+    /** One byte more than is due, for the read that finds the end. */
+    private int nextSize() {
+        if (length >= 0) {
+            return (int) Math.min(PIECE - 1, length - total) + 1;
+        }
+        return total == 0 ? FIRST_PIECE : PIECE;
+    }
+
+    @Override
+    public void close() {
+        // The SDK closes a request's stream itself, and may reset it first to retry.
+    }
+}

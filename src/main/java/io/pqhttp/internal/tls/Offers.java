@@ -1,0 +1,53 @@
+package io.pqhttp.internal.tls;
+
+import io.pqhttp.KeyExchange;
+import io.pqhttp.TlsCipherPreference;
+import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.jni.Offer;
+
+/** The s2n policy behind each public constant. Those of today are the ones that aws-crt-java 0.50 uses. */
+public final class Offers {
+    private static final String TODAY = "AWS-CRT-SDK-TLSv1.2-2025-PQ";
+    private static final String ALL_LEGACY = "PQ-TLS-1-0-2021-05-26";
+
+    private Offers() {}
+
+    public static Offer of(TlsCipherPreference preference) {
+        return switch (preference) {
+            case TLS_CIPHER_PQ_DEFAULT -> new Offer(Engine.CURRENT, TODAY, null, 12, 13, true);
+            case TLS_CIPHER_SYSTEM_DEFAULT -> current("AWS-CRT-SDK-TLSv1.0-2025-PQ");
+            case TLS_CIPHER_PREF_PQ_TLSv1_2_2023 -> current("AWS-CRT-SDK-TLSv1.2-2023-PQ");
+            case TLS_CIPHER_PREF_TLSv1_2_2025 -> current("AWS-CRT-SDK-TLSv1.2-2025");
+            case TLS_CIPHER_PREF_TLSv1_0_2023, TLS_CIPHER_NON_PQ_DEFAULT -> current("AWS-CRT-SDK-TLSv1.0-2023");
+            case TLS_CIPHER_KMS_PQ_TLSv1_0_2019_06 -> legacy("KMS-PQ-TLS-1-0-2019-06", 12);
+            case TLS_CIPHER_PREF_KMS_PQ_SIKE_TLSv1_0_2019_11 -> legacy("PQ-SIKE-TEST-TLS-1-0-2019-11", 12);
+            case TLS_CIPHER_PREF_KMS_PQ_TLSv1_0_2020_02 -> legacy("KMS-PQ-TLS-1-0-2020-02", 12);
+            case TLS_CIPHER_PREF_KMS_PQ_SIKE_TLSv1_0_2020_02 -> legacy("PQ-SIKE-TEST-TLS-1-0-2020-02", 12);
+            case TLS_CIPHER_PREF_KMS_PQ_TLSv1_0_2020_07 -> legacy("KMS-PQ-TLS-1-0-2020-07", 12);
+            case TLS_CIPHER_PREF_PQ_TLSv1_0_2021_05 -> legacy(ALL_LEGACY, 13);
+        };
+    }
+
+    public static Offer of(KeyExchange pinned) {
+        int version = pinned.protocol().equals("TLSv1.3") ? 13 : 12;
+        return pinned.legacy()
+                ? new Offer(Engine.LEGACY, ALL_LEGACY, pinned.id(), version, version, true)
+                : new Offer(Engine.CURRENT, TODAY, pinned.id(), version, version, true);
+    }
+
+    /** Whether a connection under it can be post-quantum. A legacy one always can, by way of the current engine. */
+    public static boolean canBePostQuantum(Offer offer) {
+        if (offer.keyExchange() != null) {
+            return KeyExchanges.isPostQuantum(offer.keyExchange());
+        }
+        return offer.policy().contains("PQ");
+    }
+
+    private static Offer current(String policy) {
+        return new Offer(Engine.CURRENT, policy, null, 12, 13, false);
+    }
+
+    private static Offer legacy(String policy, int maxVersion) {
+        return new Offer(Engine.LEGACY, policy, null, 12, maxVersion, false);
+    }
+}

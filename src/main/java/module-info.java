@@ -1,0 +1,17 @@
+/** Post-quantum HTTP clients for the AWS SDK for Java v2. */
+@org.jspecify.annotations.NullMarked
+@SuppressWarnings({"requires-automatic", "requires-transitive-automatic"})
+module io.pqhttp {
+    requires transitive software.amazon.awssdk.http;
+    requires transitive software.amazon.awssdk.metrics;
+    requires transitive software.amazon.awssdk.utils;
+    requires transitive org.reactivestreams;
+    requires static transitive org.jspecify;
+
+    exports io.pqhttp;
+
+    provides software.amazon.awssdk.http.SdkHttpService with
+            io.pqhttp.PqHttpService;
+    provides software.amazon.awssdk.http.async.SdkAsyncHttpService with
+            io.pqhttp.PqAsyncHttpService;
+}
