@@ -208,6 +208,8 @@ static int open_session(pq_h2 *h2) {
         nghttp2_option_set_no_rfc9113_leading_and_trailing_ws_validation(options, 1);
         nghttp2_option_set_max_send_header_block_length(options, 2 * h2->field_limit);
         nghttp2_option_set_max_continuations(options, 2 * h2->field_limit / FRAME_SIZE);
+        /* Frames still on their way to a stream that we cancelled count as glitches, and would end the connection. */
+        nghttp2_option_set_glitch_rate_limit(options, UINT32_MAX, UINT32_MAX);
         nghttp2_session *session = NULL;
         result = nghttp2_session_client_new3(&session, callbacks, h2, options, &memory);
         h2->session = result == 0 ? session : NULL;

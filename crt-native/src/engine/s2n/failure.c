@@ -1,5 +1,4 @@
 /* s2n's errors and the peer's alerts, as a status and in words that a user can act on. */
-#include <errno.h>
 #include <openssl/err.h>
 
 #include "engine/s2n/session.h"
@@ -49,8 +48,8 @@ pq_status pq_s2n_failure(pq_tls *tls, pq_error *error) {
     }
     /* The queue is per thread, and would otherwise keep memory on every thread that ever saw a failure. */
     ERR_clear_error();
-    if (tls && tls->bad_record) {
-        return pq_fail(error, PQ_E_PROTOCOL, "an unprotected record arrived after the TLS 1.3 handshake");
+    if (tls && tls->refusal) {
+        return pq_fail(error, PQ_E_PROTOCOL, "%s", tls->refusal);
     }
     if (tls && type == S2N_ERR_T_ALERT) {
         return alert_failure(s2n_connection_get_alert(tls->s2n), error);

@@ -5,6 +5,7 @@
 #include <openssl/x509.h>
 
 #include "tls/s2n_connection.h"
+#include "tls/s2n_record.h"
 
 /* Certificates past this many are ignored. */
 #define MAX_CHAIN 16
@@ -88,13 +89,23 @@ static pq_status config_new(const pq_tls_settings *settings, pq_tls_config **out
     return PQ_OK;
 }
 
+/* Why what the transport gave must not reach s2n, or NULL. */
+static const char *screen(pq_tls *tls, const uint8_t *data) {
+    bool first = !tls->heard;
+    tls->heard = true;
+    /* s2n would take the text of another protocol for a record's length, and wait for that much. */
+    if (first && data[0] != TLS_HANDSHAKE && data[0] != TLS_ALERT) {
+        return "the server's reply is not TLS; the port may be for plain http";
+    }
+    return pq_variant_admit(tls, data) ? NULL : "an unprotected record arrived after the TLS 1.3 handshake";
+}
+
 static int on_receive(void *context, uint8_t *data, uint32_t size) {
     pq_tls *tls = context;
     pq_status status = tls->io.receive(tls->io.context, data, size);
-    if (status > 0 && pq_variant_admit(tls, data)) {
+    if (status > 0 && !(tls->refusal = screen(tls, data))) {
         return status;
     }
-    tls->bad_record = status > 0;
     tls->io_status = status;
     errno = status == PQ_BLOCKED ? EAGAIN : EIO;
     return status == PQ_END || status == PQ_CUT ? 0 : -1;

@@ -20,7 +20,8 @@ struct pq_tls {
     pq_tls_config *config;
     pq_io io;
     pq_status io_status; /* why the transport last refused; s2n passes on only errno */
-    bool negotiated, trusted, bad_record;
+    const char *refusal; /* or why we did */
+    bool heard, negotiated, trusted;
     pq_buffer chain, tickets;
 
     /* Used by the current engine alone. */

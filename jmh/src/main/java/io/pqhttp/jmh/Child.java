@@ -1,0 +1,36 @@
+package io.pqhttp.jmh;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.stream.Stream;
+
+/** A process that answers each line it is sent with one line. */
+final class Child implements AutoCloseable {
+    private final Process process;
+
+    Child(Process process) {
+        this.process = process;
+    }
+
+    String ask(String question) throws IOException {
+        process.outputWriter().append(question).append('\n').flush();
+        return answer();
+    }
+
+    String answer() throws IOException {
+        String line = process.inputReader().readLine();
+        if (line == null) {
+            throw new EOFException("A benchmark process has failed; its error is above");
+        }
+        return line;
+    }
+
+    static double[] numbers(String line) {
+        return Stream.of(line.split(" ")).mapToDouble(Double::parseDouble).toArray();
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        process.destroyForcibly().waitFor();
+    }
+}

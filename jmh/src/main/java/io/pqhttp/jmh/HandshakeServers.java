@@ -1,0 +1,35 @@
+package io.pqhttp.jmh;
+
+import java.util.stream.Collectors;
+import java.nio.file.Files;
+import java.io.IOException;
+import io.pqhttp.KeyExchange;
+import io.pqhttp.testing.LocalServer;
+import java.lang.management.ManagementFactory;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import io.pqhttp.testing.Pki;
+import java.util.stream.Stream;
+
+/**
+ * The embedded server, once for each key exchange. It prints their ports. Each closes after one reply, which tells the
+ * nanoseconds of CPU that its side of the handshake took.
+ */
+public final class HandshakeServers {
+    private HandshakeServers() {}
+
+    public static void main(String[] arguments) throws IOException {
+        boolean portable = Boolean.parseBoolean(arguments[0]);
+        Files.writeString(Path.of(arguments[1]), Pki.ROOT.pem());
+        System.out.println(Stream.of(KeyExchange.values())
+                .map(only -> LocalServer.builder().only(only).portable(portable).start(connection -> {
+                    // This thread has done nothing else yet.
+                    String cpu = Long.toString(ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime());
+                    connection.readHead();
+                    connection.write("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: " + cpu.length() + "\r\n\r\n" + cpu);
+                }))
+                .map(server -> Integer.toString(server.port()))
+                .collect(Collectors.joining(" ")));
+        System.in.transferTo(OutputStream.nullOutputStream());
+    }
+}

@@ -1,0 +1,96 @@
+package io.pqhttp.jmh;
+
+import java.util.ArrayList;
+import io.pqhttp.testing.Cert;
+import java.util.Collections;
+import java.io.File;
+import java.nio.file.Files;
+import java.security.GeneralSecurityException;
+import io.pqhttp.testing.GoServer;
+import java.io.IOException;
+import java.security.KeyStore;
+import java.util.List;
+import java.util.Locale;
+import java.nio.file.Path;
+import io.pqhttp.testing.Pki;
+import java.net.URI;
+import java.security.cert.X509Certificate;
+
+/** What a run shares: its directories, its trust store, and the processes it has started. */
+final class Lab implements AutoCloseable {
+    private final Path target;
+    private final boolean quick;
+    private final Path trustStore;
+    private final Path trustBundle;
+    private final List<AutoCloseable> processes = new ArrayList<>();
+
+    /** Every client trusts the JVM's own authorities and the local root, since loading them is part of a cold start. */
+    Lab(Path target, boolean quick) throws IOException, GeneralSecurityException {
+        this.target = target;
+        this.quick = quick;
+        KeyStore store = KeyStore.getInstance(new File(System.getProperty("java.home"), "lib/security/cacerts"), (char[]) null);
+        store.setCertificateEntry("local", Pki.ROOT.certificate());
+        trustStore = Cert.save(store, target.resolve("cacerts"));
+        StringBuilder bundle = new StringBuilder();
+        for (String alias : Collections.list(store.aliases())) {
+            bundle.append(new Cert((X509Certificate) store.getCertificate(alias), null, null).pem());
+        }
+        trustBundle = Files.writeString(target.resolve("cacerts.pem"), bundle);
+    }
+
+    boolean quick() {
+        return quick;
+    }
+
+    Path result(String name) throws IOException {
+        return Files.createDirectories(target.resolve(quick ? "results-quick" : "results")).resolve(name);
+    }
+
+    URI goServer(String... flags) throws IOException {
+        GoServer server = new GoServer(target.resolve("go-server"), flags);
+        processes.add(server);
+        return server.uri();
+    }
+
+    /** Starts a JVM. The CRT takes its trust from the environment, as it would from the system. */
+    Child start(Class<?> main, List<String> options, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                System.getProperty("java.home") + "/bin/java",
+                "-cp",
+                System.getProperty("java.class.path"),
+                "-Djavax.net.ssl.trustStore=" + trustStore,
+                "-Djavax.net.ssl.trustStorePassword=" + Cert.PASSWORD));
+        if (Runtime.version().feature() >= 24) {
+            command.add("--enable-native-access=ALL-UNNAMED");
+        }
+        command.addAll(options);
+        command.add(main.getName());
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        builder.environment().put("SSL_CERT_FILE", trustBundle.toString());
+        Child child = new Child(builder.start());
+        processes.add(child);
+        return child;
+    }
+
+    /** Progress goes to stderr, so that stdout is the tables alone. */
+    static void progress(String format, Object... values) {
+        System.err.println(String.format(Locale.ROOT, format, values));
+    }
+
+    static String machine() throws IOException {
+        String cpu = Files.readAllLines(Path.of("/proc/cpuinfo")).stream()
+                .filter(line -> line.startsWith("model name"))
+                .map(line -> line.substring(line.indexOf(':') + 2))
+                .findFirst()
+                .orElse(System.getProperty("os.arch"));
+        return cpu + ", " + Runtime.getRuntime().availableProcessors() + " cores, JDK " + System.getProperty("java.version");
+    }
+
+    @Override
+    public void close() throws Exception {
+        for (AutoCloseable process : processes) {
+            process.close();
+        }
+    }
+}

@@ -1,0 +1,3 @@
+module pqhttp/server
+
+go 1.26

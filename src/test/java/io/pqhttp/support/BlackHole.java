@@ -1,0 +1,40 @@
+package io.pqhttp.support;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.SocketTimeoutException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A loopback port that answers no SYN, because its backlog is full. */
+public final class BlackHole implements AutoCloseable {
+    private final ServerSocket listener;
+    private final List<Socket> filling = new ArrayList<>();
+
+    public BlackHole(InetAddress address, int port) throws IOException {
+        listener = new ServerSocket(port, 1, address);
+        try {
+            while (true) {
+                Socket socket = new Socket();
+                filling.add(socket);
+                socket.connect(listener.getLocalSocketAddress(), 100);
+            }
+        } catch (SocketTimeoutException full) {
+            // That is the aim.
+        }
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (Socket socket : filling) {
+            socket.close();
+        }
+        listener.close();
+    }
+}

@@ -1,0 +1,133 @@
+package io.pqhttp.support;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pqhttp.PqClientBuilder;
+import io.pqhttp.PqRuntime;
+import io.pqhttp.testing.Call;
+import io.pqhttp.testing.Http2Peer;
+import io.pqhttp.testing.LocalServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.channels.SocketChannel;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
+import java.util.logging.Level;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
+
+/** Closes what a test opened, and then asserts that native bytes, descriptors and threads are as they were. */
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+public abstract class ClientTest {
+    /** For a timeout that a test means to hit. */
+    protected static final Duration SHORT = Duration.ofMillis(300);
+
+    /** For a timeout that a test means to outlast while something moves, even on a busy machine. */
+    protected static final Duration PATIENT = Duration.ofMillis(1200);
+
+    protected Logs logs;
+
+    private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    private Resources baseline;
+
+    @BeforeAll
+    static void takeOneTimeCosts() throws IOException {
+        PqRuntime.libraryVersions();
+        // The JDK keeps a socket from its first use of one.
+        SocketChannel.open().close();
+    }
+
+    @BeforeEach
+    void takeBaseline() {
+        baseline = Resources.now();
+        logs = new Logs();
+    }
+
+    @AfterEach
+    void assertNothingIsLeft() throws Exception {
+        try {
+            while (!opened.isEmpty()) {
+                opened.pop().close();
+            }
+        } finally {
+            logs.close();
+        }
+        Await.asserted(() -> {
+            Resources now = Resources.now();
+            assertThat(now.threads()).isSubsetOf(baseline.threads());
+            assertThat(now.nativeBytes()).as("native bytes").isEqualTo(baseline.nativeBytes());
+            assertThat(now.descriptors()).as("descriptors").isLessThanOrEqualTo(baseline.descriptors());
+        });
+        assertThat(logs.at(Level.SEVERE)).isEmpty();
+    }
+
+    protected final synchronized <T extends AutoCloseable> T closing(T resource) {
+        opened.push(resource);
+        return resource;
+    }
+
+    protected final void setProperty(String name, Object value) {
+        String before = System.setProperty(name, value.toString());
+        closing(() -> {
+            if (before == null) {
+                System.clearProperty(name);
+            } else {
+                System.setProperty(name, before);
+            }
+        });
+    }
+
+    protected final TestClient client(Flavor flavor) {
+        return client(flavor, builder -> {});
+    }
+
+    protected final TestClient client(Flavor flavor, Consumer<PqClientBuilder<?>> configure) {
+        return closing(new TestClient(flavor, configure));
+    }
+
+    protected final LocalServer server(Flavor flavor, Call.Handler handler) {
+        return server(flavor, LocalServer.builder(), handler);
+    }
+
+    protected final LocalServer server(Flavor flavor, LocalServer.Builder builder, Call.Handler handler) {
+        if (flavor.isPlain()) {
+            builder.plain();
+        }
+        return closing(flavor.isHttp2() ? builder.alpn("h2").start(Http2Peer.script(100, handler)) : builder.serve(handler));
+    }
+
+    protected final LocalServer rawServer(Flavor flavor, LocalServer.Script script) {
+        return closing((flavor.isPlain() ? LocalServer.builder().plain() : LocalServer.builder()).start(script));
+    }
+
+    public static void ok(Call call) throws IOException {
+        call.reply("ok");
+    }
+
+    /** Takes TCP connections and never reads or writes. */
+    protected final URI silentServer() throws IOException {
+        ServerSocket socket = closing(new ServerSocket(0, 1000, InetAddress.getLoopbackAddress()));
+        return URI.create("https://127.0.0.1:" + socket.getLocalPort());
+    }
+
+    public static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    /** The same server under a host name, for a client with {@link #loopbackOnly}. */
+    protected static URI named(String host, URI uri) {
+        return URI.create(uri.getScheme() + "://" + host + ":" + uri.getPort());
+    }
+
+    public static InetAddress[] loopbackOnly(String host) {
+        return new InetAddress[] {InetAddress.getLoopbackAddress()};
+    }
+}

@@ -1,0 +1,23 @@
+package io.pqhttp.support;
+
+/** A client with a protocol. Behaviour that users rely on is tested in each. */
+public enum Flavor {
+    ASYNC,
+    ASYNC_PLAIN,
+    SYNC,
+    SYNC_PLAIN,
+    HTTP2,
+    HTTP2_PLAIN;
+
+    public boolean isSync() {
+        return this == SYNC || this == SYNC_PLAIN;
+    }
+
+    public boolean isHttp2() {
+        return this == HTTP2 || this == HTTP2_PLAIN;
+    }
+
+    public boolean isPlain() {
+        return name().endsWith("_PLAIN");
+    }
+}

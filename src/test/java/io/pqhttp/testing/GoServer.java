@@ -1,0 +1,37 @@
+package io.pqhttp.testing;
+
+import java.util.ArrayList;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import java.net.URI;
+
+/** The server of src/test/go, in a process of its own. */
+public final class GoServer implements AutoCloseable {
+    private final Process process;
+    private final URI uri;
+
+    public GoServer(Path program, String... flags) throws IOException {
+        Path identity = Files.createTempFile("go-server", ".pem");
+        try {
+            Files.writeString(identity, Cert.pem(Pki.SERVER.chain()) + Pki.SERVER.keyPem());
+            List<String> command = new ArrayList<>(List.of(program.toString(), "-cert", identity.toString()));
+            command.addAll(List.of(flags));
+            process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+            uri = URI.create("https://localhost:" + Integer.parseInt(process.inputReader().readLine()));
+        } finally {
+            Files.delete(identity);
+        }
+    }
+
+    public URI uri() {
+        return uri;
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        process.destroy();
+        process.waitFor();
+    }
+}

@@ -1,0 +1,221 @@
+package io.pqhttp.testing;
+
+import io.pqhttp.KeyExchange;
+import io.pqhttp.TlsCipherPreference;
+import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.jni.Offer;
+import io.pqhttp.internal.tls.Offers;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A server on loopback, on either engine or without TLS, with a thread for each connection. */
+public final class LocalServer implements AutoCloseable {
+    /** Serves one connection, which ends with close_notify when this returns or throws. */
+    public interface Script {
+        void run(ServerConnection connection) throws Exception;
+    }
+
+    private final long table;
+    private final long config;
+    private final int listener;
+    private final int port;
+    private final Script script;
+    private final Thread acceptor = new Thread(this::acceptAll, "local-server");
+    private final Map<ServerConnection, Thread> open = new ConcurrentHashMap<>();
+    private final Queue<ServerConnection.Handshake> handshakes = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger accepted = new AtomicInteger();
+    private final AtomicInteger mostOpen = new AtomicInteger();
+    private final AtomicLong received = new AtomicLong();
+    private boolean closed;
+
+    private LocalServer(Builder builder, Script script) {
+        this.script = script;
+        Offer offer = builder.offer;
+        String library = offer != null && offer.engine() == Engine.LEGACY ? "libserver-legacy.so" : "libserver-current.so";
+        table = NativeServer.table(builder.library != null ? builder.library : library, builder.portable);
+        config = offer == null
+                ? 0
+                : NativeServer.configNew(
+                        table,
+                        offer.policy(),
+                        offer.keyExchange(),
+                        offer.minVersion(),
+                        offer.maxVersion(),
+                        Cert.pem(builder.chain),
+                        builder.chain.get(0).keyPem(),
+                        builder.alpn,
+                        builder.tickets);
+        listener = NativeServer.listen(builder.port);
+        if (listener < 0 || (offer != null && config == 0)) {
+            throw new IllegalStateException("could not start a server for " + offer);
+        }
+        port = NativeServer.port(listener);
+        acceptor.setDaemon(true);
+        acceptor.start();
+    }
+
+    /** By default it speaks what today's AWS endpoints do, and gives no tickets. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    public URI uri() {
+        return URI.create((config == 0 ? "http" : "https") + "://127.0.0.1:" + port);
+    }
+
+    public int port() {
+        return port;
+    }
+
+    /** TCP connections so far. */
+    public int accepted() {
+        return accepted.get();
+    }
+
+    public int open() {
+        return open.size();
+    }
+
+    public int mostOpen() {
+        return mostOpen.get();
+    }
+
+    /** Bytes of requests so far. */
+    public long received() {
+        return received.get();
+    }
+
+    public List<ServerConnection.Handshake> handshakes() {
+        return List.copyOf(handshakes);
+    }
+
+    private void acceptAll() {
+        for (int fd = NativeServer.accept(listener); fd >= 0; fd = NativeServer.accept(listener)) {
+            ServerConnection connection = new ServerConnection(table, fd, received);
+            Thread thread = new Thread(() -> serve(connection), "local-server-connection");
+            open.put(connection, thread);
+            accepted.incrementAndGet();
+            mostOpen.accumulateAndGet(open.size(), Math::max);
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    private void serve(ServerConnection connection) {
+        try {
+            if (config != 0) {
+                if (!connection.accept(config)) {
+                    return;
+                }
+                handshakes.add(connection.handshake());
+            }
+            script.run(connection);
+        } catch (IOException | InterruptedException clientLeft) {
+            // Tests assert on what the client saw.
+        } catch (Exception e) {
+            throw new IllegalStateException(e);
+        } finally {
+            connection.end(ServerConnection.Ending.CLOSE_NOTIFY);
+            open.remove(connection);
+        }
+    }
+
+    @Override
+    public synchronized void close() throws InterruptedException {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        NativeServer.shutdown(listener);
+        acceptor.join();
+        NativeServer.close(listener, false);
+        for (Map.Entry<ServerConnection, Thread> entry : open.entrySet()) {
+            entry.getKey().interrupt();
+            entry.getValue().interrupt();
+            entry.getValue().join();
+        }
+        if (config != 0) {
+            NativeServer.configFree(table, config);
+        }
+    }
+
+    /** What a server speaks. */
+    public static final class Builder {
+        private Offer offer = Offers.of(TlsCipherPreference.TLS_CIPHER_SYSTEM_DEFAULT);
+        private List<Cert> chain = Pki.SERVER.chain();
+        private String library;
+        private String alpn;
+        private boolean tickets;
+        private boolean portable;
+        private int port;
+
+        private Builder() {}
+
+        public Builder plain() {
+            offer = null;
+            return this;
+        }
+
+        /** Accepts what that client preference offers, in its order. */
+        public Builder preference(TlsCipherPreference preference) {
+            offer = Offers.of(preference);
+            return this;
+        }
+
+        /** Accepts this one and no other. */
+        public Builder only(KeyExchange keyExchange) {
+            offer = Offers.of(keyExchange);
+            return this;
+        }
+
+        /** A named s2n policy, on a build of crt-native/test/server that is linked to some other s2n. */
+        public Builder foreign(String libraryPath, String policy) {
+            library = libraryPath;
+            offer = new Offer(Engine.LEGACY, policy, null, 12, 13, false);
+            return this;
+        }
+
+        /** Sent in this order. The first has the key. */
+        public Builder chain(List<Cert> certificates) {
+            chain = certificates;
+            return this;
+        }
+
+        public Builder alpn(String protocol) {
+            alpn = protocol;
+            return this;
+        }
+
+        public Builder tickets() {
+            tickets = true;
+            return this;
+        }
+
+        /** Turns the legacy engine's tuned KEM code off. */
+        public Builder portable(boolean value) {
+            portable = value;
+            return this;
+        }
+
+        public Builder port(int value) {
+            port = value;
+            return this;
+        }
+
+        public LocalServer start(Script script) {
+            return new LocalServer(this, script);
+        }
+
+        /** Starts as an HTTP/1.1 server. */
+        public LocalServer serve(Call.Handler handler) {
+            return start(connection -> Http1Call.serve(connection, handler));
+        }
+    }
+}
