@@ -22,8 +22,8 @@
     <native.directory>${project.build.directory}/native</native.directory>
     <!-- CMake options for crt-native/build, such as -DSYMBOLS=ON. -->
     <native.options>-DSYMBOLS=OFF</native.options>
-    <!-- Tests with this tag need the servers that scripts/install-peers installs; -Pinterop runs them too. -->
-    <excludedGroups>interop</excludedGroups>
+    <!-- Tests with these tags run under the profile of the same name. -->
+    <excludedGroups>interop,sanitize</excludedGroups>
     <skipTests>false</skipTests>
   </properties>
 
@@ -57,6 +57,12 @@
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.crac</groupId>
+      <artifactId>crac</artifactId>
+      <version>1.5.0</version>
+      <optional>true</optional>
     </dependency>
 
     <dependency>
@@ -258,6 +264,10 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.11.0</version>
+      </plugin>
+      <plugin>
         <artifactId>maven-install-plugin</artifactId>
         <version>3.2.0</version>
       </plugin>
@@ -265,11 +275,47 @@
   </build>
 
   <profiles>
+    <!-- Adds the tests against the servers that scripts/install-peers installs. -->
     <profile>
       <id>interop</id>
       <properties>
-        <excludedGroups/>
+        <excludedGroups>sanitize</excludedGroups>
       </properties>
+    </profile>
+    <!-- The suite against an AddressSanitizer and UBSan build. scripts/test-sanitized runs this. -->
+    <profile>
+      <id>sanitize</id>
+      <properties>
+        <native.options>-DSANITIZE=ON</native.options>
+        <excludedGroups>interop</excludedGroups>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/sanitize</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <environmentVariables>
+                <LD_PRELOAD>${asan.library}</LD_PRELOAD>
+                <!-- The JVM handles SIGSEGV itself and frees little at exit. The C tests have leak detection on. -->
+                <ASAN_OPTIONS>handle_segv=0:detect_leaks=0</ASAN_OPTIONS>
+              </environmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- scripts/fuzz runs this. -->
+    <profile>
+      <id>fuzz</id>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
     <!-- The type checks, on the library's source alone. scripts/lint runs this. -->
     <profile>

@@ -10,3 +10,21 @@ target_link_libraries(server-legacy PRIVATE legacy)
 add_sealed_library(server-jni "${SERVERS}" "Java_*" server/bindings.c server/load.c)
 target_link_libraries(server-jni PRIVATE ${CMAKE_DL_LIBS})
 
+# The runtime again, with allocations that can be made to fail.
+add_library(testable STATIC ${RUNTIME} fixture.c server/load.c)
+target_compile_definitions(testable PUBLIC PQ_FAULT_INJECTION)
+target_link_libraries(testable PUBLIC runtime)
+
+enable_testing()
+foreach(name memory socket trust http2 engine)
+    add_executable(${name}_test ${name}_test.c)
+    target_link_libraries(${name}_test PRIVATE testable)
+    if(NOT name STREQUAL engine)
+        add_test(NAME ${name} COMMAND ${name}_test)
+    endif()
+endforeach()
+add_test(NAME current_engine
+         COMMAND engine_test $<TARGET_FILE:server-current> AWS-CRT-SDK-TLSv1.2-2025-PQ X25519MLKEM768)
+add_test(NAME legacy_engine
+         COMMAND engine_test $<TARGET_FILE:server-legacy> PQ-TLS-1-0-2021-05-26 x25519_kyber-512-r3
+                 $<TARGET_FILE:pqhttp-legacy>)

@@ -12,7 +12,12 @@
 static _Atomic int64_t live_bytes;
 
 #ifdef PQ_FAULT_INJECTION
-long pq_allocations_until_failure;
+static _Atomic long until_failure;
+
+long pq_fail_allocation(long nth) {
+    long left = atomic_exchange(&until_failure, nth);
+    return left > 0 ? left : 0;
+}
 #endif
 
 static void count(int64_t change) {
@@ -21,7 +26,7 @@ static void count(int64_t change) {
 
 void *pq_resize(void *memory, size_t size) {
 #ifdef PQ_FAULT_INJECTION
-    if (pq_allocations_until_failure > 0 && --pq_allocations_until_failure == 0) {
+    if (until_failure > 0 && --until_failure == 0) {
         return NULL;
     }
 #endif

@@ -17,8 +17,8 @@ void pq_free(void *memory);
 int64_t pq_live_bytes(void);
 
 #ifdef PQ_FAULT_INJECTION
-/* When positive, counts down at each allocation and fails the one that reaches zero. */
-extern long pq_allocations_until_failure;
+/* Fails the nth allocation from now, or none for 0. Returns how far off the failure set before still was. */
+long pq_fail_allocation(long nth);
 #endif
 
 /* All zeroes is an empty buffer. The unread bytes are data[start..end). */

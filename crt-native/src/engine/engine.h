@@ -65,6 +65,8 @@ typedef struct {
     /* Lines of "group.name=value": library versions, and the code path of each KEM. */
     const char *(*describe)(void);
     int64_t (*live_bytes)(void);
+    /* pq_fail_allocation, in a build for tests; otherwise NULL. */
+    long (*fail_allocation)(long nth);
 
     /* A config is immutable, shared between threads, and lives until its last connection is freed. */
     pq_status (*config_new)(const pq_tls_settings *settings, pq_tls_config **out, pq_error *error);

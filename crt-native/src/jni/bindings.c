@@ -105,6 +105,11 @@ static jlong engine_live_bytes(JNI, jlong handle) {
     return engine->live_bytes();
 }
 
+static jlong engine_fail_allocation(JNI, jlong handle, jlong nth) {
+    const pq_engine *engine = POINTER(handle);
+    return engine->fail_allocation ? engine->fail_allocation(nth) : PQ_E_USAGE;
+}
+
 static jlong config_new(JNI, jlong handle, jbyteArray jpolicy, jbyteArray jkey_exchange, jint min_version,
                         jint max_version, jboolean aead_only, jboolean tickets, jbyteArray jalpn, jbyteArray jchain,
                         jobjectArray failure) {
@@ -413,6 +418,7 @@ static const JNINativeMethod METHODS[] = {
     {"engineLoad", "([BZ" FAILURE ")J", engine_load},
     {"engineDescribe", "(J)[B", engine_describe},
     {"engineLiveBytes", "(J)J", engine_live_bytes},
+    {"engineFailAllocation", "(JJ)J", engine_fail_allocation},
     {"configNew", "(J[B[BIIZZ[B[B" FAILURE ")J", config_new},
     {"configRelease", "(JJ)V", config_release},
     {"trustNew", "([B[I" FAILURE ")J", trust_new},

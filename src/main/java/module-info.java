@@ -7,6 +7,7 @@ module io.pqhttp {
     requires transitive software.amazon.awssdk.utils;
     requires transitive org.reactivestreams;
     requires static transitive org.jspecify;
+    requires static org.crac;
 
     exports io.pqhttp;
 

@@ -278,6 +278,9 @@ const pq_engine pq_engine_table = {
     .init = init,
     .describe = pq_variant_describe,
     .live_bytes = pq_live_bytes,
+#ifdef PQ_FAULT_INJECTION
+    .fail_allocation = pq_fail_allocation,
+#endif
     .config_new = config_new,
     .config_release = config_release,
     .tls_new = tls_new,

@@ -14,23 +14,55 @@ import org.jspecify.annotations.Nullable;
 
 /** What the sync and the async client share: threads, a connector and a pool. Safe for any thread. */
 public final class Client {
+    private static final boolean HAS_CRAC = hasCrac();
+
     private final Settings settings;
-    private final Threads threads;
-    private final TcpConnector connector;
-    private final Pool pool;
+    private volatile Machinery machinery;
+    private boolean closed;
+
+    /** Only held, so that it stays registered. */
+    @SuppressWarnings("UnusedVariable")
+    private final @Nullable Object checkpointHook;
+
+    /** All that holds a thread, a descriptor or a secret. It holds none until its first request. */
+    private static final class Machinery {
+        final Threads threads;
+        final TcpConnector connector;
+        final Pool pool;
+
+        Machinery(Settings settings) {
+            threads = new Threads(settings.loops());
+            connector = new TcpConnector(settings, threads);
+            pool = new Pool(settings.limits(), connector, threads);
+        }
+
+        void close(String reason) {
+            pool.close(reason);
+            threads.close();
+            connector.close();
+        }
+    }
 
     public Client(Settings settings) {
         this.settings = settings;
-        threads = new Threads(settings.loops());
-        connector = new TcpConnector(settings, threads);
-        pool = new Pool(settings.limits(), connector, threads);
+        machinery = new Machinery(settings);
+        checkpointHook = HAS_CRAC ? Checkpoints.register(this::reset) : null;
+    }
+
+    private static boolean hasCrac() {
+        try {
+            Client.class.getModule().addReads(Class.forName("org.crac.Core").getModule());
+            return true;
+        } catch (ClassNotFoundException e) {
+            return false;
+        }
     }
 
     /** Whatever goes wrong is the exchange's outcome. */
     public void submit(Exchange exchange) {
         try {
             settings.tls().postQuantum().checkScheme(exchange.head().origin());
-            pool.submit(exchange);
+            machinery.pool.submit(exchange);
         } catch (IOException e) {
             exchange.metrics().pool(settings.limits().maxConcurrency(), 0, 0, 0);
             exchange.fail(e);
@@ -46,19 +78,37 @@ public final class Client {
         Origin origin = Origin.of(endpoint);
         try {
             settings.tls().postQuantum().checkScheme(origin);
-            return pool.warmUp(origin, connections);
+            return machinery.pool.warmUp(origin, connections);
         } catch (IOException e) {
             return CompletableFuture.failedFuture(e);
         }
     }
 
     public Timer newTimer(Runnable task) throws IOException {
-        return threads.nextLoop().newTimer(task);
+        return machinery.threads.nextLoop().newTimer(task);
+    }
+
+    /**
+     * Starts afresh, with no connection, ticket or thread. Every key share is drawn on one of our threads, and each new
+     * thread seeds its generator from the kernel, so nothing in a snapshot decides a later key.
+     */
+    private void reset() {
+        Machinery old;
+        synchronized (this) {
+            if (closed) {
+                return;
+            }
+            old = machinery;
+            machinery = new Machinery(settings);
+        }
+        old.close("The connection was closed for a checkpoint or a restore");
     }
 
     public void close() {
-        pool.close();
-        threads.close();
-        connector.close();
+        synchronized (this) {
+            closed = true;
+        }
+        machinery.close(Pool.CLOSED);
+        settings.tls().trust().close();
     }
 }

@@ -64,7 +64,7 @@ public abstract class ClientTest {
             assertThat(now.nativeBytes()).as("native bytes").isEqualTo(baseline.nativeBytes());
             assertThat(now.descriptors()).as("descriptors").isLessThanOrEqualTo(baseline.descriptors());
         });
-        assertThat(logs.at(Level.SEVERE)).isEmpty();
+        logs.assertNoErrorAndClear();
     }
 
     protected final synchronized <T extends AutoCloseable> T closing(T resource) {

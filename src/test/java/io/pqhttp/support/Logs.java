@@ -1,5 +1,7 @@
 package io.pqhttp.support;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Handler;
@@ -28,6 +30,11 @@ public final class Logs extends Handler implements AutoCloseable {
 
     public String all() {
         return at(Level.FINE) + " " + at(Level.WARNING) + " " + at(Level.SEVERE);
+    }
+
+    public void assertNoErrorAndClear() {
+        assertThat(at(Level.SEVERE)).isEmpty();
+        clear();
     }
 
     public void clear() {

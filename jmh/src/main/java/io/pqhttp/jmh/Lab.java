@@ -28,7 +28,12 @@ final class Lab implements AutoCloseable {
     Lab(Path target, boolean quick) throws IOException, GeneralSecurityException {
         this.target = target;
         this.quick = quick;
-        KeyStore store = KeyStore.getInstance(new File(System.getProperty("java.home"), "lib/security/cacerts"), (char[]) null);
+        KeyStore cacerts = KeyStore.getInstance(new File(System.getProperty("java.home"), "lib/security/cacerts"), (char[]) null);
+        // Like cacerts, a JKS store opens without its password.
+        KeyStore store = Cert.store("JKS", false);
+        for (String alias : Collections.list(cacerts.aliases())) {
+            store.setCertificateEntry(alias, cacerts.getCertificate(alias));
+        }
         store.setCertificateEntry("local", Pki.ROOT.certificate());
         trustStore = Cert.save(store, target.resolve("cacerts"));
         StringBuilder bundle = new StringBuilder();
@@ -58,8 +63,7 @@ final class Lab implements AutoCloseable {
                 System.getProperty("java.home") + "/bin/java",
                 "-cp",
                 System.getProperty("java.class.path"),
-                "-Djavax.net.ssl.trustStore=" + trustStore,
-                "-Djavax.net.ssl.trustStorePassword=" + Cert.PASSWORD));
+                "-Djavax.net.ssl.trustStore=" + trustStore));
         if (Runtime.version().feature() >= 24) {
             command.add("--enable-native-access=ALL-UNNAMED");
         }

@@ -155,6 +155,5 @@ public final class TcpConnector implements Connector {
         if (fallback != null) {
             fallback.close();
         }
-        settings.tls().trust().close();
     }
 }

@@ -60,6 +60,15 @@ public enum Engine {
         return handle == 0 ? 0 : Native.engineLiveBytes(handle);
     }
 
+    /** As crt-native's pq_fail_allocation, which only the sanitizer build has. */
+    public long failAllocation(long nth) {
+        long left = Native.engineFailAllocation(handle(), nth);
+        if (left < 0) {
+            throw new UnsupportedOperationException("This build cannot fail allocations");
+        }
+        return left;
+    }
+
     private static long loadCore() throws IOException {
         boolean portable = portable();
         try {

@@ -17,6 +17,8 @@ final class Native {
 
     static native long engineLiveBytes(long engine);
 
+    static native long engineFailAllocation(long engine, long nth);
+
     static native long configNew(
             long engine,
             byte[] policy,

@@ -101,7 +101,7 @@ final class OriginPool implements Exchange.Carrier {
 
     private @Nullable Deferred queue(Exchange exchange, boolean first) {
         exchange.carriedBy(this);
-        Throwable cancellation = dropped ? Pool.closedFailure() : exchange.cancellation();
+        Throwable cancellation = dropped ? parent.failure() : exchange.cancellation();
         if (cancellation != null) {
             return dispatch(Deferred.add(null, () -> exchange.fail(cancellation)));
         }
@@ -230,7 +230,7 @@ final class OriginPool implements Exchange.Carrier {
                 return;
             }
         }
-        abort.accept(Pool.closedFailure());
+        abort.accept(parent.failure());
     }
 
     void opened(Slots slots, Connection connection, int streams) {
@@ -243,7 +243,7 @@ final class OriginPool implements Exchange.Carrier {
             slots.aborter = null;
             topUpPause = FIRST_TOP_UP_PAUSE;
             deferred = dropped
-                    ? Deferred.add(null, () -> connection.shutDown(Pool.closedFailure()))
+                    ? Deferred.add(null, () -> connection.shutDown(parent.failure()))
                     : setCapacity(slots, streams);
         }
         Deferred.run(deferred);
@@ -364,7 +364,7 @@ final class OriginPool implements Exchange.Carrier {
 
     void close() {
         Deferred deferred = null;
-        IOException cause = Pool.closedFailure();
+        IOException cause = parent.failure();
         synchronized (this) {
             drop();
             while (!waiters.isEmpty()) {

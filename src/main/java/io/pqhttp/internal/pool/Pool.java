@@ -11,11 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's connections, as one {@link OriginPool} for each origin in use. Safe for any thread. */
 public final class Pool {
+    public static final String CLOSED = "The client is closed";
+
     private final ConcurrentHashMap<Origin, OriginPool> origins = new ConcurrentHashMap<>();
     private final PoolLimits limits;
     private final Connector connector;
     private final Threads threads;
     private volatile boolean closed;
+    private volatile String closedBecause = CLOSED;
 
     public Pool(PoolLimits limits, Connector connector, Threads threads) {
         this.limits = limits;
@@ -24,7 +27,11 @@ public final class Pool {
     }
 
     public static IOException closedFailure() {
-        return new IOException("The client is closed");
+        return new IOException(CLOSED);
+    }
+
+    IOException failure() {
+        return new IOException(closedBecause);
     }
 
     /** The exchange is the pool's from here on, unless this throws. */
@@ -53,7 +60,7 @@ public final class Pool {
         }
         // Read after the insertion, so that either close() finds the new pool or we find the client closed.
         if (closed || pool == null) {
-            throw closedFailure();
+            throw failure();
         }
         return pool;
     }
@@ -62,7 +69,8 @@ public final class Pool {
         origins.remove(origin, pool);
     }
 
-    public void close() {
+    public void close(String reason) {
+        closedBecause = reason;
         closed = true;
         for (OriginPool pool : origins.values()) {
             pool.close();

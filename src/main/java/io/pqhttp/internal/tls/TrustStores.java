@@ -42,10 +42,12 @@ public final class TrustStores {
     private static Anchors load(String path, String setting, String propertyPrefix) {
         try {
             byte[] file = KeyStores.read(path);
-            if (file != null && Pem.isPem(file)) {
-                return fromPem(file);
+            boolean plain = KeyStores.password(propertyPrefix) == null && KeyStores.property(propertyPrefix + "Provider") == null;
+            List<byte[]> listed = file != null && plain ? OpenStores.certificates(file) : null;
+            if (listed != null) {
+                return new Anchors(listed);
             }
-            return fromKeyStore(KeyStores.load(propertyPrefix, file));
+            return file != null && Pem.isPem(file) ? fromPem(file) : fromKeyStore(KeyStores.load(propertyPrefix, file));
         } catch (IOException | GeneralSecurityException e) {
             throw unusable(setting, path, e);
         }

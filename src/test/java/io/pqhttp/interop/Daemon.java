@@ -1,0 +1,43 @@
+package io.pqhttp.interop;
+
+import io.pqhttp.support.Await;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.net.Socket;
+import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** A server process that listens on a loopback port. */
+final class Daemon implements AutoCloseable {
+    private final Process process;
+
+    /** Returns when it takes connections. What it prints goes to {@code log}. */
+    Daemon(int port, Path log, Object... command) throws IOException {
+        process = new ProcessBuilder(Stream.of(command).map(Object::toString).toList())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start();
+        Await.until(() -> !process.isAlive() || listens(port));
+        assertThat(process.isAlive()).as("it runs, after printing: %s", Files.readString(log)).isTrue();
+    }
+
+    private static boolean listens(int port) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
+            return socket.isConnected();
+        } catch (IOException notYet) {
+            return false;
+        }
+    }
+
+    ProcessHandle handle() {
+        return process.toHandle();
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        process.destroy();
+        process.waitFor();
+    }
+}
