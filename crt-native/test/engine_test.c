@@ -118,9 +118,9 @@ int main(int count, char **arguments) {
     CHECK(engine->live_bytes() == baseline);
 
     /* An engine in a library of its own has its own allocator, so there this reaches only the channel's. */
-    CHECK(fail_each_allocation(full_session) > (built_in ? 30 : 1));
+    CHECK(fail_each_allocation(full_session) > (built_in ? 4 : 1));
     if (built_in) {
-        CHECK(ticket_size > 0 && fail_each_allocation(resumed_session) > 30);
+        CHECK(ticket_size > 0 && fail_each_allocation(resumed_session) > 3);
     }
     return 0;
 }

@@ -23,7 +23,8 @@ typedef struct {
     pthread_t thread;
 } echo_server;
 
-/* Serves one connection at a time until the process ends. On "q" it sends close_notify and closes; on "c" it only closes. */
+/* Serves one connection at a time until the process ends. On "q" it sends close_notify and closes; on "c" it only
+ * closes. */
 void echo_start(echo_server *server, const char *library, const char *policy, bool tickets);
 
 /* A connected channel, with the system's socket options. */

@@ -3,13 +3,25 @@
 #include "http2/session.h"
 #include "sweep.h"
 
-#define SETTINGS "\0\0\6\4\0\0\0\0\0" "\0\3\0\0\0\x0a"
+#define SETTINGS                                                                                                       \
+    "\0\0\6\4\0\0\0\0\0"                                                                                               \
+    "\0\3\0\0\0\x0a"
 /* :status 200 from the static table, on stream 1; then "ok" with END_STREAM. */
-#define HEADERS "\0\0\1\1\4\0\0\0\1" "\x88"
-#define DATA "\0\0\2\0\1\0\0\0\1" "ok"
+#define HEADERS                                                                                                        \
+    "\0\0\1\1\4\0\0\0\1"                                                                                               \
+    "\x88"
+#define DATA                                                                                                           \
+    "\0\0\2\0\1\0\0\0\1"                                                                                               \
+    "ok"
 #define REQUEST                                                                                                        \
-    "\0\0\0\7:method" "\0\0\0\4POST" "\0\0\0\7:scheme" "\0\0\0\5https" "\0\0\0\x0a:authority" "\0\0\0\1h"             \
-    "\0\0\0\5:path" "\0\0\0\1/"
+    "\0\0\0\7:method"                                                                                                  \
+    "\0\0\0\4POST"                                                                                                     \
+    "\0\0\0\7:scheme"                                                                                                  \
+    "\0\0\0\5https"                                                                                                    \
+    "\0\0\0\x0a:authority"                                                                                             \
+    "\0\0\0\1h"                                                                                                        \
+    "\0\0\0\5:path"                                                                                                    \
+    "\0\0\0\1/"
 
 static uint8_t output[4096];
 static char events[64];

@@ -24,18 +24,26 @@ static void count(int64_t change) {
     atomic_fetch_add_explicit(&live_bytes, change, memory_order_relaxed);
 }
 
-void *pq_resize(void *memory, size_t size) {
-#ifdef PQ_FAULT_INJECTION
-    if (until_failure > 0 && --until_failure == 0) {
-        return NULL;
-    }
-#endif
+static void *resize(void *memory, size_t size) {
     int64_t before = memory ? (int64_t) malloc_usable_size(memory) : 0;
     void *resized = realloc(memory, size ? size : 1);
     if (resized) {
         count((int64_t) malloc_usable_size(resized) - before);
     }
     return resized;
+}
+
+void *pq_resize(void *memory, size_t size) {
+#ifdef PQ_FAULT_INJECTION
+    if (until_failure > 0 && --until_failure == 0) {
+        return NULL;
+    }
+#endif
+    return resize(memory, size);
+}
+
+void *pq_alloc_for_s2n(size_t size) {
+    return resize(NULL, size);
 }
 
 void *pq_alloc(size_t size) {

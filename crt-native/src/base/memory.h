@@ -12,6 +12,8 @@ void *pq_alloc(size_t size);
 void *pq_new(size_t size);
 void *pq_resize(void *memory, size_t size);
 void pq_free(void *memory);
+/* Counted like the rest, but never made to fail: s2n leaks a little on some of those paths, which we cannot mend. */
+void *pq_alloc_for_s2n(size_t size);
 
 /* Bytes held through the calls above by this library; each engine library counts its own. */
 int64_t pq_live_bytes(void);

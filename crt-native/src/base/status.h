@@ -9,10 +9,10 @@ enum {
     PQ_OK = 0,
     /* Outcomes that are not failures, and carry no text. */
     PQ_BLOCKED = -1,
-    PQ_END = -2,         /* the peer ended the stream: close_notify, or FIN without TLS */
-    PQ_CUT = -3,         /* FIN without close_notify, which anyone on the path can forge */
-    PQ_NEED_TRUST = -4,  /* the handshake waits for a verdict on the peer's chain */
-    PQ_NEED_SIGN = -5,   /* the handshake waits for a signature by the client's key */
+    PQ_END = -2,        /* the peer ended the stream: close_notify, or FIN without TLS */
+    PQ_CUT = -3,        /* FIN without close_notify, which anyone on the path can forge */
+    PQ_NEED_TRUST = -4, /* the handshake waits for a verdict on the peer's chain */
+    PQ_NEED_SIGN = -5,  /* the handshake waits for a signature by the client's key */
     /* Failures, explained in a pq_error. */
     PQ_E_SYSTEM = -10,
     PQ_E_MEMORY = -11,

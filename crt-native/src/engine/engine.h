@@ -90,6 +90,8 @@ typedef struct {
     /* With the meanings of pq_io. */
     pq_status (*read)(pq_tls *tls, uint8_t *data, uint32_t size, pq_error *error);
     pq_status (*write)(pq_tls *tls, const uint8_t *data, uint32_t size, pq_error *error);
+    /* Gives back what a bulk transfer made it allocate. */
+    void (*trim)(pq_tls *tls);
     void (*shutdown)(pq_tls *tls);
     uint64_t (*blinding_nanos)(pq_tls *tls);
 

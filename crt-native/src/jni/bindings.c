@@ -118,8 +118,8 @@ static jlong config_new(JNI, jlong handle, jbyteArray jpolicy, jbyteArray jkey_e
     COPY(key_exchange, jkey_exchange);
     COPY(alpn, jalpn);
     COPY(chain, jchain);
-    pq_tls_settings settings = {TEXT(policy), TEXT(key_exchange), min_version, max_version,
-                                aead_only,    tickets,            TEXT(alpn),  TEXT(chain)};
+    pq_tls_settings settings = {TEXT(policy), TEXT(key_exchange), min_version, max_version, aead_only,
+                                tickets,      TEXT(alpn),         TEXT(chain)};
     pq_tls_config *config = NULL;
     pq_error error;
     bool failed = !TEXT(policy) || key_exchange.failed || alpn.failed || chain.failed;

@@ -239,6 +239,9 @@ pq_status pq_channel_flush(pq_channel *channel) {
 }
 
 void pq_channel_trim(pq_channel *channel) {
+    for (int i = 0; i < channel->depth; i++) {
+        channel->layers[i].engine->trim(channel->layers[i].tls);
+    }
     if (pq_buffer_size(&channel->output) == 0 && channel->output.capacity > KEPT_OUTPUT) {
         pq_buffer_free(&channel->output);
     }

@@ -95,15 +95,15 @@ static phrase hosts_of(X509 *leaf) {
 
 /* By type: an address matches only an IP entry, a name only a DNS entry, and the common name nothing. */
 static pq_status check_host(X509 *leaf, const pq_peer *peer, pq_error *error) {
-    int matches = peer->ip.size > 0
-                      ? X509_check_ip(leaf, peer->ip.data, peer->ip.size, 0)
-                      : X509_check_host(leaf, peer->host, strlen(peer->host), X509_CHECK_FLAG_NEVER_CHECK_SUBJECT, NULL);
+    int matches = peer->ip.size > 0 ? X509_check_ip(leaf, peer->ip.data, peer->ip.size, 0)
+                                    : X509_check_host(leaf, peer->host, strlen(peer->host),
+                                                      X509_CHECK_FLAG_NEVER_CHECK_SUBJECT, NULL);
     if (matches == 1) {
         return PQ_OK;
     }
     phrase hosts = hosts_of(leaf);
-    return pq_fail(error, PQ_E_CERTIFICATE, "wrong host name: the certificate is not for %.100s, but for %s", peer->host,
-                   hosts.text[0] ? hosts.text : "no host (it has no DNS or IP subject alternative name)");
+    return pq_fail(error, PQ_E_CERTIFICATE, "wrong host name: the certificate is not for %.100s, but for %s",
+                   peer->host, hosts.text[0] ? hosts.text : "no host (it has no DNS or IP subject alternative name)");
 }
 
 static pq_status explain(X509_STORE_CTX *context, pq_error *error) {

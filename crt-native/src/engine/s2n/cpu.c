@@ -20,8 +20,8 @@ extern uint32_t OPENSSL_ia32cap_P[4];
 #define BMI2 (1u << 8)
 
 static const feature FEATURES[] = {
-    {"pclmul", 1, 1u << 1}, {"aes", 1, 1u << 25}, {"avx", 1, 1u << 28},     {"avx2", 2, AVX2},
-    {"bmi2", 2, BMI2},      {"adx", 2, 1u << 19}, {"avx512f", 2, 1u << 16}, {"sha", 2, 1u << 29},
+    {"pclmul", 1, 1u << 1}, {"aes", 1, 1u << 25},     {"avx", 1, 1u << 28},     {"avx2", 2, AVX2},
+    {"bmi2", 2, BMI2},      {"adx", 2, 1u << 19},     {"avx512f", 2, 1u << 16}, {"sha", 2, 1u << 29},
     {"vaes", 3, 1u << 9},   {"vpclmul", 3, 1u << 10},
 };
 

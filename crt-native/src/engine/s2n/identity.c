@@ -111,8 +111,9 @@ pq_status pq_identity_finish(pq_tls *tls, pq_bytes signature, pq_error *error) {
     PQ_TRY_S2N(s2n_async_pkey_op_set_output(tls->signing, signature.data, signature.size), NULL, error);
     if (s2n_async_pkey_op_apply(tls->signing, tls->s2n) < 0) {
         pq_status status = pq_s2n_failure(NULL, error);
-        return status == PQ_E_MEMORY ? status
-                                     : pq_fail(error, PQ_E_CERTIFICATE, "the client key does not match its certificate");
+        return status == PQ_E_MEMORY
+                   ? status
+                   : pq_fail(error, PQ_E_CERTIFICATE, "the client key does not match its certificate");
     }
     pq_identity_release(tls);
     return PQ_OK;

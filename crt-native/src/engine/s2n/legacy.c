@@ -69,6 +69,15 @@ bool pq_variant_admit(pq_tls *tls, const uint8_t *received) {
            received[0] == TLS_APPLICATION_DATA;
 }
 
+ssize_t pq_variant_receive(pq_tls *tls, uint8_t *data, uint32_t size) {
+    s2n_blocked_status blocked;
+    return s2n_recv(tls->s2n, data, size, &blocked);
+}
+
+void pq_variant_trim(pq_tls *tls) {
+    (void) tls;
+}
+
 bool pq_variant_got_close_notify(pq_tls *tls) {
     return tls->s2n->close_notify_received;
 }

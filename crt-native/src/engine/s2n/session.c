@@ -17,7 +17,7 @@ static int memory_nothing(void) {
 
 static int memory_alloc(void **memory, uint32_t requested, uint32_t *allocated) {
     *allocated = requested;
-    if (!(*memory = pq_alloc(requested))) {
+    if (!(*memory = pq_alloc_for_s2n(requested))) {
         s2n_errno = S2N_ERR_ALLOC;
         return S2N_FAILURE;
     }
@@ -237,8 +237,7 @@ static pq_tls_summary summary(pq_tls *tls) {
 
 static pq_status tls_read(pq_tls *tls, uint8_t *data, uint32_t size, pq_error *error) {
     pq_variant_enter();
-    s2n_blocked_status blocked;
-    ssize_t count = s2n_recv(tls->s2n, data, size, &blocked);
+    ssize_t count = pq_variant_receive(tls, data, size);
     if (count == 0) {
         return pq_variant_got_close_notify(tls) ? PQ_END : PQ_CUT;
     }
@@ -293,6 +292,7 @@ const pq_engine pq_engine_table = {
     .summary = summary,
     .read = tls_read,
     .write = tls_write,
+    .trim = pq_variant_trim,
     .shutdown = pq_variant_shutdown,
     .blinding_nanos = blinding_nanos,
     .has_ticket = has_ticket,

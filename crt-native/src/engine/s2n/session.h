@@ -25,6 +25,7 @@ struct pq_tls {
     pq_buffer chain, tickets;
 
     /* Used by the current engine alone. */
+    uint64_t received_since_trim;
     struct s2n_cert_validation_info *validation;
     struct s2n_async_pkey_op *signing;
     pq_sign_kind sign_kind;
@@ -50,6 +51,9 @@ void pq_variant_release(pq_tls *tls);
 void pq_variant_enter(void);
 /* Sees what the transport gave before s2n does. False ends the connection. */
 bool pq_variant_admit(pq_tls *tls, const uint8_t *received);
+/* s2n_recv. */
+ssize_t pq_variant_receive(pq_tls *tls, uint8_t *data, uint32_t size);
+void pq_variant_trim(pq_tls *tls);
 bool pq_variant_got_close_notify(pq_tls *tls);
 void pq_variant_trust(pq_tls *tls);
 PQ_MUST_USE pq_status pq_variant_sign_finish(pq_tls *tls, pq_bytes signature, pq_error *error);

@@ -5,6 +5,7 @@ package io.pqhttp;
  *
  * @param <T> the type of its value
  */
+@SuppressWarnings("UnusedTypeParameter") // Code written for Netty names it.
 public final class ChannelOption<T> {
     /** Default: true. */
     public static final ChannelOption<Boolean> TCP_NODELAY = new ChannelOption<>("TCP_NODELAY");

@@ -10,8 +10,10 @@ public final class ConnectionHealthConfiguration {
     private final Duration minimumThroughputTimeout;
 
     private ConnectionHealthConfiguration(Builder builder) {
-        minimumThroughputInBps = Objects.requireNonNull(builder.minimumThroughputInBps, "minimumThroughputInBps must be set");
-        minimumThroughputTimeout = Objects.requireNonNull(builder.minimumThroughputTimeout, "minimumThroughputTimeout must be set");
+        minimumThroughputInBps =
+                Objects.requireNonNull(builder.minimumThroughputInBps, "minimumThroughputInBps must be set");
+        minimumThroughputTimeout =
+                Objects.requireNonNull(builder.minimumThroughputTimeout, "minimumThroughputTimeout must be set");
     }
 
     /** A builder with nothing set. */
@@ -31,12 +33,16 @@ public final class ConnectionHealthConfiguration {
 
     /** A builder with these values. */
     public Builder toBuilder() {
-        return builder().minimumThroughputInBps(minimumThroughputInBps).minimumThroughputTimeout(minimumThroughputTimeout);
+        return builder()
+                .minimumThroughputInBps(minimumThroughputInBps)
+                .minimumThroughputTimeout(minimumThroughputTimeout);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ConnectionHealthConfiguration that && minimumThroughputInBps == that.minimumThroughputInBps && Objects.equals(minimumThroughputTimeout, that.minimumThroughputTimeout);
+        return other instanceof ConnectionHealthConfiguration that
+                && minimumThroughputInBps == that.minimumThroughputInBps
+                && Objects.equals(minimumThroughputTimeout, that.minimumThroughputTimeout);
     }
 
     @Override

@@ -38,12 +38,18 @@ public final class Http2Configuration {
 
     /** A builder with these values. */
     public Builder toBuilder() {
-        return builder().maxStreams(maxStreams).initialWindowSize(initialWindowSize).healthCheckPingPeriod(healthCheckPingPeriod);
+        return builder()
+                .maxStreams(maxStreams)
+                .initialWindowSize(initialWindowSize)
+                .healthCheckPingPeriod(healthCheckPingPeriod);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Http2Configuration that && Objects.equals(maxStreams, that.maxStreams) && Objects.equals(initialWindowSize, that.initialWindowSize) && Objects.equals(healthCheckPingPeriod, that.healthCheckPingPeriod);
+        return other instanceof Http2Configuration that
+                && Objects.equals(maxStreams, that.maxStreams)
+                && Objects.equals(initialWindowSize, that.initialWindowSize)
+                && Objects.equals(healthCheckPingPeriod, that.healthCheckPingPeriod);
     }
 
     @Override
@@ -65,13 +71,18 @@ public final class Http2Configuration {
             return this;
         }
 
-        /** The most bytes held for one stream ahead of its subscriber. Default: {@code readBufferSizeInBytes}, or 1 MiB. */
+        /**
+         * The most bytes held for one stream ahead of its subscriber. Default: {@code readBufferSizeInBytes}, or 1 MiB.
+         */
         public Builder initialWindowSize(@Nullable Integer value) {
             initialWindowSize = value;
             return this;
         }
 
-        /** A connection in use is pinged after this much silence, and given up after as much again. Default: 5 s. Zero turns pings off. */
+        /**
+         * A connection in use is pinged after this much silence, and given up after as much again. Default: 5 s. Zero
+         * turns pings off.
+         */
         public Builder healthCheckPingPeriod(@Nullable Duration value) {
             healthCheckPingPeriod = value;
             return this;

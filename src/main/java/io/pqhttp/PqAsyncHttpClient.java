@@ -47,8 +47,8 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
     }
 
     /**
-     * Opens connections to an endpoint until the pool has that many, and sends no request. They close when idle like any
-     * other, unless {@link Builder#minConnections} keeps them.
+     * Opens connections to an endpoint until the pool has that many, and sends no request. They close when idle like
+     * any other, unless {@link Builder#minConnections} keeps them.
      *
      * @return completes when they are open, or with the failure of one that could not be
      * @throws IllegalArgumentException unless {@code connections} is from 1 to {@code maxConcurrency}
@@ -62,7 +62,9 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
         return ExchangeMetrics.CLIENT_NAME;
     }
 
-    /** Fails the requests in flight, closes every connection and ends the threads. Safe to repeat, and in a callback. */
+    /**
+     * Fails the requests in flight, closes every connection and ends the threads. Safe to repeat, and in a callback.
+     */
     @Override
     public void close() {
         client.close();
@@ -77,13 +79,20 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
             return this;
         }
 
-        /** How HTTP/2 starts over TLS: {@code ALPN} needs the server to choose h2, and {@code ASSUME_PROTOCOL} offers h2 and speaks it in any case. Plain http always assumes it. Default: the service's choice, or {@code ASSUME_PROTOCOL}. */
+        /**
+         * How HTTP/2 starts over TLS: {@code ALPN} needs the server to choose h2, and {@code ASSUME_PROTOCOL} offers h2
+         * and speaks it in any case. Plain http always assumes it. Default: the service's choice, or
+         * {@code ASSUME_PROTOCOL}.
+         */
         public Builder protocolNegotiation(@Nullable ProtocolNegotiation value) {
             options.set(SdkHttpConfigurationOption.PROTOCOL_NEGOTIATION, value);
             return this;
         }
 
-        /** The most streams on one connection, unless {@link Http2Configuration#maxStreams()} is set. Default: the server's limit. */
+        /**
+         * The most streams on one connection, unless {@link Http2Configuration#maxStreams()} is set. Default: the
+         * server's limit.
+         */
         public Builder maxHttp2Streams(@Nullable Integer value) {
             options.maxHttp2Streams = value;
             return this;

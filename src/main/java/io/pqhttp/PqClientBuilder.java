@@ -1,5 +1,6 @@
 package io.pqhttp;
 
+import io.pqhttp.internal.Preload;
 import io.pqhttp.internal.config.Options;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -15,9 +16,9 @@ import software.amazon.awssdk.http.TlsKeyManagersProvider;
 import software.amazon.awssdk.http.TlsTrustManagersProvider;
 
 /**
- * The settings that both clients have. Null returns a setting to its default. {@code build()} throws {@link
- * IllegalArgumentException} for one that is impossible or contradicts another, and {@link IllegalStateException} if the
- * native runtime cannot be loaded. A builder is for one thread.
+ * The settings that both clients have. Null returns a setting to its default. {@code build()} throws
+ * {@link IllegalArgumentException} for one that is impossible or contradicts another, and {@link IllegalStateException}
+ * if the native runtime cannot be loaded. A builder is for one thread.
  *
  * @param <B> the builder's own type
  */
@@ -25,11 +26,16 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
         permits PqAsyncHttpClient.Builder, PqHttpClient.Builder {
     final Options options = new Options();
 
-    PqClientBuilder() {}
+    PqClientBuilder() {
+        Preload.start();
+    }
 
     abstract B self();
 
-    /** What handshakes offer. Default: {@code -Dpqhttp.tlsCipherPreference}, or {@link TlsCipherPreference#TLS_CIPHER_PQ_DEFAULT}. */
+    /**
+     * What handshakes offer. Default: {@code -Dpqhttp.tlsCipherPreference}, or
+     * {@link TlsCipherPreference#TLS_CIPHER_PQ_DEFAULT}.
+     */
     public final B tlsCipherPreference(@Nullable TlsCipherPreference value) {
         options.tlsCipherPreference = value;
         return self();
@@ -47,19 +53,28 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
         return self();
     }
 
-    /** True sends no request byte over a connection that is not post-quantum, plain http included: the request fails with an {@code SSLException}. Default: whether {@code -Dpqhttp.requirePostQuantum} is {@code true}. */
+    /**
+     * True sends no request byte over a connection that is not post-quantum, plain http included: the request fails
+     * with an {@code SSLException}. Default: whether {@code -Dpqhttp.requirePostQuantum} is {@code true}.
+     */
     public final B requirePostQuantum(@Nullable Boolean value) {
         options.requirePostQuantum = value;
         return self();
     }
 
-    /** True logs a warning, once, for each origin that is not post-quantum. Default: whether {@code -Dpqhttp.requirePostQuantum} is {@code warn} or {@code true}. */
+    /**
+     * True logs a warning, once, for each origin that is not post-quantum. Default: whether
+     * {@code -Dpqhttp.requirePostQuantum} is {@code warn} or {@code true}.
+     */
     public final B warnIfNotPostQuantum(@Nullable Boolean value) {
         options.warnIfNotPostQuantum = value;
         return self();
     }
 
-    /** Hosts that are neither refused nor warned of, such as {@code localhost}, {@code *.internal} or {@code 10.0.0.0/8}. Default: {@code -Dpqhttp.postQuantumExemptHosts}, split at commas. */
+    /**
+     * Hosts that are neither refused nor warned of, such as {@code localhost}, {@code *.internal} or
+     * {@code 10.0.0.0/8}. Default: {@code -Dpqhttp.postQuantumExemptHosts}, split at commas.
+     */
     public final B postQuantumExemptHosts(@Nullable Collection<String> value) {
         options.postQuantumExemptHosts = value == null ? null : List.copyOf(value);
         return self();
@@ -71,7 +86,10 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
         return self();
     }
 
-    /** Whether to resume sessions from tickets kept in memory. A resumed TLS 1.3 session still has a fresh key exchange. Default: true. */
+    /**
+     * Whether to resume sessions from tickets kept in memory. A resumed TLS 1.3 session still has a fresh key exchange.
+     * Default: true.
+     */
     public final B sessionResumptionEnabled(@Nullable Boolean value) {
         options.sessionResumptionEnabled = value;
         return self();
@@ -155,13 +173,18 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
         return self();
     }
 
-    /** How long to wait for a handshake, and likewise for a proxy's tunnel and for HTTP/2's first frame. Default: 5 s. */
+    /**
+     * How long to wait for a handshake, and likewise for a proxy's tunnel and for HTTP/2's first frame. Default: 5 s.
+     */
     public final B tlsNegotiationTimeout(@Nullable Duration value) {
         options.set(SdkHttpConfigurationOption.TLS_NEGOTIATION_TIMEOUT, value);
         return self();
     }
 
-    /** How long the server may be silent while a response is due and its reader has room. Default: 30 s. Zero is no limit. */
+    /**
+     * How long the server may be silent while a response is due and its reader has room. Default: 30 s. Zero is no
+     * limit.
+     */
     public final B readTimeout(@Nullable Duration value) {
         options.set(SdkHttpConfigurationOption.READ_TIMEOUT, value);
         return self();
@@ -230,7 +253,9 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
         return self();
     }
 
-    /** The most bytes of one response held ahead of its reader. Default: 1 MiB, of which HTTP/1.1 uses at most 128 KiB. */
+    /**
+     * The most bytes of one response held ahead of its reader. Default: 1 MiB, of which HTTP/1.1 uses at most 128 KiB.
+     */
     public final B readBufferSizeInBytes(@Nullable Long value) {
         options.readBufferSizeInBytes = value;
         return self();

@@ -101,7 +101,9 @@ public final class PqHttpClient implements SdkHttpClient {
             return readTimeout(value);
         }
 
-        /** True adds {@code Expect: 100-continue} to each PUT with a body. Default: false, which sends what it is given. */
+        /**
+         * True adds {@code Expect: 100-continue} to each PUT with a body. Default: false, which sends what it is given.
+         */
         public Builder expectContinueEnabled(@Nullable Boolean value) {
             expectContinue = Boolean.TRUE.equals(value);
             return this;
@@ -115,7 +117,8 @@ public final class PqHttpClient implements SdkHttpClient {
         /** @throws UnsupportedOperationException if the protocol is HTTP/2 */
         @Override
         public PqHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
-            return new PqHttpClient(new Client(SettingsResolver.resolve(options, serviceDefaults, true)), expectContinue);
+            return new PqHttpClient(
+                    new Client(SettingsResolver.resolve(options, serviceDefaults, true)), expectContinue);
         }
     }
 }

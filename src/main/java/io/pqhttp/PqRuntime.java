@@ -42,8 +42,8 @@ public final class PqRuntime {
     }
 
     /**
-     * The code that each KEM runs here, such as {@code avx2} or {@code portable}, by the KEM's name. {@code
-     * -Dpqhttp.cpu=portable} forces the latter. Like {@link #libraryVersions}, this loads the legacy engine too.
+     * The code that each KEM runs here, such as {@code avx2} or {@code portable}, by the KEM's name.
+     * {@code -Dpqhttp.cpu=portable} forces the latter. Like {@link #libraryVersions}, this loads the legacy engine too.
      */
     public static Map<String, String> kemCodePaths() {
         return ofEveryEngine("kem");

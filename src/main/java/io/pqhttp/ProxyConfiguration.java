@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.ProxyAuthScheme;
 
 /**
- * An HTTP proxy. Each value comes from the builder, or else from the system properties, or if none of those is set, from
- * the environment. Immutable.
+ * An HTTP proxy. Each value comes from the builder, or else from the system properties, or if none of those is set,
+ * from the environment. Immutable.
  */
 public final class ProxyConfiguration {
     private final Builder given;

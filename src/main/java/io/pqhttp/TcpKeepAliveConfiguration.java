@@ -38,12 +38,18 @@ public final class TcpKeepAliveConfiguration {
 
     /** A builder with these values. */
     public Builder toBuilder() {
-        return builder().keepAliveInterval(keepAliveInterval).keepAliveTimeout(keepAliveTimeout).keepAliveProbes(keepAliveProbes);
+        return builder()
+                .keepAliveInterval(keepAliveInterval)
+                .keepAliveTimeout(keepAliveTimeout)
+                .keepAliveProbes(keepAliveProbes);
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof TcpKeepAliveConfiguration that && Objects.equals(keepAliveInterval, that.keepAliveInterval) && Objects.equals(keepAliveTimeout, that.keepAliveTimeout) && Objects.equals(keepAliveProbes, that.keepAliveProbes);
+        return other instanceof TcpKeepAliveConfiguration that
+                && Objects.equals(keepAliveInterval, that.keepAliveInterval)
+                && Objects.equals(keepAliveTimeout, that.keepAliveTimeout)
+                && Objects.equals(keepAliveProbes, that.keepAliveProbes);
     }
 
     @Override

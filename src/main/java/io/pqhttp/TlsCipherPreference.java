@@ -6,8 +6,8 @@ import io.pqhttp.internal.tls.Offers;
  * What a client offers in its handshakes. The constants are those of aws-crt-java, with the same meanings, except that
  * none offers a version below TLS 1.2.
  *
- * <p>The six of 2019 to 2021 run on the legacy engine, which is unmaintained and is for old code and experiments. With a
- * server that speaks none of their hybrids, they connect again as {@link #TLS_CIPHER_PQ_DEFAULT}.
+ * <p>The six of 2019 to 2021 run on the legacy engine, which is unmaintained and is for old code and experiments. With
+ * a server that speaks none of their hybrids, they connect again as {@link #TLS_CIPHER_PQ_DEFAULT}.
  */
 public enum TlsCipherPreference {
     /** The ML-KEM groups, then classical ones, with CBC suites too. */

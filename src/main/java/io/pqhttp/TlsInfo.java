@@ -34,7 +34,9 @@ public interface TlsInfo {
     /** The protocol that the server chose by ALPN. */
     Optional<String> applicationProtocol();
 
-    /** The chain as the server sent it, the leaf first, here or in the session that was resumed. Parsed at each call. */
+    /**
+     * The chain as the server sent it, the leaf first, here or in the session that was resumed. Parsed at each call.
+     */
     List<X509Certificate> peerCertificates();
 
     /** The bytes of TLS records sent in the handshake. */

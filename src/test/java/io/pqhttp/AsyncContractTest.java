@@ -1,66 +1,68 @@
 package io.pqhttp;
 
-import java.util.ArrayList;
-import software.amazon.awssdk.http.async.AsyncExecuteRequest;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.pqhttp.support.Body;
-import java.nio.ByteBuffer;
-import io.pqhttp.testing.Call;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Call;
+import io.pqhttp.testing.LocalServer;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.logging.Level;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import io.pqhttp.support.Flavor;
-import java.io.IOException;
-import java.util.logging.Level;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.pqhttp.support.Pending;
 import org.reactivestreams.Publisher;
-import software.amazon.awssdk.http.async.SdkAsyncHttpResponseHandler;
-import software.amazon.awssdk.http.SdkHttpMethod;
-import software.amazon.awssdk.http.SdkHttpResponse;
-import java.util.Set;
-import software.amazon.awssdk.http.async.SimpleSubscriber;
 import org.reactivestreams.Subscriber;
 import org.reactivestreams.Subscription;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import java.net.URI;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import software.amazon.awssdk.http.SdkHttpMethod;
+import software.amazon.awssdk.http.SdkHttpResponse;
+import software.amazon.awssdk.http.async.AsyncExecuteRequest;
+import software.amazon.awssdk.http.async.SdkAsyncHttpResponseHandler;
+import software.amazon.awssdk.http.async.SimpleSubscriber;
 
 /** What the async client does about handlers and subscribers that are odd, or break. */
 class AsyncContractTest extends ClientTest {
     private final CompletableFuture<Throwable> reported = new CompletableFuture<>();
 
     private CompletableFuture<Void> execute(TestClient client, URI uri, Consumer<Publisher<ByteBuffer>> onStream) {
-        return client.async().execute(AsyncExecuteRequest.builder()
-                .request(TestClient.request(SdkHttpMethod.GET, uri).build())
-                .responseHandler(new SdkAsyncHttpResponseHandler() {
-                    @Override
-                    public void onHeaders(SdkHttpResponse headers) {}
+        return client.async()
+                .execute(AsyncExecuteRequest.builder()
+                        .request(TestClient.request(SdkHttpMethod.GET, uri).build())
+                        .responseHandler(new SdkAsyncHttpResponseHandler() {
+                            @Override
+                            public void onHeaders(SdkHttpResponse headers) {}
 
-                    @Override
-                    public void onStream(Publisher<ByteBuffer> stream) {
-                        onStream.accept(stream);
-                    }
+                            @Override
+                            public void onStream(Publisher<ByteBuffer> stream) {
+                                onStream.accept(stream);
+                            }
 
-                    @Override
-                    public void onError(Throwable error) {
-                        reported.complete(error);
-                    }
-                })
-                .build());
+                            @Override
+                            public void onError(Throwable error) {
+                                reported.complete(error);
+                            }
+                        })
+                        .build());
     }
 
     @ParameterizedTest
     @CsvSource({"ASYNC,2", "ASYNC,50000000", "HTTP2,2", "HTTP2,50000000"})
     void bodyThatIsNeverSubscribedToFailsAndFreesItsSlot(Flavor flavor, int size) throws Exception {
-        LocalServer server = server(flavor, call -> call.reply(200, new byte[call.target().equals("/big") ? size : 1]));
+        LocalServer server =
+                server(flavor, call -> call.reply(200, new byte[call.target().equals("/big") ? size : 1]));
         TestClient client = client(flavor, b -> b.maxConcurrency(1).readTimeout(PATIENT));
 
         assertThatThrownBy(execute(client, server.uri().resolve("/big"), stream -> {})::join)
@@ -70,7 +72,9 @@ class AsyncContractTest extends ClientTest {
     }
 
     @ParameterizedTest
-    @EnumSource(value = Flavor.class, names = {"ASYNC", "HTTP2"})
+    @EnumSource(
+            value = Flavor.class,
+            names = {"ASYNC", "HTTP2"})
     void lateSubscriberWithTheSdksDemandGetsEverything(Flavor flavor) throws Exception {
         byte[] bytes = Body.random(3_000_000);
         LocalServer server = server(flavor, call -> call.reply(200, bytes));
@@ -86,7 +90,9 @@ class AsyncContractTest extends ClientTest {
     }
 
     @ParameterizedTest
-    @EnumSource(value = Flavor.class, names = {"ASYNC", "HTTP2"})
+    @EnumSource(
+            value = Flavor.class,
+            names = {"ASYNC", "HTTP2"})
     void callbackThatThrowsFailsItsOwnRequestOnly(Flavor flavor) throws Exception {
         LocalServer server = server(flavor, call -> call.reply(200, new byte[3_000_000]));
         TestClient client = client(flavor, b -> b.maxConcurrency(1));
@@ -95,8 +101,11 @@ class AsyncContractTest extends ClientTest {
             throw bug;
         };
 
-        assertThatThrownBy(execute(client, server.uri(), broken::accept)::join).cause().isSameAs(bug);
-        assertThatThrownBy(execute(client, server.uri(), stream -> stream.subscribe(new SimpleSubscriber(broken::accept)))::join)
+        assertThatThrownBy(execute(client, server.uri(), broken::accept)::join)
+                .cause()
+                .isSameAs(bug);
+        assertThatThrownBy(execute(
+                        client, server.uri(), stream -> stream.subscribe(new SimpleSubscriber(broken::accept)))::join)
                 .cause()
                 .isSameAs(bug);
         assertThat(reported.get()).isSameAs(bug);
@@ -104,14 +113,17 @@ class AsyncContractTest extends ClientTest {
     }
 
     @ParameterizedTest
-    @EnumSource(value = Flavor.class, names = {"ASYNC", "HTTP2"})
+    @EnumSource(
+            value = Flavor.class,
+            names = {"ASYNC", "HTTP2"})
     void closeFromACallbackSettlesEveryFuture(Flavor flavor) throws Exception {
         LocalServer silent = server(flavor, Call::awaitCancel);
         LocalServer server = server(flavor, ClientTest::ok);
         TestClient client = client(flavor, b -> b.numEventLoopThreads(2));
         Pending other = client.get(silent.uri());
 
-        assertThatThrownBy(execute(client, server.uri(), stream -> client.closeClient())::join).hasMessageContaining("closed");
+        assertThatThrownBy(execute(client, server.uri(), stream -> client.closeClient())::join)
+                .hasMessageContaining("closed");
         assertThatThrownBy(other::head).hasMessage("The client is closed");
     }
 
@@ -142,9 +154,11 @@ class AsyncContractTest extends ClientTest {
     @Test
     void listenerThatThrowsIsLoggedAndChangesNothing() throws Exception {
         LocalServer server = server(Flavor.ASYNC, ClientTest::ok);
-        TestClient client = client(Flavor.ASYNC, b -> b.connectionListener(info -> {
-            throw new IllegalStateException("bug");
-        }));
+        TestClient client = client(
+                Flavor.ASYNC,
+                b -> b.connectionListener(info -> {
+                    throw new IllegalStateException("bug");
+                }));
 
         assertThat(client.get(server.uri()).text()).isEqualTo("ok");
         assertThat(logs.at(Level.SEVERE)).singleElement().asString().contains("ConnectionListener", "bug");

@@ -1,51 +1,56 @@
 package io.pqhttp;
 
-import software.amazon.awssdk.http.apache5.Apache5HttpClient;
-import org.junit.jupiter.params.provider.Arguments;
-import software.amazon.awssdk.utils.AttributeMap;
-import io.pqhttp.support.Await;
-import software.amazon.awssdk.http.crt.AwsCrtAsyncHttpClient;
-import software.amazon.awssdk.http.crt.AwsCrtHttpClient;
-import io.pqhttp.support.ClientTest;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.io.File;
-import java.nio.file.Files;
-import io.pqhttp.support.Flavor;
-import java.io.IOException;
-import io.pqhttp.support.JsseServer;
-import io.pqhttp.testing.LocalServer;
-import org.junit.jupiter.params.provider.MethodSource;
-import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import io.pqhttp.testing.Pki;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.contentOf;
+
 import io.pqhttp.internal.config.PoolLimits;
+import io.pqhttp.internal.config.Settings;
+import io.pqhttp.internal.config.SettingsResolver;
+import io.pqhttp.internal.config.Timeouts;
+import io.pqhttp.support.Await;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.Resources;
+import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.Pki;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import software.amazon.awssdk.http.Protocol;
 import software.amazon.awssdk.http.ProtocolNegotiation;
 import software.amazon.awssdk.http.ProxyAuthScheme;
-import io.pqhttp.support.Resources;
 import software.amazon.awssdk.http.SdkHttpConfigurationOption;
-import java.util.Set;
-import io.pqhttp.internal.config.Settings;
-import io.pqhttp.internal.config.SettingsResolver;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.internal.config.Timeouts;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.http.crt.AwsCrtAsyncHttpClient;
+import software.amazon.awssdk.http.crt.AwsCrtHttpClient;
+import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
+import software.amazon.awssdk.utils.AttributeMap;
 
-import static org.assertj.core.api.Assertions.contentOf;
 class BuilderTest extends ClientTest {
     /** Each setter as its name and the simple names of its parameters. */
     private static Set<String> setters(Class<?> builder) {
         return Stream.of(builder.getMethods())
-                .filter(method -> method.getParameterCount() == 1 || method.getName().startsWith("put"))
-                .map(method -> method.getName() + Stream.of(method.getParameterTypes()).map(Class::getSimpleName).toList())
+                .filter(method ->
+                        method.getParameterCount() == 1 || method.getName().startsWith("put"))
+                .map(method -> method.getName()
+                        + Stream.of(method.getParameterTypes())
+                                .map(Class::getSimpleName)
+                                .toList())
                 .filter(setter -> !setter.startsWith("applyMutation"))
                 .collect(Collectors.toSet());
     }
@@ -59,21 +64,42 @@ class BuilderTest extends ClientTest {
     @Test
     void everySetterOfTheOtherClientsIsHere() {
         assertHasAllOf(PqAsyncHttpClient.Builder.class, AwsCrtAsyncHttpClient.Builder.class);
-        assertHasAllOf(PqAsyncHttpClient.Builder.class, NettyNioAsyncHttpClient.Builder.class, "eventLoopGroup", "eventLoopGroupBuilder", "sslProvider");
+        assertHasAllOf(
+                PqAsyncHttpClient.Builder.class,
+                NettyNioAsyncHttpClient.Builder.class,
+                "eventLoopGroup",
+                "eventLoopGroupBuilder",
+                "sslProvider");
         assertHasAllOf(PqHttpClient.Builder.class, AwsCrtHttpClient.Builder.class);
-        assertHasAllOf(PqHttpClient.Builder.class, Apache5HttpClient.Builder.class, "tlsSocketStrategy", "httpRoutePlanner", "credentialsProvider", "authSchemeRegistry");
-        assertHasAllOf(ProxyConfiguration.Builder.class, software.amazon.awssdk.http.crt.ProxyConfiguration.Builder.class);
-        assertHasAllOf(ProxyConfiguration.Builder.class, software.amazon.awssdk.http.nio.netty.ProxyConfiguration.Builder.class);
-        assertHasAllOf(Http2Configuration.Builder.class, software.amazon.awssdk.http.nio.netty.Http2Configuration.Builder.class);
-        assertHasAllOf(TcpKeepAliveConfiguration.Builder.class, software.amazon.awssdk.http.crt.TcpKeepAliveConfiguration.Builder.class);
-        assertHasAllOf(ConnectionHealthConfiguration.Builder.class, software.amazon.awssdk.http.crt.ConnectionHealthConfiguration.Builder.class);
+        assertHasAllOf(
+                PqHttpClient.Builder.class,
+                Apache5HttpClient.Builder.class,
+                "tlsSocketStrategy",
+                "httpRoutePlanner",
+                "credentialsProvider",
+                "authSchemeRegistry");
+        assertHasAllOf(
+                ProxyConfiguration.Builder.class, software.amazon.awssdk.http.crt.ProxyConfiguration.Builder.class);
+        assertHasAllOf(
+                ProxyConfiguration.Builder.class,
+                software.amazon.awssdk.http.nio.netty.ProxyConfiguration.Builder.class);
+        assertHasAllOf(
+                Http2Configuration.Builder.class,
+                software.amazon.awssdk.http.nio.netty.Http2Configuration.Builder.class);
+        assertHasAllOf(
+                TcpKeepAliveConfiguration.Builder.class,
+                software.amazon.awssdk.http.crt.TcpKeepAliveConfiguration.Builder.class);
+        assertHasAllOf(
+                ConnectionHealthConfiguration.Builder.class,
+                software.amazon.awssdk.http.crt.ConnectionHealthConfiguration.Builder.class);
     }
 
     @Test
     void everySetterIsInTheManual() throws IOException {
         String manual = Files.readString(Path.of("docs/configuration.md"));
 
-        assertThat(Stream.of(PqAsyncHttpClient.Builder.class, PqHttpClient.Builder.class).flatMap(builder -> setters(builder).stream()))
+        assertThat(Stream.of(PqAsyncHttpClient.Builder.class, PqHttpClient.Builder.class)
+                        .flatMap(builder -> setters(builder).stream()))
                 .extracting(setter -> setter.replaceAll("\\[.*", ""))
                 .filteredOn(name -> !Set.of("equals", "wait").contains(name) && !manual.contains("`" + name))
                 .isEmpty();
@@ -87,11 +113,14 @@ class BuilderTest extends ClientTest {
 
     @Test
     void defaultsAreTheSdks() {
-        Settings settings = resolve(PqAsyncHttpClient.builder().maxConcurrency(7).maxConcurrency(null), AttributeMap.empty());
+        Settings settings =
+                resolve(PqAsyncHttpClient.builder().maxConcurrency(7).maxConcurrency(null), AttributeMap.empty());
         long second = 1_000_000_000;
 
-        assertThat(settings.limits()).isEqualTo(new PoolLimits(50, 10_000, 0, 10 * second, 60 * second, Long.MAX_VALUE));
-        assertThat(settings.timeouts()).isEqualTo(new Timeouts(2 * second, 5 * second, 30 * second, 30 * second, Long.MAX_VALUE, 0));
+        assertThat(settings.limits())
+                .isEqualTo(new PoolLimits(50, 10_000, 0, 10 * second, 60 * second, Long.MAX_VALUE));
+        assertThat(settings.timeouts())
+                .isEqualTo(new Timeouts(2 * second, 5 * second, 30 * second, 30 * second, Long.MAX_VALUE, 0));
         assertThat(settings.http2()).isNull();
     }
 
@@ -120,14 +149,16 @@ class BuilderTest extends ClientTest {
         assertThat(settings.tls().identities()).isNotNull();
         assertThat(settings.tls().trust().mayBlock()).isTrue();
 
-        Settings overridden = resolve(PqAsyncHttpClient.builder().maxConcurrency(9).protocol(Protocol.HTTP1_1), service);
+        Settings overridden =
+                resolve(PqAsyncHttpClient.builder().maxConcurrency(9).protocol(Protocol.HTTP1_1), service);
         assertThat(overridden.limits().maxConcurrency()).isEqualTo(9);
         assertThat(overridden.http2()).isNull();
     }
 
     @Test
     void apachesNamesSetTheSameThings() {
-        Settings settings = resolve(PqHttpClient.builder().maxConnections(3).socketTimeout(Duration.ofNanos(4)), AttributeMap.empty());
+        Settings settings = resolve(
+                PqHttpClient.builder().maxConnections(3).socketTimeout(Duration.ofNanos(4)), AttributeMap.empty());
 
         assertThat(settings.limits().maxConcurrency()).isEqualTo(3);
         assertThat(settings.timeouts().read()).isEqualTo(4);
@@ -136,17 +167,24 @@ class BuilderTest extends ClientTest {
     @Test
     void keepAliveReachesTheKernel() throws Exception {
         LocalServer server = server(Flavor.ASYNC, ClientTest::ok);
-        client(Flavor.ASYNC, b -> b.putChannelOption(ChannelOption.SO_RCVBUF, 65_536)
-                        .putChannelOption(ChannelOption.IP_TOS, 16)
-                        .tcpKeepAliveConfiguration(k -> k.keepAliveInterval(Duration.ofSeconds(100)).keepAliveTimeout(Duration.ofSeconds(5)).keepAliveProbes(3)))
+        client(
+                        Flavor.ASYNC,
+                        b -> b.putChannelOption(ChannelOption.SO_RCVBUF, 65_536)
+                                .putChannelOption(ChannelOption.IP_TOS, 16)
+                                .tcpKeepAliveConfiguration(k -> k.keepAliveInterval(Duration.ofSeconds(100))
+                                        .keepAliveTimeout(Duration.ofSeconds(5))
+                                        .keepAliveProbes(3)))
                 .get(server.uri())
                 .bytes();
 
-        // The socket's remote address, its state, its queues, and then its timer: 02 is keep-alive, in hundredths of a second.
+        // The socket's remote address, its state, its queues, and then its timer: 02 is keep-alive, in hundredths of a
+        // second.
         Pattern row = Pattern.compile(String.format(" 0100007F:%04X 01 \\S+ 02:(\\S+)", server.port()));
-        Await.asserted(() -> assertThat(row.matcher(contentOf(new File("/proc/net/tcp"))).results())
+        Await.asserted(() -> assertThat(
+                        row.matcher(contentOf(new File("/proc/net/tcp"))).results())
                 .singleElement()
-                .matches(found -> Integer.parseInt(found.group(1), 16) / 100 > 60 && Integer.parseInt(found.group(1), 16) / 100 <= 100));
+                .matches(found -> Integer.parseInt(found.group(1), 16) / 100 > 60
+                        && Integer.parseInt(found.group(1), 16) / 100 <= 100));
     }
 
     private static Arguments refused(String message, Consumer<PqAsyncHttpClient.Builder> configure) {
@@ -165,42 +203,79 @@ class BuilderTest extends ClientTest {
                 refused("connectionTimeout", b -> b.connectionTimeout(negative)),
                 refused("connectionMaxIdleTime", b -> b.connectionMaxIdleTime(negative)),
                 refused("connectionTimeToLive", b -> b.connectionTimeToLive(negative)),
-                refused("connectionAcquisitionTimeout must be positive", b -> b.connectionAcquisitionTimeout(Duration.ZERO)),
+                refused(
+                        "connectionAcquisitionTimeout must be positive",
+                        b -> b.connectionAcquisitionTimeout(Duration.ZERO)),
                 refused("tlsNegotiationTimeout", b -> b.tlsNegotiationTimeout(Duration.ZERO)),
                 refused("numEventLoopThreads", b -> b.numEventLoopThreads(0)),
                 refused("readBufferSizeInBytes", b -> b.readBufferSizeInBytes(0L)),
                 refused("maxHttp2Streams", b -> b.maxHttp2Streams(0)),
                 refused("initialWindowSize", b -> b.http2Configuration(h -> h.initialWindowSize(0))),
                 refused("protocolNegotiation(ALPN) contradicts", b -> b.protocolNegotiation(ProtocolNegotiation.ALPN)),
-                refused("putChannelOption(SO_RCVBUF) takes an Integer", b -> b.putChannelOption(ChannelOption.SO_RCVBUF, "big")),
-                refused("keepAliveInterval", b -> b.tcpKeepAliveConfiguration(k -> k.keepAliveInterval(SHORT).keepAliveTimeout(PATIENT))),
-                refused("proxyConfiguration: The port", b -> b.proxyConfiguration(p -> p.host("proxy").port(70_000))),
-                refused("proxyConfiguration: The scheme", b -> b.proxyConfiguration(p -> p.host("proxy").scheme("socks5"))),
-                refused("proxyAuthScheme", b -> b.proxyConfiguration(p -> p.proxyAuthScheme(ProxyAuthScheme.NEGOTIATE))),
-                refused("keyExchange contradicts tlsCipherPreference", b -> b.keyExchange(KeyExchange.X25519).tlsCipherPreference(classical)),
-                refused("contradicts tlsCipherPreference(TLS_CIPHER_NON_PQ_DEFAULT)", b -> b.requirePostQuantum(true).tlsCipherPreference(classical)),
-                refused("contradicts postQuantumTlsEnabled(false)", b -> b.requirePostQuantum(true).postQuantumTlsEnabled(false)),
-                refused("contradicts keyExchange(X25519_SIKE_P434_R3)", b -> b.requirePostQuantum(true).keyExchange(KeyExchange.X25519_SIKE_P434_R3)),
-                refused("postQuantumTlsEnabled(true) contradicts", b -> b.postQuantumTlsEnabled(true).tlsCipherPreference(classical)),
-                refused("postQuantumTlsEnabled(false) contradicts", b -> b.postQuantumTlsEnabled(false).keyExchange(KeyExchange.MLKEM1024)),
-                refused("minTlsVersion(TLS_1_3) contradicts", b -> b.minTlsVersion(TlsVersion.TLS_1_3).keyExchange(KeyExchange.TLS12_X25519)),
-                refused("contradicts trustedCertificates", b -> b.trustedCertificates(Pki.ROOT_PEM).tlsTrustManagersProvider(() -> null)));
+                refused(
+                        "putChannelOption(SO_RCVBUF) takes an Integer",
+                        b -> b.putChannelOption(ChannelOption.SO_RCVBUF, "big")),
+                refused(
+                        "keepAliveInterval",
+                        b -> b.tcpKeepAliveConfiguration(
+                                k -> k.keepAliveInterval(SHORT).keepAliveTimeout(PATIENT))),
+                refused(
+                        "proxyConfiguration: The port",
+                        b -> b.proxyConfiguration(p -> p.host("proxy").port(70_000))),
+                refused(
+                        "proxyConfiguration: The scheme",
+                        b -> b.proxyConfiguration(p -> p.host("proxy").scheme("socks5"))),
+                refused(
+                        "proxyAuthScheme",
+                        b -> b.proxyConfiguration(p -> p.proxyAuthScheme(ProxyAuthScheme.NEGOTIATE))),
+                refused(
+                        "keyExchange contradicts tlsCipherPreference",
+                        b -> b.keyExchange(KeyExchange.X25519).tlsCipherPreference(classical)),
+                refused(
+                        "contradicts tlsCipherPreference(TLS_CIPHER_NON_PQ_DEFAULT)",
+                        b -> b.requirePostQuantum(true).tlsCipherPreference(classical)),
+                refused(
+                        "contradicts postQuantumTlsEnabled(false)",
+                        b -> b.requirePostQuantum(true).postQuantumTlsEnabled(false)),
+                refused(
+                        "contradicts keyExchange(X25519_SIKE_P434_R3)",
+                        b -> b.requirePostQuantum(true).keyExchange(KeyExchange.X25519_SIKE_P434_R3)),
+                refused(
+                        "postQuantumTlsEnabled(true) contradicts",
+                        b -> b.postQuantumTlsEnabled(true).tlsCipherPreference(classical)),
+                refused(
+                        "postQuantumTlsEnabled(false) contradicts",
+                        b -> b.postQuantumTlsEnabled(false).keyExchange(KeyExchange.MLKEM1024)),
+                refused(
+                        "minTlsVersion(TLS_1_3) contradicts",
+                        b -> b.minTlsVersion(TlsVersion.TLS_1_3).keyExchange(KeyExchange.TLS12_X25519)),
+                refused(
+                        "contradicts trustedCertificates",
+                        b -> b.trustedCertificates(Pki.ROOT_PEM).tlsTrustManagersProvider(() -> null)));
     }
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("impossible")
     void impossibleSettingFailsTheBuildByName(String message, Consumer<PqAsyncHttpClient.Builder> configure) {
-        assertThatThrownBy(() -> PqAsyncHttpClient.builder().applyMutation(configure).build())
+        assertThatThrownBy(() ->
+                        PqAsyncHttpClient.builder().applyMutation(configure).build())
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContaining(message);
     }
 
     @ParameterizedTest
-    @CsvSource({"pqhttp.requirePostQuantum,yes", "pqhttp.requirePostQuantum,''", "pqhttp.tlsCipherPreference,PQ", "http.proxyPort,eighty"})
+    @CsvSource({
+        "pqhttp.requirePostQuantum,yes",
+        "pqhttp.requirePostQuantum,''",
+        "pqhttp.tlsCipherPreference,PQ",
+        "http.proxyPort,eighty"
+    })
     void mistypedPropertyFailsTheBuildByName(String name, String value) {
         setProperty(name, value);
 
-        assertThatThrownBy(PqHttpClient::create).isInstanceOf(IllegalArgumentException.class).hasMessageContaining(name);
+        assertThatThrownBy(PqHttpClient::create)
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining(name);
     }
 
     @Test

@@ -1,34 +1,34 @@
 package io.pqhttp;
 
-import java.util.concurrent.atomic.AtomicLong;
-import io.pqhttp.support.BlackHole;
-import io.pqhttp.support.Body;
-import io.pqhttp.testing.Call;
-import io.pqhttp.support.ClientTest;
-import java.util.concurrent.CyclicBarrier;
-import java.time.Duration;
-import io.pqhttp.support.EveryClient;
-import io.pqhttp.support.Flavor;
-import software.amazon.awssdk.http.HttpMetric;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.io.InputStream;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import io.pqhttp.support.Pending;
-import java.util.Random;
-import io.pqhttp.support.Resources;
-import java.util.concurrent.Semaphore;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import io.pqhttp.support.TestClient;
-import java.net.URI;
-import java.net.UnknownHostException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pqhttp.support.BlackHole;
+import io.pqhttp.support.Body;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.Resources;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Call;
+import io.pqhttp.testing.LocalServer;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import software.amazon.awssdk.http.HttpMetric;
 
 /** Giving up, by cancel and by close, at each stage of a request. */
 class CancellationTest extends ClientTest {
@@ -97,15 +97,18 @@ class CancellationTest extends ClientTest {
         Duration never = Duration.ofHours(1);
         BlackHole hole = closing(new BlackHole(InetAddress.getLoopbackAddress(), 0));
         URI silent = silentServer();
-        TestClient client = client(flavor, b -> b.connectionTimeout(never)
-                .tlsNegotiationTimeout(never)
-                .connectionAcquisitionTimeout(never)
-                .dnsResolver(host -> {
-                    arrived.release();
-                    LockSupport.parkNanos(never.toNanos());
-                    throw new UnknownHostException(host);
-                }));
-        List<Pending> stuck = Stream.of(silent, URI.create("https://127.0.0.1:" + hole.port()), named("slow.pqhttp.test", silent))
+        TestClient client = client(
+                flavor,
+                b -> b.connectionTimeout(never)
+                        .tlsNegotiationTimeout(never)
+                        .connectionAcquisitionTimeout(never)
+                        .dnsResolver(host -> {
+                            arrived.release();
+                            LockSupport.parkNanos(never.toNanos());
+                            throw new UnknownHostException(host);
+                        }));
+        List<Pending> stuck = Stream.of(
+                        silent, URI.create("https://127.0.0.1:" + hole.port()), named("slow.pqhttp.test", silent))
                 .map(client::get)
                 .toList();
         arrived.acquire();
@@ -154,7 +157,8 @@ class CancellationTest extends ClientTest {
         TestClient client = client(flavor, b -> b.maxConcurrency(2));
         Random random = new Random(9);
         for (int round = 0; round < 500; round++) {
-            List<Pending> calls = Stream.generate(() -> client.post(server.uri(), Body.of(new byte[random.nextInt(50_000)])))
+            List<Pending> calls = Stream.generate(
+                            () -> client.post(server.uri(), Body.of(new byte[random.nextInt(50_000)])))
                     .limit(4)
                     .toList();
             for (Pending pending : calls) {
@@ -169,6 +173,7 @@ class CancellationTest extends ClientTest {
         Pending last = client.get(server.uri());
         last.bytes();
         assertThat(last.metrics().metricValues(HttpMetric.LEASED_CONCURRENCY)).containsExactly(1);
-        assertThat(last.metrics().metricValues(HttpMetric.PENDING_CONCURRENCY_ACQUIRES)).containsExactly(0);
+        assertThat(last.metrics().metricValues(HttpMetric.PENDING_CONCURRENCY_ACQUIRES))
+                .containsExactly(0);
     }
 }

@@ -1,46 +1,47 @@
 package io.pqhttp;
 
-import org.bouncycastle.asn1.ASN1ObjectIdentifier;
-import java.util.ArrayList;
-import org.bouncycastle.asn1.x509.BasicConstraints;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Call;
 import io.pqhttp.testing.Cert;
-import java.security.cert.CertificateException;
-import io.pqhttp.support.ClientTest;
-import org.bouncycastle.asn1.DERNull;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
-import org.bouncycastle.asn1.x509.Extension;
-import io.pqhttp.support.Flavor;
-import java.util.function.Function;
-import org.bouncycastle.asn1.x509.GeneralName;
-import org.bouncycastle.asn1.x509.GeneralNames;
-import org.bouncycastle.asn1.x509.GeneralSubtree;
-import java.net.InetAddress;
-import java.util.stream.IntStream;
-import io.pqhttp.support.JsseServer;
-import java.security.KeyPair;
-import org.bouncycastle.asn1.x509.KeyPurposeId;
-import org.bouncycastle.asn1.x509.KeyUsage;
-import java.util.List;
 import io.pqhttp.testing.LocalServer;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.bouncycastle.asn1.x509.NameConstraints;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.pqhttp.support.Pending;
 import io.pqhttp.testing.Pki;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.security.KeyPair;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import java.net.Socket;
-import java.util.stream.Stream;
+import org.bouncycastle.asn1.ASN1ObjectIdentifier;
+import org.bouncycastle.asn1.DERNull;
+import org.bouncycastle.asn1.x509.BasicConstraints;
+import org.bouncycastle.asn1.x509.ExtendedKeyUsage;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.asn1.x509.GeneralSubtree;
+import org.bouncycastle.asn1.x509.KeyPurposeId;
+import org.bouncycastle.asn1.x509.KeyUsage;
+import org.bouncycastle.asn1.x509.NameConstraints;
 import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** One suite of generated chains for both engines, with the JDK's verdict beside ours. */
 class CertificateTest extends ClientTest {
@@ -99,9 +100,13 @@ class CertificateTest extends ClientTest {
     }
 
     private static Cert.Builder constrained(String permitted, String excluded) {
-        Function<String, GeneralSubtree[]> subtree =
-                name -> name == null ? null : new GeneralSubtree[] {new GeneralSubtree(new GeneralName(GeneralName.dNSName, name))};
-        return Cert.ca("constrained").extension(Extension.nameConstraints, new NameConstraints(subtree.apply(permitted), subtree.apply(excluded)));
+        Function<String, GeneralSubtree[]> subtree = name -> name == null
+                ? null
+                : new GeneralSubtree[] {new GeneralSubtree(new GeneralName(GeneralName.dNSName, name))};
+        return Cert.ca("constrained")
+                .extension(
+                        Extension.nameConstraints,
+                        new NameConstraints(subtree.apply(permitted), subtree.apply(excluded)));
     }
 
     private static Stream<Case> names() {
@@ -110,15 +115,22 @@ class CertificateTest extends ClientTest {
                 good("wildcard", leaf("*.pqhttp.test")),
                 good("IP address", leaf("127.0.0.1")).at("127.0.0.1"),
                 bad("wrong name", leaf("other.pqhttp.test"), "not for api.pqhttp.test, but for other.pqhttp.test"),
-                bad("wildcard for two labels", leaf("*.pqhttp.test"), "wrong host name").at("a.b.pqhttp.test"),
+                bad("wildcard for two labels", leaf("*.pqhttp.test"), "wrong host name")
+                        .at("a.b.pqhttp.test"),
                 bad("wildcard for no label", leaf("*.api.pqhttp.test"), "wrong host name"),
-                bad("wildcard for a top-level domain", leaf("*.test"), "wrong host name").at("pqhttp.test").thoughTheJdkAccepts(),
-                bad("wildcard for an address", leaf("*.0.0.1"), "wrong host name").at("127.0.0.1"),
-                bad("another address", leaf("127.0.0.2"), "but for IP 127.0.0.2").at("127.0.0.1"),
-                bad("address as a DNS name", onlyName(GeneralName.dNSName, "127.0.0.1"), "wrong host name").at("127.0.0.1"),
+                bad("wildcard for a top-level domain", leaf("*.test"), "wrong host name")
+                        .at("pqhttp.test")
+                        .thoughTheJdkAccepts(),
+                bad("wildcard for an address", leaf("*.0.0.1"), "wrong host name")
+                        .at("127.0.0.1"),
+                bad("another address", leaf("127.0.0.2"), "but for IP 127.0.0.2")
+                        .at("127.0.0.1"),
+                bad("address as a DNS name", onlyName(GeneralName.dNSName, "127.0.0.1"), "wrong host name")
+                        .at("127.0.0.1"),
                 bad("name as a URI", onlyName(GeneralName.uniformResourceIdentifier, HOST), "no DNS or IP"),
                 bad("name before a NUL", onlyName(GeneralName.dNSName, HOST + "\0.evil.test"), "wrong host name"),
-                bad("common name only", Cert.named(HOST).keys(LEAF_KEYS), "no DNS or IP").thoughTheJdkAccepts());
+                bad("common name only", Cert.named(HOST).keys(LEAF_KEYS), "no DNS or IP")
+                        .thoughTheJdkAccepts());
     }
 
     private static Stream<Case> properties() {
@@ -126,16 +138,40 @@ class CertificateTest extends ClientTest {
         return Stream.of(
                 bad("expired", leaf().valid(DAY.multipliedBy(-9), DAY.negated()), "expired at"),
                 bad("not yet valid", leaf().valid(DAY, DAY.multipliedBy(9)), "not yet valid"),
-                bad("expired intermediate", under(Cert.ca("old").valid(DAY.multipliedBy(-9), DAY.negated())), "CN=old expired"),
+                bad(
+                        "expired intermediate",
+                        under(Cert.ca("old").valid(DAY.multipliedBy(-9), DAY.negated())),
+                        "CN=old expired"),
                 good("inside name constraints", under(constrained("pqhttp.test", null))),
                 bad("outside name constraints", under(constrained("other.test", null)), "permitted subtree"),
                 bad("excluded name", under(constrained(null, "pqhttp.test")), "excluded subtree"),
-                bad("for clients only", leaf().extension(Extension.extendedKeyUsage, new ExtendedKeyUsage(KeyPurposeId.id_kp_clientAuth)), "purpose"),
-                bad("key may not sign", leaf().extension(Extension.keyUsage, new KeyUsage(KeyUsage.keyEncipherment)), "key usage"),
-                bad("issuer is no CA", under(Cert.named("plain").extension(Extension.basicConstraints, new BasicConstraints(false))), "invalid CA"),
-                bad("issuer may not sign", under(Cert.ca("crl").extension(Extension.keyUsage, new KeyUsage(KeyUsage.cRLSign))), "unknown issuer: /CN=crl"),
-                bad("path too long", leaf().issuedBy(Cert.ca("sub").issuedBy(noSubCas.issuedBy(ROOT))).chain(), "path length"),
-                bad("unknown critical extension", leaf().extension(new ASN1ObjectIdentifier("2.999.1"), DERNull.INSTANCE), "critical extension"),
+                bad(
+                        "for clients only",
+                        leaf().extension(
+                                        Extension.extendedKeyUsage,
+                                        new ExtendedKeyUsage(KeyPurposeId.id_kp_clientAuth)),
+                        "purpose"),
+                bad(
+                        "key may not sign",
+                        leaf().extension(Extension.keyUsage, new KeyUsage(KeyUsage.keyEncipherment)),
+                        "key usage"),
+                bad(
+                        "issuer is no CA",
+                        under(Cert.named("plain").extension(Extension.basicConstraints, new BasicConstraints(false))),
+                        "invalid CA"),
+                bad(
+                        "issuer may not sign",
+                        under(Cert.ca("crl").extension(Extension.keyUsage, new KeyUsage(KeyUsage.cRLSign))),
+                        "unknown issuer: /CN=crl"),
+                bad(
+                        "path too long",
+                        leaf().issuedBy(Cert.ca("sub").issuedBy(noSubCas.issuedBy(ROOT)))
+                                .chain(),
+                        "path length"),
+                bad(
+                        "unknown critical extension",
+                        leaf().extension(new ASN1ObjectIdentifier("2.999.1"), DERNull.INSTANCE),
+                        "critical extension"),
                 bad("512-bit issuer", under(Cert.ca("weak").keys(Cert.keys("RSA", 512))), "under 1024 bits"),
                 bad("SHA-1", leaf().hash("SHA1"), "SHA-1").thoughTheJdkAccepts());
     }
@@ -143,8 +179,12 @@ class CertificateTest extends ClientTest {
     private static Stream<Case> paths() {
         Cert leaf = leaf().issuedBy(MIDDLE);
         Cert lower = Cert.ca("lower").issuedBy(MIDDLE);
-        Cert oldRoot = Cert.ca("old root").valid(DAY.multipliedBy(-9), DAY.negated()).selfSigned();
-        Cert crossSigned = Cert.ca("root").keys(ROOT.keys()).valid(DAY.multipliedBy(-9), DAY.negated()).issuedBy(oldRoot);
+        Cert oldRoot =
+                Cert.ca("old root").valid(DAY.multipliedBy(-9), DAY.negated()).selfSigned();
+        Cert crossSigned = Cert.ca("root")
+                .keys(ROOT.keys())
+                .valid(DAY.multipliedBy(-9), DAY.negated())
+                .issuedBy(oldRoot);
         Cert selfSigned = leaf().selfSigned();
         List<Cert> crowded = new ArrayList<>(List.of(leaf));
         IntStream.range(0, 7).forEach(i -> crowded.add(Cert.ca("unrelated " + i).selfSigned()));
@@ -153,12 +193,16 @@ class CertificateTest extends ClientTest {
                 good("root sent too", List.of(leaf, MIDDLE, ROOT)),
                 good("unordered", List.of(leaf().issuedBy(lower), ROOT, MIDDLE, lower)),
                 good("extra certificates", crowded),
-                good("expired cross-sign beside a valid root", List.of(leaf, MIDDLE, crossSigned)).trusting(oldRoot, ROOT),
+                good("expired cross-sign beside a valid root", List.of(leaf, MIDDLE, crossSigned))
+                        .trusting(oldRoot, ROOT),
                 good("intermediate as the anchor", List.of(leaf)).trusting(MIDDLE),
                 good("self-signed and trusted", selfSigned.chain()).trusting(selfSigned),
                 bad("self-signed", selfSigned.chain(), "unknown issuer"),
                 bad("intermediate missing", List.of(leaf), "unknown issuer: /CN=middle"),
-                bad("forged issuer of the same name", List.of(leaf().issuedBy(Cert.ca("middle").selfSigned()), MIDDLE), "signature"));
+                bad(
+                        "forged issuer of the same name",
+                        List.of(leaf().issuedBy(Cert.ca("middle").selfSigned()), MIDDLE),
+                        "signature"));
     }
 
     static Stream<Case> cases() {
@@ -170,11 +214,17 @@ class CertificateTest extends ClientTest {
     void bothEnginesGiveTheVerdict(Case test) throws Exception {
         Cert[] trusted = test.trusted().toArray(Cert[]::new);
         for (KeyExchange keyExchange : List.of(
-                KeyExchange.X25519_MLKEM768, KeyExchange.TLS12_X25519, KeyExchange.X25519_KYBER512_R3, KeyExchange.TLS12_KYBER512_R3)) {
-            LocalServer server = server(Flavor.ASYNC, LocalServer.builder().only(keyExchange).chain(test.sent()), ClientTest::ok);
-            Pending pending = client(Flavor.ASYNC, b -> b.keyExchange(keyExchange)
-                            .trustedCertificates(Cert.bundle(trusted))
-                            .dnsResolver(ClientTest::loopbackOnly))
+                KeyExchange.X25519_MLKEM768,
+                KeyExchange.TLS12_X25519,
+                KeyExchange.X25519_KYBER512_R3,
+                KeyExchange.TLS12_KYBER512_R3)) {
+            LocalServer server =
+                    server(Flavor.ASYNC, LocalServer.builder().only(keyExchange).chain(test.sent()), ClientTest::ok);
+            Pending pending = client(
+                            Flavor.ASYNC,
+                            b -> b.keyExchange(keyExchange)
+                                    .trustedCertificates(Cert.bundle(trusted))
+                                    .dnsResolver(ClientTest::loopbackOnly))
                     .get(named(test.host(), server.uri()));
             if (test.refusal() == null) {
                 assertThat(pending.text()).isEqualTo("ok");
@@ -194,7 +244,9 @@ class CertificateTest extends ClientTest {
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(null, JsseServer.trustManagers(trusted), null);
         Socket tcp = new Socket(InetAddress.getLoopbackAddress(), server.port());
-        try (tcp; SSLSocket socket = (SSLSocket) context.getSocketFactory().createSocket(tcp, test.host(), server.port(), true)) {
+        try (tcp;
+                SSLSocket socket =
+                        (SSLSocket) context.getSocketFactory().createSocket(tcp, test.host(), server.port(), true)) {
             SSLParameters parameters = socket.getSSLParameters();
             parameters.setEndpointIdentificationAlgorithm("HTTPS");
             socket.setSSLParameters(parameters);
@@ -212,14 +264,22 @@ class CertificateTest extends ClientTest {
         TestClient client = client(Flavor.ASYNC, b -> b.dnsResolver(ClientTest::loopbackOnly));
         client.get(server.uri()).bytes();
 
-        assertThatThrownBy(client.get(named("elsewhere.test", server.uri()))::head).hasMessageContaining("wrong host name");
+        assertThatThrownBy(client.get(named("elsewhere.test", server.uri()))::head)
+                .hasMessageContaining("wrong host name");
         server.close();
-        server(Flavor.ASYNC, LocalServer.builder().port(server.port()).chain(leaf("127.0.0.1").selfSigned().chain()), closing);
+        server(
+                Flavor.ASYNC,
+                LocalServer.builder()
+                        .port(server.port())
+                        .chain(leaf("127.0.0.1").selfSigned().chain()),
+                closing);
         assertThatThrownBy(client.get(server.uri())::head).hasMessageContaining("unknown issuer");
     }
 
     @ParameterizedTest
-    @EnumSource(value = KeyExchange.class, names = {"X25519", "TLS12_X25519", "LEGACY_X25519", "LEGACY_TLS12_SECP256R1"})
+    @EnumSource(
+            value = KeyExchange.class,
+            names = {"X25519", "TLS12_X25519", "LEGACY_X25519", "LEGACY_TLS12_SECP256R1"})
     void serverThatHasTheCertificateButNotItsKeyIsRefused(KeyExchange keyExchange) throws Exception {
         Cert impostor = new Cert(Pki.SERVER.certificate(), LEAF_KEYS, Pki.INTERMEDIATE);
         JsseServer server = closing(new JsseServer(impostor, socket -> {}));

@@ -1,22 +1,23 @@
 package io.pqhttp;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pqhttp.child.Get;
+import io.pqhttp.internal.Client;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ChildJvm;
-import io.pqhttp.internal.Client;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.EveryClient;
-import java.lang.reflect.Field;
 import io.pqhttp.support.Flavor;
-import io.pqhttp.child.Get;
-import java.io.IOException;
-import io.pqhttp.testing.LocalServer;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.Resources;
-import org.junit.jupiter.api.Test;
 import io.pqhttp.support.TestClient;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.pqhttp.testing.LocalServer;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import org.junit.jupiter.api.Test;
 
 class CheckpointTest extends ClientTest {
     /** Runs the hook as the JVM would. No JVM here can take the snapshot itself. */
@@ -64,6 +65,11 @@ class CheckpointTest extends ClientTest {
         String without = System.getProperty("java.class.path").replaceAll("[^:]*/crac-[^:]*", "");
         assertThat(without).isNotEqualTo(System.getProperty("java.class.path"));
 
-        assertThat(new ChildJvm().classPath(without).run(Get.class, server(Flavor.SYNC_PLAIN, ClientTest::ok).uri())).isEqualTo("ok\n");
+        assertThat(new ChildJvm()
+                        .classPath(without)
+                        .run(
+                                Get.class,
+                                server(Flavor.SYNC_PLAIN, ClientTest::ok).uri()))
+                .isEqualTo("ok\n");
     }
 }

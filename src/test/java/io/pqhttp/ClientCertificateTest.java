@@ -1,30 +1,33 @@
 package io.pqhttp;
 
-import io.pqhttp.testing.Cert;
-import io.pqhttp.support.ClientTest;
-import software.amazon.awssdk.http.FileStoreTlsKeyManagersProvider;
-import io.pqhttp.support.Flavor;
-import java.io.IOException;
-import io.pqhttp.support.JsseServer;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import javax.net.ssl.SSLHandshakeException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import software.amazon.awssdk.http.TlsKeyManagersProvider;
-import java.net.URI;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Cert;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import javax.net.ssl.SSLHandshakeException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.http.FileStoreTlsKeyManagersProvider;
+import software.amazon.awssdk.http.TlsKeyManagersProvider;
 
 class ClientCertificateTest extends ClientTest {
     private static final Cert CA = Cert.ca("client ca").selfSigned();
     private static final Cert OTHER_CA = Cert.ca("other ca").selfSigned();
-    private static final Cert RSA = Cert.named("rsa").rsa().issuedBy(Cert.ca("client middle").issuedBy(CA));
+    private static final Cert RSA =
+            Cert.named("rsa").rsa().issuedBy(Cert.ca("client middle").issuedBy(CA));
     private static final Cert EC = Cert.named("ec").issuedBy(CA);
-    private static final Cert P384 = Cert.named("p384").keys(Cert.keys("EC", 384)).issuedBy(OTHER_CA);
+    private static final Cert P384 =
+            Cert.named("p384").keys(Cert.keys("EC", 384)).issuedBy(OTHER_CA);
 
     @TempDir
     Path directory;
@@ -38,7 +41,8 @@ class ClientCertificateTest extends ClientTest {
     void rsaAndEcKeysAuthenticate(String protocol) throws Exception {
         URI uri = closing(JsseServer.speaking(protocol, CA, OTHER_CA)).uri();
         for (Cert identity : List.of(RSA, EC, P384)) {
-            assertThat(holding(identity).get(uri).text()).isEqualTo(identity.certificate().getSubjectX500Principal().getName());
+            assertThat(holding(identity).get(uri).text())
+                    .isEqualTo(identity.certificate().getSubjectX500Principal().getName());
         }
     }
 
@@ -47,9 +51,13 @@ class ClientCertificateTest extends ClientTest {
     void theCertificateIsChosenByTheIssuersThatTheServerNames(String protocol) throws Exception {
         TestClient client = holding(P384, RSA);
 
-        assertThat(client.get(closing(JsseServer.speaking(protocol, CA)).uri()).text()).isEqualTo("CN=rsa");
-        assertThat(client.get(closing(JsseServer.speaking(protocol, OTHER_CA)).uri()).text()).isEqualTo("CN=p384");
-        assertThat(client.get(closing(JsseServer.speaking(protocol)).uri()).text()).isEqualTo("anonymous");
+        assertThat(client.get(closing(JsseServer.speaking(protocol, CA)).uri()).text())
+                .isEqualTo("CN=rsa");
+        assertThat(client.get(closing(JsseServer.speaking(protocol, OTHER_CA)).uri())
+                        .text())
+                .isEqualTo("CN=p384");
+        assertThat(client.get(closing(JsseServer.speaking(protocol)).uri()).text())
+                .isEqualTo("anonymous");
     }
 
     @Test
@@ -59,12 +67,16 @@ class ClientCertificateTest extends ClientTest {
         setProperty("javax.net.ssl.keyStore", store);
         setProperty("javax.net.ssl.keyStorePassword", Cert.PASSWORD);
         assertThat(client(Flavor.SYNC).get(uri).text()).isEqualTo("CN=ec");
-        assertThatThrownBy(client(Flavor.SYNC, b -> b.tlsKeyManagersProvider(TlsKeyManagersProvider.noneProvider())).get(uri)::head)
+        assertThatThrownBy(client(Flavor.SYNC, b -> b.tlsKeyManagersProvider(TlsKeyManagersProvider.noneProvider()))
+                        .get(uri)::head)
                 .isInstanceOf(IOException.class);
 
         setProperty("javax.net.ssl.keyStorePassword", "wrong");
         assertThatThrownBy(() -> client(Flavor.SYNC)).hasMessageContaining("javax.net.ssl.keyStore " + store);
-        assertThatThrownBy(() -> client(Flavor.SYNC, b -> b.tlsKeyManagersProvider(FileStoreTlsKeyManagersProvider.create(store, "PKCS12", "wrong"))))
+        assertThatThrownBy(() -> client(
+                        Flavor.SYNC,
+                        b -> b.tlsKeyManagersProvider(
+                                FileStoreTlsKeyManagersProvider.create(store, "PKCS12", "wrong"))))
                 .hasMessageContaining("tlsKeyManagersProvider could not load");
     }
 
@@ -72,15 +84,18 @@ class ClientCertificateTest extends ClientTest {
     void keyThatDoesNotMatchItsCertificateIsNamed() throws Exception {
         Cert mismatched = new Cert(EC.certificate(), Cert.keys("EC", 256), CA);
 
-        assertThatThrownBy(holding(mismatched).get(closing(JsseServer.speaking("TLSv1.3", CA)).uri())::head)
+        assertThatThrownBy(holding(mismatched)
+                        .get(closing(JsseServer.speaking("TLSv1.3", CA)).uri())::head)
                 .isInstanceOf(SSLHandshakeException.class)
                 .hasMessageContaining("does not match its certificate");
     }
 
     @Test
     void legacyEngineRefusesOneByName() {
-        assertThatThrownBy(() -> client(Flavor.ASYNC, b -> b.tlsKeyManagersProvider(() -> JsseServer.keyManagers(EC))
-                        .tlsCipherPreference(TlsCipherPreference.TLS_CIPHER_PREF_PQ_TLSv1_0_2021_05)))
+        assertThatThrownBy(() -> client(
+                        Flavor.ASYNC,
+                        b -> b.tlsKeyManagersProvider(() -> JsseServer.keyManagers(EC))
+                                .tlsCipherPreference(TlsCipherPreference.TLS_CIPHER_PREF_PQ_TLSv1_0_2021_05)))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContainingAll("tlsKeyManagersProvider", "legacy engine");
     }

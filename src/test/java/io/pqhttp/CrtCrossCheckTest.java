@@ -1,42 +1,47 @@
 package io.pqhttp;
 
-import java.util.ArrayList;
-import io.pqhttp.support.ClientHello;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.pqhttp.support.Flavor;
-import java.net.InetAddress;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.net.ServerSocket;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import org.junit.jupiter.api.Timeout;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.support.ClientHello;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.TestClient;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import software.amazon.awssdk.crt.http.HttpClientConnectionManager;
+import software.amazon.awssdk.crt.http.HttpClientConnectionManagerOptions;
 import software.amazon.awssdk.crt.io.ClientBootstrap;
 import software.amazon.awssdk.crt.io.SocketOptions;
 import software.amazon.awssdk.crt.io.TlsContext;
 import software.amazon.awssdk.crt.io.TlsContextOptions;
-import software.amazon.awssdk.crt.http.HttpClientConnectionManager;
-import software.amazon.awssdk.crt.http.HttpClientConnectionManagerOptions;
 
 /** Each constant of today means what it does in aws-crt-java, going by the two ClientHellos. */
 @Timeout(120)
 class CrtCrossCheckTest {
-    private static final Set<Integer> CBC_SUITES = Set.of(0xc023, 0xc027, 0xc024, 0xc028, 0xc009, 0xc013, 0xc00a, 0xc014, 0x3c, 0x3d, 0x2f, 0x35);
+    private static final Set<Integer> CBC_SUITES =
+            Set.of(0xc023, 0xc027, 0xc024, 0xc028, 0xc009, 0xc013, 0xc00a, 0xc014, 0x3c, 0x3d, 0x2f, 0x35);
 
     @Test
     void theConstantsAreTheSame() {
-        assertThat(Stream.of(software.amazon.awssdk.crt.io.TlsCipherPreference.values()).map(TlsCipherPreference::from))
+        assertThat(Stream.of(software.amazon.awssdk.crt.io.TlsCipherPreference.values())
+                        .map(TlsCipherPreference::from))
                 .containsExactly(TlsCipherPreference.values());
     }
 
     @ParameterizedTest
-    @EnumSource(value = software.amazon.awssdk.crt.io.TlsCipherPreference.class, mode = EnumSource.Mode.MATCH_NONE, names = ".*_(2019|2020|2021)_.*")
+    @EnumSource(
+            value = software.amazon.awssdk.crt.io.TlsCipherPreference.class,
+            mode = EnumSource.Mode.MATCH_NONE,
+            names = ".*_(2019|2020|2021)_.*")
     void offersWhatTheCrtOffersFromTls12Up(software.amazon.awssdk.crt.io.TlsCipherPreference theirs) throws Exception {
         TlsCipherPreference preference = TlsCipherPreference.from(theirs);
         try (ServerSocket listener = new ServerSocket(0, 10, InetAddress.getLoopbackAddress());
@@ -47,24 +52,27 @@ class CrtCrossCheckTest {
             ClientHello crt = crtHello(theirs, uri, listener);
 
             List<Integer> expected = new ArrayList<>(crt.suites());
-            expected.removeIf(suite -> preference == TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT && CBC_SUITES.contains(suite));
+            expected.removeIf(
+                    suite -> preference == TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT && CBC_SUITES.contains(suite));
             assertThat(ours.suites()).isEqualTo(expected);
             assertThat(ours.groups()).isEqualTo(crt.groups());
             assertThat(ours.versions()).containsExactly(0x0304, 0x0303);
         }
     }
 
-    private static ClientHello crtHello(software.amazon.awssdk.crt.io.TlsCipherPreference preference, URI uri, ServerSocket listener)
+    private static ClientHello crtHello(
+            software.amazon.awssdk.crt.io.TlsCipherPreference preference, URI uri, ServerSocket listener)
             throws Exception {
         try (TlsContextOptions options = TlsContextOptions.createDefaultClient().withCipherPreference(preference);
                 TlsContext tls = new TlsContext(options);
                 ClientBootstrap bootstrap = new ClientBootstrap(null, null);
                 SocketOptions socket = new SocketOptions();
-                HttpClientConnectionManager manager = HttpClientConnectionManager.create(new HttpClientConnectionManagerOptions()
-                        .withClientBootstrap(bootstrap)
-                        .withSocketOptions(socket)
-                        .withTlsContext(tls)
-                        .withUri(uri))) {
+                HttpClientConnectionManager manager =
+                        HttpClientConnectionManager.create(new HttpClientConnectionManagerOptions()
+                                .withClientBootstrap(bootstrap)
+                                .withSocketOptions(socket)
+                                .withTlsContext(tls)
+                                .withUri(uri))) {
             CompletableFuture<?> acquired = manager.acquireConnection();
             ClientHello hello = ClientHello.receive(listener);
             acquired.handle((connection, failure) -> null).join();

@@ -1,29 +1,30 @@
 package io.pqhttp;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import org.junit.jupiter.api.BeforeEach;
-import io.pqhttp.support.BlackHole;
-import io.pqhttp.support.ClientTest;
-import java.net.ConnectException;
-import java.time.Duration;
-import io.pqhttp.support.Flavor;
-import java.net.InetAddress;
-import io.pqhttp.internal.dns.IpLiteral;
-import io.pqhttp.support.JsseServer;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
-import java.util.concurrent.locks.LockSupport;
-import io.pqhttp.support.Pending;
-import io.pqhttp.testing.Pki;
-import java.net.ServerSocket;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import java.net.URI;
-import java.net.UnknownHostException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pqhttp.internal.dns.IpLiteral;
+import io.pqhttp.support.BlackHole;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.Pki;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class DnsTest extends ClientTest {
     private static final InetAddress LIVE = IpLiteral.parse("127.0.0.1");
@@ -40,14 +41,16 @@ class DnsTest extends ClientTest {
 
     @Test
     void theJvmsResolverIsTheDefault() throws Exception {
-        assertThat(client(Flavor.ASYNC).get(named("localhost", server.uri())).text()).isEqualTo("ok");
+        assertThat(client(Flavor.ASYNC).get(named("localhost", server.uri())).text())
+                .isEqualTo("ok");
     }
 
     @Test
     void addressThatRefusesOrNeverAnswersIsPassedOver() throws Exception {
         closing(new BlackHole(OTHER, server.port()));
         InetAddress[] addresses = {IpLiteral.parse("::1"), OTHER, IpLiteral.parse("127.0.0.3"), LIVE};
-        TestClient client = client(Flavor.ASYNC, b -> b.dnsResolver(host -> addresses).connectionTimeout(Duration.ofHours(1)));
+        TestClient client =
+                client(Flavor.ASYNC, b -> b.dnsResolver(host -> addresses).connectionTimeout(Duration.ofHours(1)));
 
         assertThat(client.get(uri).text()).isEqualTo("ok");
     }
@@ -55,7 +58,9 @@ class DnsTest extends ClientTest {
     @Test
     void retryAvoidsAnAddressThatConnectedAndThenSaidNothing() throws Exception {
         closing(new ServerSocket(server.port(), 10, OTHER));
-        TestClient client = client(Flavor.ASYNC, b -> b.dnsResolver(host -> new InetAddress[] {OTHER, LIVE}).tlsNegotiationTimeout(PATIENT));
+        TestClient client = client(
+                Flavor.ASYNC,
+                b -> b.dnsResolver(host -> new InetAddress[] {OTHER, LIVE}).tlsNegotiationTimeout(PATIENT));
 
         assertThatThrownBy(client.get(uri)::head).hasMessageContaining("tlsNegotiationTimeout");
         assertThat(client.get(uri).text()).isEqualTo("ok");
@@ -68,24 +73,34 @@ class DnsTest extends ClientTest {
         client.get(uri).bytes();
         answer.set(OTHER);
 
-        assertThatThrownBy(client.get(uri)::head).isInstanceOf(ConnectException.class).hasMessageContaining("127.0.0.2: Connection refused");
+        assertThatThrownBy(client.get(uri)::head)
+                .isInstanceOf(ConnectException.class)
+                .hasMessageContaining("127.0.0.2: Connection refused");
     }
 
     @Test
     void lookupThatStallsHoldsOneThreadAndNoOtherHost() throws Exception {
         AtomicInteger stalled = new AtomicInteger();
-        TestClient client = client(Flavor.ASYNC, b -> b.numEventLoopThreads(1).connectionAcquisitionTimeout(PATIENT).dnsResolver(host -> {
-            if (host.startsWith("slow")) {
-                stalled.incrementAndGet();
-                LockSupport.parkNanos(Long.MAX_VALUE);
-            }
-            return loopbackOnly(host);
-        }));
-        List<Pending> slow = Stream.generate(() -> client.get(named("slow.pqhttp.test", uri))).limit(10).toList();
+        TestClient client = client(
+                Flavor.ASYNC,
+                b -> b.numEventLoopThreads(1)
+                        .connectionAcquisitionTimeout(PATIENT)
+                        .dnsResolver(host -> {
+                            if (host.startsWith("slow")) {
+                                stalled.incrementAndGet();
+                                LockSupport.parkNanos(Long.MAX_VALUE);
+                            }
+                            return loopbackOnly(host);
+                        }));
+        List<Pending> slow = Stream.generate(() -> client.get(named("slow.pqhttp.test", uri)))
+                .limit(10)
+                .toList();
 
         assertThat(client.get(uri).text()).isEqualTo("ok");
         for (Pending pending : slow) {
-            assertThatThrownBy(pending::head).isInstanceOf(UnknownHostException.class).hasMessageContaining("slow.pqhttp.test");
+            assertThatThrownBy(pending::head)
+                    .isInstanceOf(UnknownHostException.class)
+                    .hasMessageContaining("slow.pqhttp.test");
         }
         assertThat(stalled).hasValue(1);
     }

@@ -1,36 +1,36 @@
 package io.pqhttp;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import io.pqhttp.support.Await;
-import io.pqhttp.support.Body;
-import io.pqhttp.testing.Call;
-import io.pqhttp.support.ClientTest;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.pqhttp.support.EveryClient;
-import io.pqhttp.support.EveryFlavor;
-import io.pqhttp.internal.exchange.Fields;
-import io.pqhttp.support.Flavor;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
-import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.pqhttp.support.Pending;
-import io.pqhttp.support.Pipe;
-import software.amazon.awssdk.http.SdkHttpFullRequest;
-import software.amazon.awssdk.http.SdkHttpMethod;
-import io.pqhttp.testing.ServerConnection;
-import java.nio.charset.StandardCharsets;
-import java.util.function.Supplier;
-import io.pqhttp.support.TestClient;
-import java.util.concurrent.TimeUnit;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pqhttp.internal.exchange.Fields;
+import io.pqhttp.support.Await;
+import io.pqhttp.support.Body;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.EveryFlavor;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.Pipe;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Call;
+import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.ServerConnection;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import software.amazon.awssdk.http.SdkHttpFullRequest;
+import software.amazon.awssdk.http.SdkHttpMethod;
 
 /** Requests and responses as a user sees them, in every client and protocol. */
 class ExchangeTest extends ClientTest {
@@ -39,15 +39,17 @@ class ExchangeTest extends ClientTest {
     @EveryFlavor
     void sendsTheRequestAsGivenAndReturnsTheResponse(Flavor flavor) throws Exception {
         LocalServer server = server(flavor, call -> {
-            String seen = String.join(" ", call.method(), call.target(), call.header(":authority"), call.header("X-Many"));
+            String seen =
+                    String.join(" ", call.method(), call.target(), call.header(":authority"), call.header("X-Many"));
             call.reply(418, seen.getBytes(StandardCharsets.UTF_8), "X-Reply", "one", "X-Reply", "two");
         });
-        Pending pending = client(flavor).send(
-                TestClient.request(SdkHttpMethod.DELETE, server.uri())
-                        .encodedPath("/a//../b%2Fc")
-                        .putRawQueryParameter("k y", "v&l")
-                        .putHeader("X-Many", List.of("1", "2")),
-                Body.of(""));
+        Pending pending = client(flavor)
+                .send(
+                        TestClient.request(SdkHttpMethod.DELETE, server.uri())
+                                .encodedPath("/a//../b%2Fc")
+                                .putRawQueryParameter("k y", "v&l")
+                                .putHeader("X-Many", List.of("1", "2")),
+                        Body.of(""));
 
         assertThat(pending.text()).isEqualTo("DELETE /a//../b%2Fc?k%20y=v%26l 127.0.0.1:" + server.port() + " 1,2");
         assertThat(pending.head().statusCode()).isEqualTo(418);
@@ -73,7 +75,8 @@ class ExchangeTest extends ClientTest {
         for (int size : new int[] {0, 1, 16_383, 16_384, 16_385, 65_536, 131_071, 131_072, 131_073, 5_000_000}) {
             byte[] bytes = Body.random(size);
             assertThat(client.post(server.uri(), Body.of(bytes)).bytes()).isEqualTo(bytes);
-            assertThat(client.post(server.uri(), Body.of(bytes).claiming(-1)).bytes()).isEqualTo(bytes);
+            assertThat(client.post(server.uri(), Body.of(bytes).claiming(-1)).bytes())
+                    .isEqualTo(bytes);
         }
         assertThat(server.accepted()).isOne();
     }
@@ -93,7 +96,8 @@ class ExchangeTest extends ClientTest {
     @EveryClient
     void serverErrorsAndRedirectsAreJustResponses(Flavor flavor) throws Exception {
         LocalServer server = server(
-                flavor, call -> call.reply(Integer.parseInt(call.target().substring(1)), new byte[3], "Location", "/200"));
+                flavor,
+                call -> call.reply(Integer.parseInt(call.target().substring(1)), new byte[3], "Location", "/200"));
         TestClient client = client(flavor);
         for (int status : new int[] {503, 301, 500}) {
             Pending pending = client.get(server.uri().resolve("/" + status));
@@ -114,7 +118,8 @@ class ExchangeTest extends ClientTest {
                 written.addAndGet(piece.length);
             }
         });
-        InputStream body = client(flavor, b -> b.readTimeout(PATIENT)).get(server.uri()).body();
+        InputStream body =
+                client(flavor, b -> b.readTimeout(PATIENT)).get(server.uri()).body();
         assertThat(body.read()).isEqualTo(piece[0] & 0xff);
 
         assertThat(Await.standstill(written::get, FAR_TOO_MUCH)).isLessThan(FAR_TOO_MUCH);
@@ -155,7 +160,9 @@ class ExchangeTest extends ClientTest {
     }
 
     @ParameterizedTest
-    @EnumSource(value = Flavor.class, names = {"ASYNC", "HTTP2", "HTTP2_PLAIN"})
+    @EnumSource(
+            value = Flavor.class,
+            names = {"ASYNC", "HTTP2", "HTTP2_PLAIN"})
     void fullDuplexAnswersEachEventAndMayFallSilent(Flavor flavor) throws Exception {
         LocalServer server = server(flavor, ExchangeTest::echoAsItComes);
         Pipe events = new Pipe();
@@ -174,7 +181,9 @@ class ExchangeTest extends ClientTest {
     private static void echoAsItComes(Call call) throws IOException {
         call.respond(200, -1);
         byte[] piece = new byte[16_384];
-        for (int count = call.body().read(piece); count >= 0; count = call.body().read(piece)) {
+        for (int count = call.body().read(piece);
+                count >= 0;
+                count = call.body().read(piece)) {
             call.write(piece, 0, count);
         }
     }
@@ -202,7 +211,8 @@ class ExchangeTest extends ClientTest {
     void bodyIsSentInTheEndToAServerThatNeverSaysContinue(Flavor flavor) throws Exception {
         LocalServer server = server(flavor, Call::echo);
 
-        assertThat(client(flavor).send(expecting(server), Body.of("payload")).text()).isEqualTo("payload");
+        assertThat(client(flavor).send(expecting(server), Body.of("payload")).text())
+                .isEqualTo("payload");
     }
 
     @EveryClient
@@ -232,7 +242,8 @@ class ExchangeTest extends ClientTest {
             assertThatThrownBy(client.send(request, Body.of(new byte[stated + 1]))::bytes)
                     .isInstanceOf(IOException.class)
                     .hasMessageContaining("longer than its stated length of " + stated);
-            assertThatThrownBy(client.post(server.uri(), Body.of(new byte[stated]).claiming(stated + 1))::bytes)
+            assertThatThrownBy(
+                            client.post(server.uri(), Body.of(new byte[stated]).claiming(stated + 1))::bytes)
                     .isInstanceOf(IOException.class)
                     .hasMessageContaining("ended after " + stated + " of its stated " + (stated + 1));
         }
@@ -241,13 +252,18 @@ class ExchangeTest extends ClientTest {
     }
 
     @ParameterizedTest
-    @EnumSource(value = Flavor.class, names = {"ASYNC", "HTTP2"})
+    @EnumSource(
+            value = Flavor.class,
+            names = {"ASYNC", "HTTP2"})
     void publisherThatGivesItsLengthAndNeverCompletesDoesNotHang(Flavor flavor) throws Exception {
         LocalServer server = server(flavor, Call::echo);
         Pipe source = new Pipe();
         source.feed("whole");
 
-        assertThat(client(flavor).post(server.uri(), Body.streaming(source).claiming(5)).text()).isEqualTo("whole");
+        assertThat(client(flavor)
+                        .post(server.uri(), Body.streaming(source).claiming(5))
+                        .text())
+                .isEqualTo("whole");
     }
 
     @EveryClient
@@ -258,7 +274,8 @@ class ExchangeTest extends ClientTest {
             Pipe source = new Pipe();
             source.feed("start");
             source.fail(cause);
-            assertThatThrownBy(client.post(server.uri(), Body.streaming(source))::bytes).isSameAs(cause);
+            assertThatThrownBy(client.post(server.uri(), Body.streaming(source))::bytes)
+                    .isSameAs(cause);
         }
     }
 
@@ -295,9 +312,12 @@ class ExchangeTest extends ClientTest {
             call.reply("ok", fields);
         });
         TestClient client = client(flavor);
-        var request = TestClient.request(SdkHttpMethod.GET, server.uri()).putHeader("x-a", large).putHeader("x-b", large);
+        var request = TestClient.request(SdkHttpMethod.GET, server.uri())
+                .putHeader("x-a", large)
+                .putHeader("x-b", large);
 
-        assertThat(client.send(request, Body.of("")).head().firstMatchingHeader("x-6")).contains(large);
+        assertThat(client.send(request, Body.of("")).head().firstMatchingHeader("x-6"))
+                .contains(large);
         assertThatThrownBy(client.send(request.encodedPath("/over"), Body.of(""))::head)
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining("limit of " + Fields.MAX_RESPONSE_BYTES + " bytes");
@@ -323,7 +343,9 @@ class ExchangeTest extends ClientTest {
         LocalServer server = server(flavor, Call::echo);
         byte[] bytes = Body.random(100_000);
 
-        assertThat(client(flavor, b -> b.readBufferSizeInBytes(100L)).post(server.uri(), Body.of(bytes)).bytes())
+        assertThat(client(flavor, b -> b.readBufferSizeInBytes(100L))
+                        .post(server.uri(), Body.of(bytes))
+                        .bytes())
                 .isEqualTo(bytes);
     }
 
@@ -331,10 +353,14 @@ class ExchangeTest extends ClientTest {
     void downloadPipedIntoAnUploadOnOneLoopCompletes(Flavor flavor) throws Exception {
         byte[] bytes = Body.random(8 << 20);
         LocalServer server = server(
-                flavor, call -> call.reply(200, call.method().equals("GET") ? bytes : call.body().readAllBytes()));
+                flavor,
+                call -> call.reply(
+                        200, call.method().equals("GET") ? bytes : call.body().readAllBytes()));
         TestClient client = client(flavor, b -> b.numEventLoopThreads(1));
 
         InputStream download = client.get(server.uri()).body();
-        assertThat(client.post(server.uri(), Body.streaming(download).claiming(bytes.length)).bytes()).isEqualTo(bytes);
+        assertThat(client.post(server.uri(), Body.streaming(download).claiming(bytes.length))
+                        .bytes())
+                .isEqualTo(bytes);
     }
 }

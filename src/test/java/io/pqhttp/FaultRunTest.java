@@ -1,40 +1,41 @@
 package io.pqhttp;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pqhttp.support.Body;
-import io.pqhttp.testing.Call;
-import java.util.concurrent.Callable;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Call;
+import io.pqhttp.testing.Http2Call;
+import io.pqhttp.testing.Http2Peer;
+import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.Relay;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import io.pqhttp.support.Flavor;
 import java.util.concurrent.Future;
-import io.pqhttp.testing.Http2Call;
-import io.pqhttp.testing.Http2Peer;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.Map;
-import java.io.OutputStream;
-import io.pqhttp.support.Pending;
-import java.util.Queue;
-import java.util.Random;
-import io.pqhttp.testing.Relay;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Requests through a relay that delays, splits, cuts, resets and corrupts, with cancels, timeouts and closes, all drawn
@@ -89,7 +90,10 @@ class FaultRunTest extends ClientTest {
             } else if (draw >= 7 && draw < 10) {
                 throw new IOException("reset");
             } else if (draw < 200) {
-                Thread.sleep(draw == 10 && random.nextInt(4) == 0 ? 2 * SHORT.toMillis() : draw < 30 ? random.nextInt(5) : 0);
+                Thread.sleep(
+                        draw == 10 && random.nextInt(4) == 0
+                                ? 2 * SHORT.toMillis()
+                                : draw < 30 ? random.nextInt(5) : 0);
                 out.write(piece, at, piece.length - at);
             }
         };
@@ -98,7 +102,8 @@ class FaultRunTest extends ClientTest {
     private void call(TestClient client, URI uri, int number, boolean closesClient) {
         Random random = new Random(SEED * 37 + number);
         byte[] body = bodyOf(number);
-        Pending pending = client.post(uri.resolve("/" + number), Body.of(body).claiming(random.nextBoolean() ? body.length : -1));
+        Pending pending =
+                client.post(uri.resolve("/" + number), Body.of(body).claiming(random.nextBoolean() ? body.length : -1));
         if (closesClient) {
             client.closeClient();
         } else if (random.nextInt(50) == 0) {
@@ -109,7 +114,11 @@ class FaultRunTest extends ClientTest {
         try {
             assertThat(pending.bytes()).as("the reply to %d", number).isEqualTo(body);
         } catch (IOException e) {
-            outcome = e.getMessage().contains("aborted") ? "cancelled" : e.getMessage().contains("client is closed") ? "closed" : e.getClass().getSimpleName();
+            outcome = e.getMessage().contains("aborted")
+                    ? "cancelled"
+                    : e.getMessage().contains("client is closed")
+                            ? "closed"
+                            : e.getClass().getSimpleName();
         }
         outcomes.computeIfAbsent(outcome, key -> new LongAdder()).increment();
     }
@@ -117,19 +126,27 @@ class FaultRunTest extends ClientTest {
     /** One client, which is closed with calls in flight. The rounds go through each client and each engine. */
     private void round(ExecutorService callers, int round) throws Exception {
         Flavor flavor = List.of(Flavor.ASYNC, Flavor.SYNC, Flavor.HTTP2).get(round % 3);
-        KeyExchange keyExchange = List.of(KeyExchange.X25519_MLKEM768, KeyExchange.X25519_KYBER512_R3, KeyExchange.TLS12_X25519, KeyExchange.TLS12_KYBER512_R3)
+        KeyExchange keyExchange = List.of(
+                        KeyExchange.X25519_MLKEM768,
+                        KeyExchange.X25519_KYBER512_R3,
+                        KeyExchange.TLS12_X25519,
+                        KeyExchange.TLS12_KYBER512_R3)
                 .get(round / 3 % 4);
         LocalServer.Builder builder = LocalServer.builder().only(keyExchange).tickets();
         int end = Math.min(REQUESTS, (round + 1) * ROUND);
         AtomicInteger next = new AtomicInteger(round * ROUND);
-        try (LocalServer server = flavor.isHttp2() ? builder.alpn("h2").start(Http2Peer.script(4, this::answer)) : builder.serve(this::answer);
+        try (LocalServer server = flavor.isHttp2()
+                        ? builder.alpn("h2").start(Http2Peer.script(4, this::answer))
+                        : builder.serve(this::answer);
                 Relay relay = new Relay(server.uri(), connection -> faults(SEED * 41 + round * 100_003L + connection));
-                TestClient client = new TestClient(flavor, b -> b.keyExchange(keyExchange)
-                        .maxConcurrency(CALLERS - 3)
-                        .numEventLoopThreads(2)
-                        .readTimeout(SHORT)
-                        .writeTimeout(SHORT)
-                        .tlsNegotiationTimeout(SHORT))) {
+                TestClient client = new TestClient(
+                        flavor,
+                        b -> b.keyExchange(keyExchange)
+                                .maxConcurrency(CALLERS - 3)
+                                .numEventLoopThreads(2)
+                                .readTimeout(SHORT)
+                                .writeTimeout(SHORT)
+                                .tlsNegotiationTimeout(SHORT))) {
             Callable<Void> caller = () -> {
                 for (int number = next.getAndIncrement(); number < end; number = next.getAndIncrement()) {
                     call(client, relay.uri(), number, number == end - 3);
@@ -154,7 +171,9 @@ class FaultRunTest extends ClientTest {
         System.out.println("Fault run of " + REQUESTS + " requests, seed " + SEED + ": " + outcomes);
 
         assertThat(garbled).isEmpty();
-        assertThat(IntStream.range(0, REQUESTS).filter(number -> timesProcessed.get(number) > 1)).as("POSTs processed twice").isEmpty();
+        assertThat(IntStream.range(0, REQUESTS).filter(number -> timesProcessed.get(number) > 1))
+                .as("POSTs processed twice")
+                .isEmpty();
         assertThat(outcomes.values().stream().mapToLong(LongAdder::sum).sum()).isEqualTo(REQUESTS);
         assertThat(outcomes).containsKeys("cancelled", "closed", "SSLException");
         assertThat(outcomes.get("right").sum()).isGreaterThan(REQUESTS / 2);

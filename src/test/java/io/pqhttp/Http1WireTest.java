@@ -1,30 +1,30 @@
 package io.pqhttp;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import io.pqhttp.support.Await;
-import java.util.concurrent.BlockingQueue;
-import io.pqhttp.support.Body;
-import io.pqhttp.support.ClientTest;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import io.pqhttp.support.EveryHttp1Client;
-import io.pqhttp.support.Flavor;
-import io.pqhttp.testing.Http1Call;
-import java.io.IOException;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
-import io.pqhttp.support.Pending;
-import io.pqhttp.support.Resources;
-import software.amazon.awssdk.http.SdkHttpMethod;
-import java.util.concurrent.Semaphore;
-import io.pqhttp.testing.ServerConnection;
-import java.nio.charset.StandardCharsets;
-import io.pqhttp.support.TestClient;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pqhttp.support.Await;
+import io.pqhttp.support.Body;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EveryHttp1Client;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.Resources;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Http1Call;
+import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.ServerConnection;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import software.amazon.awssdk.http.SdkHttpMethod;
 
 /** The bytes of HTTP/1.1, against servers that a script plays. */
 class Http1WireTest extends ClientTest {
@@ -55,7 +55,14 @@ class Http1WireTest extends ClientTest {
         assertThat(wire(flavor, SdkHttpMethod.GET, Body.of("").claiming(-1))).isEqualTo("GET |");
         assertThat(wire(flavor, SdkHttpMethod.POST, Body.of(""))).isEqualTo("POST Content-Length: 0\n|");
         assertThat(wire(flavor, SdkHttpMethod.POST, Body.of("abc"))).isEqualTo("POST Content-Length: 3\n|abc");
-        assertThat(wire(flavor, SdkHttpMethod.PUT, Body.of("abc"), "Transfer-Encoding", "chunked", "Content-Length", "3"))
+        assertThat(wire(
+                        flavor,
+                        SdkHttpMethod.PUT,
+                        Body.of("abc"),
+                        "Transfer-Encoding",
+                        "chunked",
+                        "Content-Length",
+                        "3"))
                 .isEqualTo("PUT Transfer-Encoding: chunked\n|3\nabc\n0\n");
         assertThat(wire(flavor, SdkHttpMethod.PUT, Body.of(""), "Transfer-Encoding", "chunked"))
                 .isEqualTo("PUT Transfer-Encoding: chunked\n|0\n");
@@ -77,7 +84,8 @@ class Http1WireTest extends ClientTest {
             connection.end(ending.get());
         });
         TestClient client = client(flavor);
-        for (String whole : List.of(OK, "HTTP/1.1 200\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nok\r\n0\r\nT: 1\r\n\r\n")) {
+        for (String whole :
+                List.of(OK, "HTTP/1.1 200\r\nTransfer-Encoding: chunked\r\n\r\n2\r\nok\r\n0\r\nT: 1\r\n\r\n")) {
             for (ServerConnection.Ending how : ServerConnection.Ending.values()) {
                 for (int length = 0; length < whole.length(); length++) {
                     reply.set(whole.substring(0, length));
@@ -102,8 +110,10 @@ class Http1WireTest extends ClientTest {
     @EveryHttp1Client
     void bodyThatRunsToCloseNeedsAnAuthenticEnd(Flavor flavor) throws Exception {
         String reply = "HTTP/1.0 200 OK\r\n\r\nall of it";
-        assertThat(endedBy(flavor, reply, ServerConnection.Ending.CLOSE_NOTIFY).text()).isEqualTo("all of it");
-        assertThatThrownBy(endedBy(flavor, reply, ServerConnection.Ending.RESET)::bytes).isInstanceOf(IOException.class);
+        assertThat(endedBy(flavor, reply, ServerConnection.Ending.CLOSE_NOTIFY).text())
+                .isEqualTo("all of it");
+        assertThatThrownBy(endedBy(flavor, reply, ServerConnection.Ending.RESET)::bytes)
+                .isInstanceOf(IOException.class);
         if (!flavor.isPlain()) {
             assertThatThrownBy(endedBy(flavor, reply, ServerConnection.Ending.FIN)::bytes)
                     .hasMessageContaining("without close_notify");
@@ -129,7 +139,8 @@ class Http1WireTest extends ClientTest {
         });
         TestClient client = client(flavor);
         for (String path : List.of("/together", "/later", "/later")) {
-            assertThat(client.post(server.uri().resolve(path), Body.of("")).text()).isEqualTo("ok");
+            assertThat(client.post(server.uri().resolve(path), Body.of("")).text())
+                    .isEqualTo("ok");
             mayStray.release();
             strayed.acquire();
         }
@@ -170,7 +181,9 @@ class Http1WireTest extends ClientTest {
         TestClient client = client(flavor);
         client.post(server.uri(), Body.of("first")).bytes();
 
-        assertThat(client.send(TestClient.request(SdkHttpMethod.PUT, server.uri()), Body.of("again")).text()).isEqualTo("ok");
+        assertThat(client.send(TestClient.request(SdkHttpMethod.PUT, server.uri()), Body.of("again"))
+                        .text())
+                .isEqualTo("ok");
         assertThatThrownBy(client.post(server.uri(), Body.of("once"))::bytes)
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining("closed the connection before it sent a response");
@@ -188,7 +201,8 @@ class Http1WireTest extends ClientTest {
 
         client.get(server.uri().resolve("/server")).bytes();
         Await.until(() -> server.open() == 0);
-        client.send(TestClient.request(SdkHttpMethod.GET, server.uri()).putHeader("Connection", "close"), Body.of("")).bytes();
+        client.send(TestClient.request(SdkHttpMethod.GET, server.uri()).putHeader("Connection", "close"), Body.of(""))
+                .bytes();
         Await.until(() -> server.open() == 0);
         assertThat(server.accepted()).isEqualTo(2);
     }

@@ -1,35 +1,35 @@
 package io.pqhttp;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
-import java.util.function.Consumer;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Http2Call;
+import io.pqhttp.testing.Http2Peer;
+import io.pqhttp.testing.LocalServer;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
-import java.time.Duration;
-import io.pqhttp.support.Flavor;
-import io.pqhttp.testing.Http2Call;
-import io.pqhttp.testing.Http2Peer;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
-import java.util.Optional;
-import io.pqhttp.support.Pending;
-import software.amazon.awssdk.http.ProtocolNegotiation;
-import software.amazon.awssdk.http.SdkHttpMethod;
 import java.util.concurrent.Semaphore;
-import java.nio.charset.StandardCharsets;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import software.amazon.awssdk.http.ProtocolNegotiation;
+import software.amazon.awssdk.http.SdkHttpMethod;
 
 /** What only HTTP/2 has. The suites that take a {@link Flavor} cover the rest. */
 class Http2Test extends ClientTest {
@@ -38,21 +38,25 @@ class Http2Test extends ClientTest {
     }
 
     private LocalServer h2(int maxStreams, Handler handler) {
-        return closing(LocalServer.builder().alpn("h2").start(Http2Peer.script(maxStreams, call -> handler.handle((Http2Call) call))));
+        return closing(LocalServer.builder()
+                .alpn("h2")
+                .start(Http2Peer.script(maxStreams, call -> handler.handle((Http2Call) call))));
     }
 
     private TestClient tuned(Consumer<PqAsyncHttpClient.Builder> configure) {
         return client(Flavor.HTTP2, builder -> configure.accept((PqAsyncHttpClient.Builder) builder));
     }
 
-    private int connectionsFor(int requests, int serverLimit, Consumer<PqAsyncHttpClient.Builder> configure) throws Exception {
+    private int connectionsFor(int requests, int serverLimit, Consumer<PqAsyncHttpClient.Builder> configure)
+            throws Exception {
         CyclicBarrier all = new CyclicBarrier(requests);
         LocalServer server = h2(serverLimit, call -> {
             all.await();
             ok(call);
         });
         TestClient client = tuned(configure);
-        for (Pending pending : Stream.generate(() -> client.get(server.uri())).limit(requests).toList()) {
+        for (Pending pending :
+                Stream.generate(() -> client.get(server.uri())).limit(requests).toList()) {
             assertThat(pending.text()).isEqualTo("ok");
         }
         return server.accepted();
@@ -63,7 +67,8 @@ class Http2Test extends ClientTest {
         assertThat(connectionsFor(50, 100, b -> {})).isOne();
         assertThat(connectionsFor(12, 4, b -> {})).isEqualTo(3);
         assertThat(connectionsFor(12, 100, b -> b.maxHttp2Streams(6))).isEqualTo(2);
-        assertThat(connectionsFor(12, 100, b -> b.maxHttp2Streams(6).http2Configuration(h -> h.maxStreams(3L)))).isEqualTo(4);
+        assertThat(connectionsFor(12, 100, b -> b.maxHttp2Streams(6).http2Configuration(h -> h.maxStreams(3L))))
+                .isEqualTo(4);
     }
 
     @Test
@@ -123,7 +128,8 @@ class Http2Test extends ClientTest {
         });
         byte[] bytes = Body.random(3_000_000);
 
-        assertThat(client(Flavor.HTTP2).post(server.uri(), Body.of(bytes)).bytes()).isEqualTo(bytes);
+        assertThat(client(Flavor.HTTP2).post(server.uri(), Body.of(bytes)).bytes())
+                .isEqualTo(bytes);
         assertThat(tries).hasValue(4);
     }
 
@@ -148,8 +154,10 @@ class Http2Test extends ClientTest {
         });
         TestClient client = client(Flavor.HTTP2);
 
-        assertThatThrownBy(client.post(server.uri(), Body.of("x"))::head).hasMessageContaining("reset with INTERNAL_ERROR");
-        assertThatThrownBy(client.post(server.uri().resolve("/lost"), Body.of("x"))::head).isInstanceOf(IOException.class);
+        assertThatThrownBy(client.post(server.uri(), Body.of("x"))::head)
+                .hasMessageContaining("reset with INTERNAL_ERROR");
+        assertThatThrownBy(client.post(server.uri().resolve("/lost"), Body.of("x"))::head)
+                .isInstanceOf(IOException.class);
         assertThat(tries).hasValue(2);
     }
 
@@ -176,8 +184,11 @@ class Http2Test extends ClientTest {
             call.reply(200, body);
         });
         TestClient client = client(Flavor.HTTP2);
-        List<String> bodies = IntStream.range(0, 10).mapToObj(i -> "request " + i).toList();
-        List<Pending> calls = bodies.stream().map(body -> client.post(server.uri(), Body.of(body))).toList();
+        List<String> bodies =
+                IntStream.range(0, 10).mapToObj(i -> "request " + i).toList();
+        List<Pending> calls = bodies.stream()
+                .map(body -> client.post(server.uri(), Body.of(body)))
+                .toList();
 
         for (int i = 0; i < calls.size(); i++) {
             assertThat(calls.get(i).text()).isEqualTo(bodies.get(i));
@@ -213,13 +224,15 @@ class Http2Test extends ClientTest {
             connection.drain();
         };
         LocalServer strict = rawServer(Flavor.ASYNC, http1);
-        assertThatThrownBy(tuned(b -> b.protocolNegotiation(ProtocolNegotiation.ALPN)).get(strict.uri())::head)
+        assertThatThrownBy(tuned(b -> b.protocolNegotiation(ProtocolNegotiation.ALPN))
+                        .get(strict.uri())::head)
                 .isInstanceOf(IOException.class)
                 .hasMessageContainingAll("does not support HTTP/2", "ALPN", "Protocol.HTTP1_1");
         assertThat(strict.received()).isZero();
 
         for (LocalServer server : List.of(rawServer(Flavor.ASYNC, http1), rawServer(Flavor.ASYNC_PLAIN, http1))) {
-            assertThatThrownBy(client(Flavor.HTTP2).get(server.uri())::head).hasMessageContaining("does not support HTTP/2");
+            assertThatThrownBy(client(Flavor.HTTP2).get(server.uri())::head)
+                    .hasMessageContaining("does not support HTTP/2");
         }
     }
 
@@ -230,7 +243,9 @@ class Http2Test extends ClientTest {
 
         client.get(withoutAlpn.uri()).bytes();
         client.get(h2(100, ClientTest::ok).uri()).bytes();
-        assertThat(client.handshakes()).extracting(TlsInfo::applicationProtocol).containsExactly(Optional.empty(), Optional.of("h2"));
+        assertThat(client.handshakes())
+                .extracting(TlsInfo::applicationProtocol)
+                .containsExactly(Optional.empty(), Optional.of("h2"));
     }
 
     @Test
@@ -255,7 +270,8 @@ class Http2Test extends ClientTest {
 
     @Test
     void fieldsOfHttp1AreLeftOut() throws Exception {
-        LocalServer server = h2(100, call -> call.reply(call.header("connection") + " " + call.header("transfer-encoding")));
+        LocalServer server =
+                h2(100, call -> call.reply(call.header("connection") + " " + call.header("transfer-encoding")));
         var request = TestClient.request(SdkHttpMethod.PUT, server.uri())
                 .putHeader("Connection", "keep-alive")
                 .putHeader("Transfer-Encoding", "chunked");

@@ -1,26 +1,27 @@
 package io.pqhttp;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.nio.ByteBuffer;
-import io.pqhttp.testing.Cert;
-import io.pqhttp.support.ClientTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.pqhttp.support.EveryClient;
-import java.nio.file.Files;
-import io.pqhttp.support.Flavor;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.pqhttp.testing.Pki;
-import io.pqhttp.testing.Relay;
-import javax.net.ssl.SSLHandshakeException;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.Pki;
+import io.pqhttp.testing.Relay;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import javax.net.ssl.SSLHandshakeException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What is offered and agreed, on both engines, going by what the server saw. */
 class KeyExchangeTest extends ClientTest {
@@ -42,7 +43,9 @@ class KeyExchangeTest extends ClientTest {
                 .containsExactly(tuple(pinned.protocol(), info.cipherSuite(), pinned.id()));
         assertThat(info.keyExchange()).isEqualTo(pinned.id());
         assertThat(info.protocol()).isEqualTo(pinned.protocol());
-        assertThat(info.postQuantum()).isEqualTo(pinned.postQuantum()).isEqualTo(pinned.name().matches(".*(MLKEM|KYBER|BIKE).*"));
+        assertThat(info.postQuantum())
+                .isEqualTo(pinned.postQuantum())
+                .isEqualTo(pinned.name().matches(".*(MLKEM|KYBER|BIKE).*"));
     }
 
     @ParameterizedTest
@@ -113,7 +116,8 @@ class KeyExchangeTest extends ClientTest {
 
         TlsInfo info = client.handshakes().get(0);
         assertThat(info.toString())
-                .isEqualTo("kms.pqhttp.test.:" + relay.uri().getPort() + " TLSv1.3 TLS_AES_128_GCM_SHA256 X25519MLKEM768 (post-quantum)");
+                .isEqualTo("kms.pqhttp.test.:" + relay.uri().getPort()
+                        + " TLSv1.3 TLS_AES_128_GCM_SHA256 X25519MLKEM768 (post-quantum)");
         assertThat(info.peerCertificates()).containsExactly(Cert.certificates(Pki.SERVER.chain()));
         // The hello, change_cipher_spec, and Finished under SHA-256.
         assertThat(info.bytesSent()).isEqualTo(hello.get() + 6 + 58);
@@ -128,7 +132,8 @@ class KeyExchangeTest extends ClientTest {
     void minTlsVersionRefusesTls12() {
         TestClient client = client(Flavor.ASYNC, b -> b.minTlsVersion(TlsVersion.TLS_1_3));
 
-        assertThatThrownBy(client.get(only(KeyExchange.TLS12_X25519).uri())::head).isInstanceOf(SSLHandshakeException.class);
+        assertThatThrownBy(client.get(only(KeyExchange.TLS12_X25519).uri())::head)
+                .isInstanceOf(SSLHandshakeException.class);
     }
 
     @Test
@@ -137,13 +142,15 @@ class KeyExchangeTest extends ClientTest {
 
         assertThat(PqRuntime.isAvailable()).isTrue();
         assertThat(PqRuntime.unavailabilityCause()).isEmpty();
-        assertThat(PqRuntime.libraryVersions()).containsOnlyKeys("aws-lc", "nghttp2", "s2n-tls-sys", "s2n-tls-sys-legacy");
+        assertThat(PqRuntime.libraryVersions())
+                .containsOnlyKeys("aws-lc", "nghttp2", "s2n-tls-sys", "s2n-tls-sys-legacy");
         for (String feature : List.of("aes", "avx2", "bmi2", "adx")) {
             assertThat(PqRuntime.cpuFeatures().contains(feature)).as(feature).isEqualTo(flags.contains(feature));
         }
         boolean avx2 = flags.containsAll(List.of("avx2", "bmi2"));
         assertThat(PqRuntime.kemCodePaths().get("ML-KEM").equals("avx2")).isEqualTo(avx2);
         assertThat(PqRuntime.kemCodePaths().get("Kyber-512-r3").equals("avx2")).isEqualTo(avx2);
-        assertThat(PqRuntime.kemCodePaths().get("SIKE-p434-r3").equals("mulx+adx")).isEqualTo(flags.contains("adx"));
+        assertThat(PqRuntime.kemCodePaths().get("SIKE-p434-r3").equals("mulx+adx"))
+                .isEqualTo(flags.contains("adx"));
     }
 }

@@ -1,26 +1,27 @@
 package io.pqhttp;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import io.pqhttp.support.Await;
-import io.pqhttp.support.Body;
-import io.pqhttp.testing.Call;
-import io.pqhttp.testing.Cert;
-import io.pqhttp.support.ClientTest;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.pqhttp.support.EveryClient;
-import io.pqhttp.support.Flavor;
-import java.util.HashSet;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.pqhttp.support.Pending;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+
+import io.pqhttp.support.Await;
+import io.pqhttp.support.Body;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Call;
+import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.LocalServer;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The move from a 2019-2021 constant to the current engine. */
 class LegacyEngineTest extends ClientTest {
@@ -38,11 +39,15 @@ class LegacyEngineTest extends ClientTest {
     @ParameterizedTest
     @EnumSource(value = TlsCipherPreference.class, mode = EnumSource.Mode.MATCH_ALL, names = ".*_(2019|2020|2021)_.*")
     void serverOfTodayGivesMlKemForOneExtraHandshakeInAll(TlsCipherPreference legacy) throws Exception {
-        for (LocalServer.Builder today : List.of(LocalServer.builder(), LocalServer.builder().only(KeyExchange.X25519_MLKEM768))) {
+        for (LocalServer.Builder today :
+                List.of(LocalServer.builder(), LocalServer.builder().only(KeyExchange.X25519_MLKEM768))) {
             requests.set(0);
             LocalServer server = closingEachTime(today);
-            TestClient client = client(Flavor.ASYNC, b -> b.tlsCipherPreference(legacy).requirePostQuantum(true));
-            for (Pending pending : Stream.generate(() -> client.post(server.uri(), Body.of("x"))).limit(8).toList()) {
+            TestClient client =
+                    client(Flavor.ASYNC, b -> b.tlsCipherPreference(legacy).requirePostQuantum(true));
+            for (Pending pending : Stream.generate(() -> client.post(server.uri(), Body.of("x")))
+                    .limit(8)
+                    .toList()) {
                 assertThat(pending.text()).isEqualTo("ok");
             }
             assertThat(client.post(server.uri(), Body.of("x")).text()).isEqualTo("ok");
@@ -55,22 +60,27 @@ class LegacyEngineTest extends ClientTest {
 
     @Test
     void classicalServerIsServedByTheCurrentEngineAndAskedAgainNextTime() throws Exception {
-        LocalServer server = closingEachTime(LocalServer.builder().preference(TlsCipherPreference.TLS_CIPHER_NON_PQ_DEFAULT));
+        LocalServer server =
+                closingEachTime(LocalServer.builder().preference(TlsCipherPreference.TLS_CIPHER_NON_PQ_DEFAULT));
         TestClient client = client(Flavor.ASYNC, b -> b.tlsCipherPreference(OF_2021));
         client.get(server.uri()).bytes();
         client.get(server.uri()).bytes();
 
         // The legacy engine leads with X25519, and the current one with P-256.
-        assertThat(client.handshakes()).extracting(TlsInfo::keyExchange, TlsInfo::postQuantum).containsOnly(tuple("secp256r1", false));
+        assertThat(client.handshakes())
+                .extracting(TlsInfo::keyExchange, TlsInfo::postQuantum)
+                .containsOnly(tuple("secp256r1", false));
         assertThat(server.accepted()).isEqualTo(4);
         assertThat(requests).hasValue(2);
     }
 
     @Test
     void certificateErrorIsFinal() {
-        LocalServer server = closingEachTime(LocalServer.builder().chain(Cert.leaf("127.0.0.1").rsa().selfSigned().chain()));
+        LocalServer server = closingEachTime(LocalServer.builder()
+                .chain(Cert.leaf("127.0.0.1").rsa().selfSigned().chain()));
 
-        assertThatThrownBy(client(Flavor.ASYNC, b -> b.tlsCipherPreference(OF_2021)).get(server.uri())::head)
+        assertThatThrownBy(client(Flavor.ASYNC, b -> b.tlsCipherPreference(OF_2021))
+                        .get(server.uri())::head)
                 .hasMessageContaining("unknown issuer");
         assertThat(server.accepted()).isOne();
     }
@@ -81,10 +91,13 @@ class LegacyEngineTest extends ClientTest {
         LocalServer today = server(flavor, Call::echo);
         TestClient client = client(flavor, b -> b.tlsCipherPreference(OF_2021));
         byte[] bytes = Body.random(4_000_000);
-        for (Pending pending : List.of(client.post(old.uri(), Body.of(bytes)), client.post(today.uri(), Body.of(bytes)))) {
+        for (Pending pending :
+                List.of(client.post(old.uri(), Body.of(bytes)), client.post(today.uri(), Body.of(bytes)))) {
             assertThat(pending.bytes()).isEqualTo(bytes);
         }
-        assertThat(client.handshakes()).extracting(TlsInfo::keyExchange).containsExactlyInAnyOrder("x25519_kyber-512-r3", "X25519MLKEM768");
+        assertThat(client.handshakes())
+                .extracting(TlsInfo::keyExchange)
+                .containsExactlyInAnyOrder("x25519_kyber-512-r3", "X25519MLKEM768");
     }
 
     @Test

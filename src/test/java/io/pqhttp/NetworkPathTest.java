@@ -1,33 +1,34 @@
 package io.pqhttp;
 
-import org.junit.jupiter.params.provider.Arguments;
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.pqhttp.support.Await;
-import io.pqhttp.support.Body;
-import io.pqhttp.testing.Call;
-import io.pqhttp.support.ClientTest;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.pqhttp.support.EveryClient;
-import io.pqhttp.support.Flavor;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.pqhttp.testing.LocalServer;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.pqhttp.support.Pending;
-import io.pqhttp.internal.loop.Quarantine;
-import io.pqhttp.testing.Relay;
-import javax.net.ssl.SSLException;
-import javax.net.ssl.SSLHandshakeException;
-import java.util.concurrent.Semaphore;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import java.net.URI;
-import java.util.function.UnaryOperator;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pqhttp.internal.loop.Quarantine;
+import io.pqhttp.support.Await;
+import io.pqhttp.support.Body;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Call;
+import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.Relay;
+import java.io.IOException;
+import java.net.URI;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What something between the client and the server can do. */
 class NetworkPathTest extends ClientTest {
@@ -36,8 +37,12 @@ class NetworkPathTest extends ClientTest {
 
     /** A relay that gives the server's bytes to {@code tamper} once {@code armed} is set. */
     private URI tampered(LocalServer server, AtomicBoolean armed, UnaryOperator<byte[]> tamper) throws IOException {
-        return closing(new Relay(server.uri(), number -> (toServer, piece, destination) ->
-                        Relay.FAITHFUL.pass(toServer, !toServer && armed.getAndSet(false) ? tamper.apply(piece) : piece, destination)))
+        return closing(new Relay(
+                        server.uri(),
+                        number -> (toServer, piece, destination) -> Relay.FAITHFUL.pass(
+                                toServer,
+                                !toServer && armed.getAndSet(false) ? tamper.apply(piece) : piece,
+                                destination)))
                 .uri();
     }
 
@@ -53,16 +58,23 @@ class NetworkPathTest extends ClientTest {
             }
         }));
 
-        assertThatThrownBy(client(Flavor.ASYNC, b -> b.tlsNegotiationTimeout(PATIENT)).get(relay.uri())::head)
+        assertThatThrownBy(client(Flavor.ASYNC, b -> b.tlsNegotiationTimeout(PATIENT))
+                        .get(relay.uri())::head)
                 .isInstanceOf(SSLHandshakeException.class)
-                .hasMessageContainingAll("ClientHello larger than one packet", "openssl s_client", "postQuantumTlsEnabled(false)");
+                .hasMessageContainingAll(
+                        "ClientHello larger than one packet", "openssl s_client", "postQuantumTlsEnabled(false)");
         assertThat(relay.connections()).isOne();
-        assertThat(client(Flavor.ASYNC, b -> b.postQuantumTlsEnabled(false)).get(relay.uri()).text()).isEqualTo("ok");
+        assertThat(client(Flavor.ASYNC, b -> b.postQuantumTlsEnabled(false))
+                        .get(relay.uri())
+                        .text())
+                .isEqualTo("ok");
     }
 
     @Test
     void smallHelloGetsNoSuchHint() throws Exception {
-        assertThatThrownBy(client(Flavor.ASYNC, b -> b.postQuantumTlsEnabled(false).tlsNegotiationTimeout(SHORT)).get(silentServer())::head)
+        assertThatThrownBy(
+                        client(Flavor.ASYNC, b -> b.postQuantumTlsEnabled(false).tlsNegotiationTimeout(SHORT))
+                                .get(silentServer())::head)
                 .hasMessageEndingWith("(tlsNegotiationTimeout)");
     }
 
@@ -78,7 +90,9 @@ class NetworkPathTest extends ClientTest {
     }
 
     @ParameterizedTest
-    @EnumSource(value = KeyExchange.class, names = {"X25519_MLKEM768", "X25519_KYBER512_R3"})
+    @EnumSource(
+            value = KeyExchange.class,
+            names = {"X25519_MLKEM768", "X25519_KYBER512_R3"})
     void corruptRecordFailsAtOnceWhileItsSocketIsHeldSilentOutsideThePool(KeyExchange keyExchange) throws Exception {
         AtomicBoolean armed = new AtomicBoolean();
         LocalServer server = server(Flavor.ASYNC, LocalServer.builder().only(keyExchange), call -> {
@@ -91,7 +105,9 @@ class NetworkPathTest extends ClientTest {
         });
         TestClient client = client(Flavor.ASYNC, b -> b.keyExchange(keyExchange).maxConcurrency(1));
         for (int i = 0; i < Quarantine.CAPACITY + 5; i++) {
-            assertThatThrownBy(client.get(uri.resolve("/corrupt"))::bytes).isInstanceOf(SSLException.class).hasMessageContaining("DECRYPT");
+            assertThatThrownBy(client.get(uri.resolve("/corrupt"))::bytes)
+                    .isInstanceOf(SSLException.class)
+                    .hasMessageContaining("DECRYPT");
         }
         assertThat(client.get(uri).text()).isEqualTo("ok");
         Await.until(() -> server.open() <= Quarantine.CAPACITY + 1);
@@ -103,7 +119,8 @@ class NetworkPathTest extends ClientTest {
 
     static Stream<Arguments> forgeries() {
         return Stream.of(KeyExchange.X25519_MLKEM768, KeyExchange.X25519_KYBER512_R3)
-                .flatMap(engine -> IntStream.of(0, 20, ALERT, 22, 24, 0x80).mapToObj(type -> Arguments.of(engine, type)));
+                .flatMap(engine ->
+                        IntStream.of(0, 20, ALERT, 22, 24, 0x80).mapToObj(type -> Arguments.of(engine, type)));
     }
 
     @ParameterizedTest
@@ -117,13 +134,16 @@ class NetworkPathTest extends ClientTest {
     }
 
     @ParameterizedTest
-    @EnumSource(value = KeyExchange.class, names = {"X25519_MLKEM768", "X25519_KYBER512_R3", "TLS12_X25519", "TLS12_KYBER512_R3"})
+    @EnumSource(
+            value = KeyExchange.class,
+            names = {"X25519_MLKEM768", "X25519_KYBER512_R3", "TLS12_X25519", "TLS12_KYBER512_R3"})
     void closeNotifyCannotBeForged(KeyExchange keyExchange) throws Exception {
         assertMiddleOfBodyCannotBeLost(keyExchange, piece -> new byte[] {ALERT, 3, 3, 0, 2, 1, 0});
     }
 
     /** The body runs to close, so only TLS can tell that something is missing. */
-    private void assertMiddleOfBodyCannotBeLost(KeyExchange keyExchange, UnaryOperator<byte[]> tamper) throws Exception {
+    private void assertMiddleOfBodyCannotBeLost(KeyExchange keyExchange, UnaryOperator<byte[]> tamper)
+            throws Exception {
         AtomicBoolean armed = new AtomicBoolean();
         Semaphore headSeen = new Semaphore(0);
         LocalServer server = closing(LocalServer.builder().only(keyExchange).start(connection -> {

@@ -1,28 +1,28 @@
 package io.pqhttp;
 
-import java.util.concurrent.atomic.AtomicInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.pqhttp.support.Await;
-import io.pqhttp.testing.Call;
 import io.pqhttp.support.ClientTest;
-import java.net.ConnectException;
-import java.time.Duration;
 import io.pqhttp.support.EveryClient;
 import io.pqhttp.support.EveryHttp1Client;
 import io.pqhttp.support.Flavor;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
 import io.pqhttp.support.Pending;
-import java.util.concurrent.Semaphore;
-import java.util.Set;
-import java.util.stream.Stream;
 import io.pqhttp.support.TestClient;
-import java.util.concurrent.TimeUnit;
+import io.pqhttp.testing.Call;
+import io.pqhttp.testing.LocalServer;
+import java.io.IOException;
+import java.net.ConnectException;
 import java.net.URI;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 class PoolTest extends ClientTest {
     /** Holds requests for /hold until they are let go, and answers with the connection's identity. */
@@ -42,7 +42,9 @@ class PoolTest extends ClientTest {
         }
 
         List<Pending> hold(TestClient client, LocalServer server, int requests, int admitted) {
-            List<Pending> held = Stream.generate(() -> client.get(server.uri().resolve("/hold"))).limit(requests).toList();
+            List<Pending> held = Stream.generate(() -> client.get(server.uri().resolve("/hold")))
+                    .limit(requests)
+                    .toList();
             Await.until(() -> inside.get() == admitted);
             return held;
         }
@@ -88,7 +90,9 @@ class PoolTest extends ClientTest {
     @EveryClient
     void idleConnectionClosesWithNoFurtherRequestUnlessTheReaperIsOff(Flavor flavor) throws Exception {
         LocalServer kept = server(flavor, ClientTest::ok);
-        client(flavor, b -> b.connectionMaxIdleTime(Duration.ofMillis(1)).useIdleConnectionReaper(false)).get(kept.uri()).bytes();
+        client(flavor, b -> b.connectionMaxIdleTime(Duration.ofMillis(1)).useIdleConnectionReaper(false))
+                .get(kept.uri())
+                .bytes();
         LocalServer reaped = server(flavor, ClientTest::ok);
         TestClient client = client(flavor, b -> b.connectionMaxIdleTime(SHORT));
         client.get(reaped.uri()).bytes();
@@ -127,7 +131,9 @@ class PoolTest extends ClientTest {
 
     @EveryClient
     void slowHandshakeIsReportedAsOneAndNotAsAPoolTimeout(Flavor flavor) throws Exception {
-        TestClient client = client(flavor, b -> b.connectionAcquisitionTimeout(Duration.ofMillis(20)).tlsNegotiationTimeout(SHORT));
+        TestClient client = client(
+                flavor,
+                b -> b.connectionAcquisitionTimeout(Duration.ofMillis(20)).tlsNegotiationTimeout(SHORT));
 
         assertThatThrownBy(client.get(silentServer())::head).hasMessageContaining("tlsNegotiationTimeout");
     }
@@ -136,8 +142,11 @@ class PoolTest extends ClientTest {
     void everyWaitingRequestHearsThatTheServerIsDown(Flavor flavor) throws Exception {
         URI nowhere = URI.create("https://127.0.0.1:" + freePort());
         TestClient client = client(flavor, b -> b.maxConcurrency(2));
-        for (Pending pending : Stream.generate(() -> client.get(nowhere)).limit(40).toList()) {
-            assertThatThrownBy(pending::head).isInstanceOf(ConnectException.class).hasMessageContaining("Connection refused");
+        for (Pending pending :
+                Stream.generate(() -> client.get(nowhere)).limit(40).toList()) {
+            assertThatThrownBy(pending::head)
+                    .isInstanceOf(ConnectException.class)
+                    .hasMessageContaining("Connection refused");
         }
         assertThatThrownBy(() -> client.warmUp(nowhere, 2)).isInstanceOf(ConnectException.class);
     }

@@ -1,21 +1,22 @@
 package io.pqhttp;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
-import io.pqhttp.testing.Call;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.EveryClient;
 import io.pqhttp.support.Flavor;
-import java.util.logging.Level;
-import java.util.List;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Call;
 import io.pqhttp.testing.LocalServer;
+import java.net.URI;
+import java.util.List;
+import java.util.logging.Level;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class RequirePostQuantumTest extends ClientTest {
     private LocalServer only(Flavor flavor, KeyExchange keyExchange) {
@@ -33,7 +34,9 @@ class RequirePostQuantumTest extends ClientTest {
             Await.until(() -> server.accepted() == 1 && server.open() == 0);
             assertThat(server.received()).isZero();
         }
-        assertThat(client.get(only(flavor, KeyExchange.SECP384R1_MLKEM1024).uri()).text()).isEqualTo("ok");
+        assertThat(client.get(only(flavor, KeyExchange.SECP384R1_MLKEM1024).uri())
+                        .text())
+                .isEqualTo("ok");
     }
 
     @EveryClient
@@ -41,20 +44,26 @@ class RequirePostQuantumTest extends ClientTest {
         LocalServer server = server(Flavor.ASYNC_PLAIN, ClientTest::ok);
         TestClient client = client(flavor, b -> b.requirePostQuantum(true));
 
-        assertThatThrownBy(client.get(server.uri())::head).isInstanceOf(SSLException.class).hasMessageContaining("plain http");
+        assertThatThrownBy(client.get(server.uri())::head)
+                .isInstanceOf(SSLException.class)
+                .hasMessageContaining("plain http");
         assertThatThrownBy(() -> client.warmUp(server.uri(), 1)).isInstanceOf(SSLException.class);
         assertThat(server.accepted()).isZero();
     }
 
     @Test
     void refusesSikeAndAcceptsKyber() throws Exception {
-        TestClient client = client(Flavor.ASYNC, b -> b.requirePostQuantum(true)
-                .tlsCipherPreference(TlsCipherPreference.TLS_CIPHER_PREF_KMS_PQ_TLSv1_0_2020_07));
+        TestClient client = client(
+                Flavor.ASYNC,
+                b -> b.requirePostQuantum(true)
+                        .tlsCipherPreference(TlsCipherPreference.TLS_CIPHER_PREF_KMS_PQ_TLSv1_0_2020_07));
         LocalServer sike = only(Flavor.ASYNC, KeyExchange.TLS12_SIKE_P434_R3);
 
         assertThatThrownBy(client.get(sike.uri())::head).hasMessageContaining("SIKE is broken");
         assertThat(sike.received()).isZero();
-        assertThat(client.get(only(Flavor.ASYNC, KeyExchange.TLS12_KYBER512_R2).uri()).text()).isEqualTo("ok");
+        assertThat(client.get(only(Flavor.ASYNC, KeyExchange.TLS12_KYBER512_R2).uri())
+                        .text())
+                .isEqualTo("ok");
     }
 
     @Test
@@ -65,9 +74,12 @@ class RequirePostQuantumTest extends ClientTest {
         TestClient client = client(Flavor.SYNC, b -> b.dnsResolver(ClientTest::loopbackOnly));
 
         assertThat(client.get(named("old.pqhttp.test", classical)).text()).isEqualTo("ok");
-        assertThat(client.get(server(Flavor.SYNC_PLAIN, ClientTest::ok).uri()).text()).isEqualTo("ok");
-        assertThatThrownBy(client.get(named("new.pqhttp.test", classical))::head).hasMessageContaining("requirePostQuantum");
-        assertThatThrownBy(client(Flavor.SYNC, b -> b.postQuantumExemptHosts(List.of())).get(classical)::head)
+        assertThat(client.get(server(Flavor.SYNC_PLAIN, ClientTest::ok).uri()).text())
+                .isEqualTo("ok");
+        assertThatThrownBy(client.get(named("new.pqhttp.test", classical))::head)
+                .hasMessageContaining("requirePostQuantum");
+        assertThatThrownBy(client(Flavor.SYNC, b -> b.postQuantumExemptHosts(List.of()))
+                        .get(classical)::head)
                 .hasMessageContaining("requirePostQuantum");
         assertThat(logs.at(Level.WARNING)).isEmpty();
     }
@@ -75,7 +87,8 @@ class RequirePostQuantumTest extends ClientTest {
     @Test
     void warnLogsEachClassicalOriginOnce() throws Exception {
         Call.Handler closing = call -> call.reply("ok", "Connection", "close");
-        URI classical = server(Flavor.ASYNC, LocalServer.builder().only(KeyExchange.X25519), closing).uri();
+        URI classical = server(Flavor.ASYNC, LocalServer.builder().only(KeyExchange.X25519), closing)
+                .uri();
         URI plain = server(Flavor.ASYNC_PLAIN, closing).uri();
         URI hybrid = server(Flavor.ASYNC, closing).uri();
         setProperty("pqhttp.requirePostQuantum", "WARN");
@@ -84,9 +97,10 @@ class RequirePostQuantumTest extends ClientTest {
         for (URI uri : List.of(classical, plain, hybrid, classical, plain)) {
             assertThat(client.get(uri).text() + quiet.get(uri).text()).isEqualTo("okok");
         }
-        assertThat(logs.at(Level.WARNING)).containsExactly(
-                classical + " is not post-quantum: it negotiated x25519 in TLSv1.3",
-                plain + " is not post-quantum: it is plain http");
+        assertThat(logs.at(Level.WARNING))
+                .containsExactly(
+                        classical + " is not post-quantum: it negotiated x25519 in TLSv1.3",
+                        plain + " is not post-quantum: it is plain http");
     }
 
     @Test
@@ -94,9 +108,15 @@ class RequirePostQuantumTest extends ClientTest {
         LocalServer server = server(Flavor.ASYNC, ClientTest::ok);
         setProperty("pqhttp.tlsCipherPreference", "TLS_CIPHER_NON_PQ_DEFAULT");
         client(Flavor.ASYNC).get(server.uri()).bytes();
-        client(Flavor.ASYNC, b -> b.postQuantumTlsEnabled(true)).get(server.uri()).bytes();
-        client(Flavor.ASYNC, b -> b.keyExchange(KeyExchange.X25519)).get(server.uri()).bytes();
+        client(Flavor.ASYNC, b -> b.postQuantumTlsEnabled(true))
+                .get(server.uri())
+                .bytes();
+        client(Flavor.ASYNC, b -> b.keyExchange(KeyExchange.X25519))
+                .get(server.uri())
+                .bytes();
 
-        assertThat(server.handshakes()).extracting("keyExchange").containsExactly("secp256r1", "X25519MLKEM768", "x25519");
+        assertThat(server.handshakes())
+                .extracting("keyExchange")
+                .containsExactly("secp256r1", "X25519MLKEM768", "x25519");
     }
 }

@@ -1,30 +1,31 @@
 package io.pqhttp;
 
-import io.pqhttp.support.Await;
-import java.nio.ByteBuffer;
-import io.pqhttp.testing.Cert;
-import io.pqhttp.support.ClientHello;
-import io.pqhttp.support.ClientTest;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.pqhttp.support.EveryClient;
-import io.pqhttp.support.Flavor;
-import io.pqhttp.testing.Http2Call;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.pqhttp.testing.Pki;
-import io.pqhttp.testing.Relay;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+
+import io.pqhttp.support.Await;
+import io.pqhttp.support.ClientHello;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.Http2Call;
+import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.Pki;
+import io.pqhttp.testing.Relay;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ResumptionTest extends ClientTest {
     private LocalServer ticketing(Flavor flavor, LocalServer.Builder builder) {
@@ -58,8 +59,12 @@ class ResumptionTest extends ClientTest {
         TlsInfo last = client.handshakes().get(3);
         assertThat(last.resumed() && last.postQuantum()).isTrue();
         assertThat(last.peerCertificates()).containsExactly(Cert.certificates(Pki.SERVER.chain()));
-        List<Map<Integer, ByteBuffer>> sent = hellos.values().stream().map(hello -> ClientHello.parse(hello).extensions()).toList();
-        assertThat(sent).extracting(extensions -> extensions.get(ClientHello.KEY_SHARE)).doesNotHaveDuplicates();
+        List<Map<Integer, ByteBuffer>> sent = hellos.values().stream()
+                .map(hello -> ClientHello.parse(hello).extensions())
+                .toList();
+        assertThat(sent)
+                .extracting(extensions -> extensions.get(ClientHello.KEY_SHARE))
+                .doesNotHaveDuplicates();
         assertThat(sent).noneMatch(extensions -> extensions.containsKey(ClientHello.EARLY_DATA));
     }
 
@@ -70,7 +75,9 @@ class ResumptionTest extends ClientTest {
         call(client, server.uri(), 4);
 
         assertThat(server.handshakes()).extracting("resumed").containsExactly(false, true, true, true);
-        assertThat(client.handshakes()).extracting(TlsInfo::keyExchange, TlsInfo::postQuantum).containsOnly(tuple("x25519", false));
+        assertThat(client.handshakes())
+                .extracting(TlsInfo::keyExchange, TlsInfo::postQuantum)
+                .containsOnly(tuple("x25519", false));
     }
 
     @Test
@@ -80,7 +87,10 @@ class ResumptionTest extends ClientTest {
         LocalServer old = ticketing(Flavor.ASYNC, LocalServer.builder().only(KeyExchange.TLS12_KYBER512_R3));
         call(client(Flavor.ASYNC, b -> b.keyExchange(KeyExchange.TLS12_KYBER512_R3)), old.uri(), 2);
 
-        assertThat(List.of(today, old)).flatExtracting(LocalServer::handshakes).extracting("resumed").containsOnly(false);
+        assertThat(List.of(today, old))
+                .flatExtracting(LocalServer::handshakes)
+                .extracting("resumed")
+                .containsOnly(false);
     }
 
     @Test
@@ -89,12 +99,17 @@ class ResumptionTest extends ClientTest {
         TestClient client = client(Flavor.ASYNC, b -> b.dnsResolver(ClientTest::loopbackOnly));
         call(client, server.uri(), 1);
 
-        assertThatThrownBy(client.get(named("elsewhere.test", server.uri()))::head).hasMessageContaining("wrong host name");
-        assertThatThrownBy(client(Flavor.ASYNC, b -> b.trustedCertificates(null)).get(server.uri())::head).hasMessageContaining("unknown issuer");
+        assertThatThrownBy(client.get(named("elsewhere.test", server.uri()))::head)
+                .hasMessageContaining("wrong host name");
+        assertThatThrownBy(
+                        client(Flavor.ASYNC, b -> b.trustedCertificates(null)).get(server.uri())::head)
+                .hasMessageContaining("unknown issuer");
     }
 
     @ParameterizedTest
-    @EnumSource(value = KeyExchange.class, names = {"X25519_MLKEM768", "TLS12_X25519"})
+    @EnumSource(
+            value = KeyExchange.class,
+            names = {"X25519_MLKEM768", "TLS12_X25519"})
     void ticketThatTheServerForgotMeansAFullHandshakeWithItsChecks(KeyExchange before) throws Exception {
         LocalServer first = ticketing(Flavor.ASYNC, LocalServer.builder().only(before));
         TestClient client = client(Flavor.ASYNC);
@@ -103,21 +118,31 @@ class ResumptionTest extends ClientTest {
 
         LocalServer upgraded = ticketing(Flavor.ASYNC, LocalServer.builder().port(first.port()));
         call(client, first.uri(), 1);
-        assertThat(upgraded.handshakes()).extracting("resumed", "keyExchange").containsExactly(tuple(false, "X25519MLKEM768"));
+        assertThat(upgraded.handshakes())
+                .extracting("resumed", "keyExchange")
+                .containsExactly(tuple(false, "X25519MLKEM768"));
         upgraded.close();
 
-        ticketing(Flavor.ASYNC, LocalServer.builder().port(first.port()).chain(Cert.leaf("127.0.0.1").selfSigned().chain()));
+        ticketing(
+                Flavor.ASYNC,
+                LocalServer.builder()
+                        .port(first.port())
+                        .chain(Cert.leaf("127.0.0.1").selfSigned().chain()));
         assertThatThrownBy(client.get(first.uri())::head).hasMessageContaining("unknown issuer");
     }
 
     @Test
     void ticketAndVerdictExpireWithTheCertificate() throws Exception {
-        Cert brief = Cert.leaf("127.0.0.1").valid(Duration.ofDays(-1), Duration.ofSeconds(4)).issuedBy(Pki.ROOT);
+        Cert brief = Cert.leaf("127.0.0.1")
+                .valid(Duration.ofDays(-1), Duration.ofSeconds(4))
+                .issuedBy(Pki.ROOT);
         LocalServer server = ticketing(Flavor.ASYNC, LocalServer.builder().chain(brief.chain()));
         TestClient client = client(Flavor.ASYNC);
         call(client, server.uri(), 1);
 
-        Await.until(() -> Instant.now().minusSeconds(1).isAfter(brief.certificate().getNotAfter().toInstant()));
+        Await.until(() -> Instant.now()
+                .minusSeconds(1)
+                .isAfter(brief.certificate().getNotAfter().toInstant()));
         assertThatThrownBy(client.get(server.uri())::head).hasMessageContaining("expired");
     }
 }

@@ -1,48 +1,49 @@
 package io.pqhttp;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import io.pqhttp.support.Await;
-import java.io.ByteArrayOutputStream;
-import io.pqhttp.testing.Call;
-import io.pqhttp.support.ClientTest;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.pqhttp.support.EveryClient;
-import io.pqhttp.testing.FakeAws;
-import io.pqhttp.support.Flavor;
-import software.amazon.awssdk.http.Http2Metric;
-import software.amazon.awssdk.http.HttpMetric;
-import java.io.IOException;
-import software.amazon.awssdk.services.kinesis.KinesisAsyncClient;
-import software.amazon.awssdk.services.kms.KmsAsyncClient;
-import software.amazon.awssdk.services.kms.KmsClient;
-import java.util.List;
-import software.amazon.awssdk.services.kms.model.ListKeysResponse;
-import io.pqhttp.testing.LocalServer;
-import java.util.Map;
-import software.amazon.awssdk.metrics.MetricCollection;
-import software.amazon.awssdk.metrics.MetricPublisher;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.pqhttp.support.Pending;
-import io.pqhttp.testing.Pki;
-import io.pqhttp.support.Sdk;
-import software.amazon.awssdk.metrics.SdkMetric;
-import java.util.concurrent.Semaphore;
-import java.nio.charset.StandardCharsets;
-import software.amazon.awssdk.services.kinesis.model.SubscribeToShardEvent;
-import software.amazon.awssdk.services.kinesis.model.SubscribeToShardEventStream;
-import software.amazon.awssdk.services.kinesis.model.SubscribeToShardResponseHandler;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pqhttp.support.Await;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.Sdk;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Call;
+import io.pqhttp.testing.FakeAws;
+import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.Pki;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
-import software.amazon.awssdk.eventstream.Message;
 import software.amazon.awssdk.eventstream.HeaderValue;
+import software.amazon.awssdk.eventstream.Message;
+import software.amazon.awssdk.http.Http2Metric;
+import software.amazon.awssdk.http.HttpMetric;
+import software.amazon.awssdk.metrics.MetricCollection;
+import software.amazon.awssdk.metrics.MetricPublisher;
+import software.amazon.awssdk.metrics.SdkMetric;
+import software.amazon.awssdk.services.kinesis.KinesisAsyncClient;
+import software.amazon.awssdk.services.kinesis.model.SubscribeToShardEvent;
+import software.amazon.awssdk.services.kinesis.model.SubscribeToShardEventStream;
+import software.amazon.awssdk.services.kinesis.model.SubscribeToShardResponseHandler;
+import software.amazon.awssdk.services.kms.KmsAsyncClient;
+import software.amazon.awssdk.services.kms.KmsClient;
+import software.amazon.awssdk.services.kms.model.ListKeysResponse;
+
 /** Through the SDK's real service clients. */
 class SdkTest extends ClientTest {
     private final List<MetricCollection> attempts = new CopyOnWriteArrayList<>();
@@ -64,14 +65,22 @@ class SdkTest extends ClientTest {
                 .apiCallAttemptTimeout(attemptTimeout)
                 .build();
         if (flavor.isSync()) {
-            return closing(Sdk.local(KmsClient.builder(), endpoint).httpClient(http.sync()).overrideConfiguration(overrides).build())::listKeys;
+            return closing(Sdk.local(KmsClient.builder(), endpoint)
+                    .httpClient(http.sync())
+                    .overrideConfiguration(overrides)
+                    .build())::listKeys;
         }
-        KmsAsyncClient kms = closing(Sdk.local(KmsAsyncClient.builder(), endpoint).httpClient(http.async()).overrideConfiguration(overrides).build());
+        KmsAsyncClient kms = closing(Sdk.local(KmsAsyncClient.builder(), endpoint)
+                .httpClient(http.async())
+                .overrideConfiguration(overrides)
+                .build());
         return () -> kms.listKeys().join();
     }
 
     private <T> List<T> values(SdkMetric<T> metric) {
-        return attempts.stream().flatMap(attempt -> attempt.metricValues(metric).stream()).toList();
+        return attempts.stream()
+                .flatMap(attempt -> attempt.metricValues(metric).stream())
+                .toList();
     }
 
     @EveryClient
@@ -98,8 +107,10 @@ class SdkTest extends ClientTest {
         assertThat(values(PqHttpMetric.KEY_EXCHANGE)).containsExactly("X25519MLKEM768", "X25519MLKEM768");
         assertThat(values(PqHttpMetric.RESUMED)).containsExactly(false, false);
         assertThat(values(PqHttpMetric.CONNECTION_REUSED)).containsExactly(false, true);
-        assertThat(values(PqHttpMetric.HANDSHAKE_DURATION)).containsExactly(values(PqHttpMetric.TLS_INFO).get(1).duration());
-        assertThat(values(Http2Metric.REMOTE_STREAM_WINDOW_SIZE_IN_BYTES)).isEqualTo(flavor.isHttp2() ? List.of(65_535, 65_535) : List.of());
+        assertThat(values(PqHttpMetric.HANDSHAKE_DURATION))
+                .containsExactly(values(PqHttpMetric.TLS_INFO).get(1).duration());
+        assertThat(values(Http2Metric.REMOTE_STREAM_WINDOW_SIZE_IN_BYTES))
+                .isEqualTo(flavor.isHttp2() ? List.of(65_535, 65_535) : List.of());
         assertThat(logs.all()).contains("Connected to 127.0.0.1").doesNotContain("AWS4-HMAC");
     }
 
@@ -117,7 +128,8 @@ class SdkTest extends ClientTest {
                 default -> FakeAws.handle(call);
             }
         });
-        assertThat(kms(flavor, server.uri(), Duration.ofSeconds(2)).get().keys()).hasSize(1);
+        assertThat(kms(flavor, server.uri(), Duration.ofSeconds(2)).get().keys())
+                .hasSize(1);
         assertThat(tries).hasValue(3);
         Await.asserted(() -> assertThat(values(HttpMetric.LEASED_CONCURRENCY)).hasSize(3));
     }
@@ -129,23 +141,34 @@ class SdkTest extends ClientTest {
         client.get(server.uri());
         Await.until(() -> client.handshakes().size() == 1 && server.received() > 0);
 
-        for (Pending failed : List.of(client.get(server.uri()), client.get(URI.create("https://127.0.0.1:" + freePort())))) {
+        for (Pending failed :
+                List.of(client.get(server.uri()), client.get(URI.create("https://127.0.0.1:" + freePort())))) {
             assertThatThrownBy(failed::head).isInstanceOf(IOException.class);
-            assertThat(failed.metrics()).extracting(record -> record.metric().name()).containsExactlyInAnyOrder(
-                    "HttpClientName", "MaxConcurrency", "AvailableConcurrency", "LeasedConcurrency", "PendingConcurrencyAcquires", "ConcurrencyAcquireDuration");
+            assertThat(failed.metrics())
+                    .extracting(record -> record.metric().name())
+                    .containsExactlyInAnyOrder(
+                            "HttpClientName",
+                            "MaxConcurrency",
+                            "AvailableConcurrency",
+                            "LeasedConcurrency",
+                            "PendingConcurrencyAcquires",
+                            "ConcurrencyAcquireDuration");
         }
     }
 
     @Test
     void plainHttpIsReportedAsNotPostQuantum() throws Exception {
-        Pending pending = client(Flavor.ASYNC).get(server(Flavor.ASYNC_PLAIN, ClientTest::ok).uri());
+        Pending pending = client(Flavor.ASYNC)
+                .get(server(Flavor.ASYNC_PLAIN, ClientTest::ok).uri());
         pending.bytes();
 
         assertThat(pending.metrics().metricValues(PqHttpMetric.POST_QUANTUM)).containsExactly(false);
     }
 
     @ParameterizedTest
-    @EnumSource(value = Flavor.class, names = {"HTTP2", "HTTP2_PLAIN"})
+    @EnumSource(
+            value = Flavor.class,
+            names = {"HTTP2", "HTTP2_PLAIN"})
     void kinesisAsksForHttp2AndGetsItsEventsAsTheyCome(Flavor flavor) throws Exception {
         Semaphore delivered = new Semaphore(0);
         LocalServer server = server(flavor, call -> {
@@ -158,12 +181,15 @@ class SdkTest extends ClientTest {
             }
         });
         KinesisAsyncClient kinesis = closing(Sdk.local(KinesisAsyncClient.builder(), server.uri())
-                .httpClientBuilder(PqAsyncHttpClient.builder().trustedCertificates(Pki.ROOT_PEM).requirePostQuantum(!flavor.isPlain()))
+                .httpClientBuilder(PqAsyncHttpClient.builder()
+                        .trustedCertificates(Pki.ROOT_PEM)
+                        .requirePostQuantum(!flavor.isPlain()))
                 .build());
         List<String> numbers = new CopyOnWriteArrayList<>();
 
         kinesis.subscribeToShard(
-                        request -> request.consumerARN("arn:aws:kinesis:us-east-1:111122223333:stream/s/consumer/c:1").shardId("shard"),
+                        request -> request.consumerARN("arn:aws:kinesis:us-east-1:111122223333:stream/s/consumer/c:1")
+                                .shardId("shard"),
                         SubscribeToShardResponseHandler.builder()
                                 .subscriber((SubscribeToShardEventStream event) -> {
                                     numbers.add(((SubscribeToShardEvent) event).continuationSequenceNumber());

@@ -1,39 +1,40 @@
 package io.pqhttp;
 
-import software.amazon.awssdk.http.AbortableInputStream;
-import java.util.concurrent.atomic.AtomicLong;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
-import java.util.function.BooleanSupplier;
-import io.pqhttp.testing.Call;
 import io.pqhttp.support.ClientTest;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import software.amazon.awssdk.http.ExecutableHttpRequest;
 import io.pqhttp.support.Flavor;
-import software.amazon.awssdk.http.HttpExecuteRequest;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Call;
+import io.pqhttp.testing.LocalServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
-import io.pqhttp.testing.LocalServer;
-import software.amazon.awssdk.http.SdkHttpMethod;
-import java.util.concurrent.Semaphore;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import java.util.concurrent.TimeUnit;
 import java.net.URI;
-import static org.assertj.core.api.Assertions.catchThrowable;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.http.AbortableInputStream;
+import software.amazon.awssdk.http.ExecutableHttpRequest;
+import software.amazon.awssdk.http.HttpExecuteRequest;
+import software.amazon.awssdk.http.SdkHttpMethod;
 
 class SyncClientTest extends ClientTest {
     private static ExecutableHttpRequest prepare(TestClient client, URI uri) {
-        return client.sync().prepareRequest(HttpExecuteRequest.builder()
-                .request(TestClient.request(SdkHttpMethod.GET, uri).build())
-                .build());
+        return client.sync()
+                .prepareRequest(HttpExecuteRequest.builder()
+                        .request(TestClient.request(SdkHttpMethod.GET, uri).build())
+                        .build());
     }
 
     /** Interrupts a task once {@code stage} holds, and asserts how it ends. */
@@ -69,11 +70,19 @@ class SyncClientTest extends ClientTest {
         assertInterruptible(() -> true, prepare(client, silent)::call);
         assertInterruptible(arrived::tryAcquire, prepare(client, server.uri().resolve("/head"))::call);
         AtomicLong taken = new AtomicLong();
-        assertInterruptible(() -> taken.get() > 1_000_000, client.sync().prepareRequest(HttpExecuteRequest.builder()
-                .request(TestClient.request(SdkHttpMethod.PUT, server.uri().resolve("/upload")).build())
-                .contentStreamProvider(Body.endless(taken).source()::get)
-                .build())::call);
-        InputStream body = prepare(client, server.uri().resolve("/body")).call().responseBody().orElseThrow();
+        assertInterruptible(
+                () -> taken.get() > 1_000_000,
+                client.sync()
+                        .prepareRequest(HttpExecuteRequest.builder()
+                                .request(TestClient.request(
+                                                SdkHttpMethod.PUT, server.uri().resolve("/upload"))
+                                        .build())
+                                .contentStreamProvider(Body.endless(taken).source()::get)
+                                .build())::call);
+        InputStream body = prepare(client, server.uri().resolve("/body"))
+                .call()
+                .responseBody()
+                .orElseThrow();
         assertInterruptible(() -> true, prepare(client, server.uri())::call);
         assertInterruptible(() -> true, body::read);
         assertThat(client.get(server.uri()).text()).isEqualTo("ok");
@@ -96,7 +105,8 @@ class SyncClientTest extends ClientTest {
             connection.write("HTTP/1.1 200 OK\r\n\r\nsome");
             connection.drain();
         });
-        AbortableInputStream body = prepare(client(Flavor.SYNC), server.uri()).call().responseBody().orElseThrow();
+        AbortableInputStream body =
+                prepare(client(Flavor.SYNC), server.uri()).call().responseBody().orElseThrow();
         body.readNBytes(4);
         CompletableFuture.delayedExecutor(100, TimeUnit.MILLISECONDS).execute(body::abort);
 
@@ -121,12 +131,14 @@ class SyncClientTest extends ClientTest {
         LocalServer other = server(Flavor.SYNC, ClientTest::ok);
         Semaphore held = new Semaphore(0);
         Semaphore free = new Semaphore(0);
-        TestClient client = client(Flavor.SYNC, b -> b.numEventLoopThreads(1).connectionListener(info -> {
-            if (info.port() == other.port()) {
-                held.release();
-                free.acquireUninterruptibly();
-            }
-        }));
+        TestClient client = client(
+                Flavor.SYNC,
+                b -> b.numEventLoopThreads(1).connectionListener(info -> {
+                    if (info.port() == other.port()) {
+                        held.release();
+                        free.acquireUninterruptibly();
+                    }
+                }));
         client.post(server.uri(), Body.of("warm")).bytes();
         client.get(other.uri());
         held.acquire();

@@ -1,30 +1,30 @@
 package io.pqhttp;
 
-import java.util.concurrent.atomic.AtomicLong;
-import io.pqhttp.support.BlackHole;
-import io.pqhttp.support.Body;
-import io.pqhttp.testing.Call;
-import io.pqhttp.support.ClientTest;
-import java.net.ConnectException;
-import java.util.concurrent.CountDownLatch;
-import java.time.Duration;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.pqhttp.support.EveryClient;
-import io.pqhttp.support.Flavor;
-import java.util.function.Function;
-import java.net.InetAddress;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.pqhttp.support.Pending;
-import io.pqhttp.support.Pipe;
-import java.net.SocketTimeoutException;
-import io.pqhttp.support.TestClient;
-import java.util.concurrent.TimeUnit;
-import java.net.URI;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pqhttp.support.BlackHole;
+import io.pqhttp.support.Body;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.Pipe;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Call;
+import io.pqhttp.testing.LocalServer;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.SocketTimeoutException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class TimeoutTest extends ClientTest {
     @EveryClient
@@ -48,17 +48,22 @@ class TimeoutTest extends ClientTest {
     void serverThatStopsReadingIsAWriteTimeout(Flavor flavor) {
         LocalServer server = server(flavor, call -> new CountDownLatch(1).await(30, TimeUnit.SECONDS));
 
-        assertThatThrownBy(client(flavor, b -> b.writeTimeout(SHORT)).post(server.uri(), Body.endless(new AtomicLong()))::head)
+        assertThatThrownBy(
+                        client(flavor, b -> b.writeTimeout(SHORT)).post(server.uri(), Body.endless(new AtomicLong()))
+                                ::head)
                 .isInstanceOf(SocketTimeoutException.class)
                 .hasMessageContaining("took no data for 300 ms (writeTimeout)");
     }
 
     @ParameterizedTest
-    @EnumSource(value = Flavor.class, names = {"ASYNC", "HTTP2"})
+    @EnumSource(
+            value = Flavor.class,
+            names = {"ASYNC", "HTTP2"})
     void publisherThatStallsIsAWriteTimeout(Flavor flavor) {
         LocalServer server = server(flavor, Call::echo);
 
-        assertThatThrownBy(client(flavor, b -> b.writeTimeout(SHORT)).post(server.uri(), Body.streaming(new Pipe()))::head)
+        assertThatThrownBy(
+                        client(flavor, b -> b.writeTimeout(SHORT)).post(server.uri(), Body.streaming(new Pipe()))::head)
                 .isInstanceOf(SocketTimeoutException.class)
                 .hasMessageContaining("request body");
     }
@@ -74,7 +79,8 @@ class TimeoutTest extends ClientTest {
         });
         TestClient client = client(flavor, b -> b.readTimeout(PATIENT).writeTimeout(PATIENT));
 
-        assertThat(client.post(server.uri(), Body.of(new byte[3_000_000])).text()).isEqualTo("ok");
+        assertThat(client.post(server.uri(), Body.of(new byte[3_000_000])).text())
+                .isEqualTo("ok");
     }
 
     @EveryClient
@@ -86,9 +92,11 @@ class TimeoutTest extends ClientTest {
                 Thread.sleep(50);
             }
         });
-        Function<Long, Pending> atLeast = rate -> client(flavor, b -> b.readTimeout(PATIENT)
-                        .connectionHealthConfiguration(
-                                health -> health.minimumThroughputInBps(rate).minimumThroughputTimeout(Duration.ofSeconds(1))))
+        Function<Long, Pending> atLeast = rate -> client(
+                        flavor,
+                        b -> b.readTimeout(PATIENT)
+                                .connectionHealthConfiguration(health -> health.minimumThroughputInBps(rate)
+                                        .minimumThroughputTimeout(Duration.ofSeconds(1))))
                 .get(server.uri());
 
         assertThat(atLeast.apply(1L).bytes()).hasSize(30);
@@ -99,7 +107,8 @@ class TimeoutTest extends ClientTest {
     void addressThatNeverAnswersIsAConnectTimeout(Flavor flavor) throws Exception {
         BlackHole hole = closing(new BlackHole(InetAddress.getLoopbackAddress(), 0));
 
-        assertThatThrownBy(client(flavor, b -> b.connectionTimeout(SHORT)).get(URI.create("https://127.0.0.1:" + hole.port()))::head)
+        assertThatThrownBy(client(flavor, b -> b.connectionTimeout(SHORT))
+                        .get(URI.create("https://127.0.0.1:" + hole.port()))::head)
                 .isInstanceOf(ConnectException.class)
                 .hasMessageContaining("300 ms (connectionTimeout)");
     }
@@ -108,16 +117,19 @@ class TimeoutTest extends ClientTest {
     void zeroTurnsATimeoutOffAndAHugeOneDoesNotOverflow(Flavor flavor) throws Exception {
         LocalServer server = server(flavor, ClientTest::ok);
         Duration forever = Duration.ofSeconds(Long.MAX_VALUE);
-        TestClient client = client(flavor, b -> b.readTimeout(Duration.ZERO)
-                .connectionTimeout(Duration.ZERO)
-                .connectionMaxIdleTime(Duration.ZERO)
-                .writeTimeout(forever)
-                .tlsNegotiationTimeout(forever)
-                .connectionAcquisitionTimeout(forever)
-                .maxConcurrency(Integer.MAX_VALUE)
-                .maxPendingConnectionAcquires(Integer.MAX_VALUE));
+        TestClient client = client(
+                flavor,
+                b -> b.readTimeout(Duration.ZERO)
+                        .connectionTimeout(Duration.ZERO)
+                        .connectionMaxIdleTime(Duration.ZERO)
+                        .writeTimeout(forever)
+                        .tlsNegotiationTimeout(forever)
+                        .connectionAcquisitionTimeout(forever)
+                        .maxConcurrency(Integer.MAX_VALUE)
+                        .maxPendingConnectionAcquires(Integer.MAX_VALUE));
 
-        assertThat(client.get(server.uri()).text() + client.get(server.uri()).text()).isEqualTo("okok");
+        assertThat(client.get(server.uri()).text() + client.get(server.uri()).text())
+                .isEqualTo("okok");
         assertThat(server.accepted()).isOne();
     }
 }

@@ -1,33 +1,34 @@
 package io.pqhttp;
 
-import software.amazon.awssdk.utils.AttributeMap;
-import io.pqhttp.testing.Cert;
-import io.pqhttp.support.ClientTest;
-import java.util.concurrent.CountDownLatch;
-import io.pqhttp.support.EveryClient;
-import java.nio.file.Files;
-import io.pqhttp.support.Flavor;
-import io.pqhttp.support.JsseServer;
-import java.util.logging.Level;
-import java.util.List;
-import io.pqhttp.testing.LocalServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.pqhttp.support.Pending;
-import io.pqhttp.testing.Pki;
-import javax.net.ssl.SSLHandshakeException;
-import software.amazon.awssdk.http.SdkHttpConfigurationOption;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import javax.net.ssl.TrustManager;
-import java.net.URI;
-import org.junit.jupiter.params.provider.ValueSource;
-import javax.net.ssl.X509TrustManager;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.Pending;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.Pki;
 import java.lang.reflect.Proxy;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.logging.Level;
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.TrustManager;
+import javax.net.ssl.X509TrustManager;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.http.SdkHttpConfigurationOption;
+import software.amazon.awssdk.utils.AttributeMap;
+
 /** Where trust comes from. */
 class TrustTest extends ClientTest {
     @TempDir
@@ -38,9 +39,11 @@ class TrustTest extends ClientTest {
     }
 
     private TestClient byManager(Flavor flavor, TrustManager... managers) {
-        return client(flavor, b -> b.trustedCertificates(null)
-                .tlsTrustManagersProvider(() -> managers)
-                .dnsResolver(ClientTest::loopbackOnly));
+        return client(
+                flavor,
+                b -> b.trustedCertificates(null)
+                        .tlsTrustManagersProvider(() -> managers)
+                        .dnsResolver(ClientTest::loopbackOnly));
     }
 
     @Test
@@ -53,13 +56,16 @@ class TrustTest extends ClientTest {
     @ParameterizedTest
     @ValueSource(strings = {"JKS", "PKCS12", "PEM"})
     void trustStorePropertyIsHonoured(String type) throws Exception {
-        Path store = type.equals("PEM") ? Pki.ROOT_PEM : Cert.save(Cert.store(type, false, Pki.ROOT), directory.resolve("store"));
+        Path store = type.equals("PEM")
+                ? Pki.ROOT_PEM
+                : Cert.save(Cert.store(type, false, Pki.ROOT), directory.resolve("store"));
         setProperty("javax.net.ssl.trustStore", store);
         setProperty("javax.net.ssl.trustStorePassword", Cert.PASSWORD);
         URI uri = server(Flavor.ASYNC, ClientTest::ok).uri();
 
         assertThat(byJvm().get(uri).text()).isEqualTo("ok");
-        assertThatThrownBy(client(Flavor.ASYNC, b -> b.trustedCertificates(null).useTrustStoreSystemProperties(false)).get(uri)::head)
+        assertThatThrownBy(client(Flavor.ASYNC, b -> b.trustedCertificates(null).useTrustStoreSystemProperties(false))
+                        .get(uri)::head)
                 .hasMessageContaining("unknown issuer");
     }
 
@@ -67,18 +73,23 @@ class TrustTest extends ClientTest {
     void storeThatCannotBeUsedFailsTheBuildByName() throws Exception {
         Path store = directory.resolve("store.p12");
         setProperty("javax.net.ssl.trustStore", store);
-        assertThatThrownBy(this::byJvm).hasMessageContainingAll("javax.net.ssl.trustStore", "store.p12", "No such file");
+        assertThatThrownBy(this::byJvm)
+                .hasMessageContainingAll("javax.net.ssl.trustStore", "store.p12", "No such file");
 
         Cert.save(Cert.store("PKCS12", false, Pki.ROOT), store);
         assertThatThrownBy(this::byJvm).hasMessageContaining("trustStorePassword");
         setProperty("javax.net.ssl.trustStorePassword", "hunter2");
-        assertThatThrownBy(this::byJvm).hasMessageContaining("password").message().doesNotContain("hunter2");
+        assertThatThrownBy(this::byJvm)
+                .hasMessageContaining("password")
+                .message()
+                .doesNotContain("hunter2");
 
         Path keyOnly = Files.writeString(directory.resolve("key.pem"), Pki.ROOT.keyPem());
         assertThatThrownBy(() -> client(Flavor.ASYNC, b -> b.trustedCertificates(keyOnly)))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContainingAll("trustedCertificates", "key.pem", "no -----BEGIN CERTIFICATE-----");
-        Path mislabelled = Files.writeString(keyOnly, Pki.ROOT.pem() + Pki.ROOT.keyPem().replace("PRIVATE KEY", "CERTIFICATE"));
+        Path mislabelled =
+                Files.writeString(keyOnly, Pki.ROOT.pem() + Pki.ROOT.keyPem().replace("PRIVATE KEY", "CERTIFICATE"));
         assertThatThrownBy(() -> client(Flavor.ASYNC, b -> b.trustedCertificates(mislabelled)))
                 .hasMessageContaining("certificate number 2 cannot be parsed");
     }
@@ -86,12 +97,17 @@ class TrustTest extends ClientTest {
     @EveryClient
     void trustManagerJudgesTheChainAndTheHostIsStillChecked(Flavor flavor) throws Exception {
         for (KeyExchange keyExchange : List.of(KeyExchange.X25519_MLKEM768, KeyExchange.TLS12_X25519)) {
-            URI uri = server(flavor, LocalServer.builder().only(keyExchange), ClientTest::ok).uri();
+            URI uri = server(flavor, LocalServer.builder().only(keyExchange), ClientTest::ok)
+                    .uri();
             TestClient trusting = byManager(flavor, JsseServer.trustManagers(Pki.ROOT));
 
             assertThat(trusting.get(uri).text()).isEqualTo("ok");
-            assertThatThrownBy(trusting.get(named("elsewhere.test", uri))::head).hasMessageContaining("wrong host name");
-            assertThatThrownBy(byManager(flavor, JsseServer.trustManagers(Cert.ca("other").selfSigned())).get(uri)::head)
+            assertThatThrownBy(trusting.get(named("elsewhere.test", uri))::head)
+                    .hasMessageContaining("wrong host name");
+            assertThatThrownBy(byManager(
+                                    flavor,
+                                    JsseServer.trustManagers(Cert.ca("other").selfSigned()))
+                            .get(uri)::head)
                     .isInstanceOf(SSLHandshakeException.class)
                     .hasMessageContaining("unable to find valid certification path");
         }
@@ -105,13 +121,16 @@ class TrustTest extends ClientTest {
                     new CountDownLatch(1).await();
                     return null;
                 });
-        TestClient client = client(Flavor.ASYNC, b -> b.trustedCertificates(null)
-                .tlsTrustManagersProvider(() -> new TrustManager[] {hanging})
-                .tlsNegotiationTimeout(SHORT)
-                .numEventLoopThreads(1));
+        TestClient client = client(
+                Flavor.ASYNC,
+                b -> b.trustedCertificates(null)
+                        .tlsTrustManagersProvider(() -> new TrustManager[] {hanging})
+                        .tlsNegotiationTimeout(SHORT)
+                        .numEventLoopThreads(1));
         Pending stuck = client.get(server.uri());
 
-        assertThat(client.get(server(Flavor.ASYNC_PLAIN, ClientTest::ok).uri()).text()).isEqualTo("ok");
+        assertThat(client.get(server(Flavor.ASYNC_PLAIN, ClientTest::ok).uri()).text())
+                .isEqualTo("ok");
         assertThatThrownBy(stuck::head).hasMessageContaining("tlsNegotiationTimeout");
         assertThat(server.received()).isZero();
     }
@@ -120,11 +139,15 @@ class TrustTest extends ClientTest {
     void trustAllAcceptsAnythingAndSaysSo() throws Exception {
         Cert anyone = Cert.leaf("elsewhere.test").selfSigned();
         LocalServer server = server(Flavor.ASYNC, LocalServer.builder().chain(anyone.chain()), ClientTest::ok);
-        AttributeMap trustAll = AttributeMap.builder().put(SdkHttpConfigurationOption.TRUST_ALL_CERTIFICATES, true).build();
+        AttributeMap trustAll = AttributeMap.builder()
+                .put(SdkHttpConfigurationOption.TRUST_ALL_CERTIFICATES, true)
+                .build();
 
         closing(PqHttpClient.builder().buildWithDefaults(trustAll)).warmUp(server.uri(), 1);
         assertThat(logs.at(Level.WARNING)).singleElement().asString().contains("TRUST_ALL_CERTIFICATES");
-        assertThatThrownBy(() -> PqHttpClient.builder().tlsTrustManagersProvider(() -> null).buildWithDefaults(trustAll))
+        assertThatThrownBy(() -> PqHttpClient.builder()
+                        .tlsTrustManagersProvider(() -> null)
+                        .buildWithDefaults(trustAll))
                 .isInstanceOf(IllegalArgumentException.class)
                 .hasMessage("TRUST_ALL_CERTIFICATES contradicts tlsTrustManagersProvider");
     }

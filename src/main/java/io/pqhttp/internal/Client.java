@@ -110,5 +110,6 @@ public final class Client {
         }
         machinery.close(Pool.CLOSED);
         settings.tls().trust().close();
+        Preload.finish();
     }
 }

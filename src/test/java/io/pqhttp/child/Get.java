@@ -1,14 +1,14 @@
 package io.pqhttp.child;
 
-import software.amazon.awssdk.http.HttpExecuteRequest;
+import io.pqhttp.PqHttpClient;
 import java.io.IOException;
 import java.io.InputStream;
-import io.pqhttp.PqHttpClient;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
-import java.nio.charset.StandardCharsets;
-import java.net.URI;
 
 /** Prints the body of each URL, with a client of every default that it never closes. */
 public final class Get {
@@ -22,8 +22,15 @@ public final class Get {
     }
 
     static String text(SdkHttpClient client, String url) throws IOException {
-        SdkHttpRequest request = SdkHttpRequest.builder().method(SdkHttpMethod.GET).uri(URI.create(url)).build();
-        try (InputStream body = client.prepareRequest(HttpExecuteRequest.builder().request(request).build()).call().responseBody().orElseThrow()) {
+        SdkHttpRequest request = SdkHttpRequest.builder()
+                .method(SdkHttpMethod.GET)
+                .uri(URI.create(url))
+                .build();
+        try (InputStream body = client.prepareRequest(
+                        HttpExecuteRequest.builder().request(request).build())
+                .call()
+                .responseBody()
+                .orElseThrow()) {
             return new String(body.readAllBytes(), StandardCharsets.UTF_8);
         }
     }

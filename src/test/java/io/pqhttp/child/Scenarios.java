@@ -1,31 +1,31 @@
 package io.pqhttp.child;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.io.FileInputStream;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
-import java.io.IOException;
-import java.io.InputStream;
 import io.pqhttp.KeyExchange;
-import software.amazon.awssdk.services.kms.KmsAsyncClient;
-import software.amazon.awssdk.services.kms.KmsClient;
-import java.util.List;
-import java.nio.file.Path;
 import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.PqHttpClient;
 import io.pqhttp.PqRuntime;
-import io.pqhttp.support.Sdk;
-import java.util.function.Supplier;
 import io.pqhttp.TlsCipherPreference;
-import java.net.URI;
+import io.pqhttp.support.Sdk;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import software.amazon.awssdk.services.kms.KmsAsyncClient;
+import software.amazon.awssdk.services.kms.KmsClient;
 
 /** What has to happen in a process of its own. The first argument names it, and the second is a server's URL. */
 public final class Scenarios {
@@ -65,7 +65,8 @@ public final class Scenarios {
 
     static void listLibraries(String url) throws IOException {
         Get.text(PqHttpClient.create(), url);
-        System.out.println("legacy mapped: " + Files.readString(Path.of("/proc/self/maps")).contains("pqhttp-legacy"));
+        System.out.println(
+                "legacy mapped: " + Files.readString(Path.of("/proc/self/maps")).contains("pqhttp-legacy"));
     }
 
     /** The argument is a list of KEY_EXCHANGE=URL. Each is connected to twice. */
@@ -86,8 +87,10 @@ public final class Scenarios {
 
     static void callKmsWithNoClientNamed(String url) {
         try (KmsClient sync = Sdk.local(KmsClient.builder(), URI.create(url)).build();
-                KmsAsyncClient async = Sdk.local(KmsAsyncClient.builder(), URI.create(url)).build()) {
-            for (Supplier<?> call : List.<Supplier<?>>of(sync::listKeys, () -> async.listKeys().join())) {
+                KmsAsyncClient async =
+                        Sdk.local(KmsAsyncClient.builder(), URI.create(url)).build()) {
+            for (Supplier<?> call :
+                    List.<Supplier<?>>of(sync::listKeys, () -> async.listKeys().join())) {
                 try {
                     System.out.println(call.get());
                 } catch (RuntimeException e) {
@@ -136,10 +139,15 @@ public final class Scenarios {
 
     /** Needs JDK 21 or later, and is meant for one carrier. The server answers only when all are waiting. */
     static void callFromVirtualThreads(String url) throws Exception {
-        ExecutorService virtual = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
-        PqHttpClient client = PqHttpClient.builder().maxConcurrency(100).connectionAcquisitionTimeout(Duration.ofMinutes(1)).build();
+        ExecutorService virtual = (ExecutorService)
+                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        PqHttpClient client = PqHttpClient.builder()
+                .maxConcurrency(100)
+                .connectionAcquisitionTimeout(Duration.ofMinutes(1))
+                .build();
         int answered = 0;
-        for (Future<String> call : virtual.invokeAll(Collections.<Callable<String>>nCopies(1000, () -> Get.text(client, url)))) {
+        for (Future<String> call :
+                virtual.invokeAll(Collections.<Callable<String>>nCopies(1000, () -> Get.text(client, url)))) {
             answered += call.get().equals("ok") ? 1 : 0;
         }
         System.out.println(answered + " answered");

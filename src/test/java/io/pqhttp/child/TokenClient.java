@@ -1,14 +1,15 @@
 package io.pqhttp.child;
 
-import java.util.Arrays;
 import io.pqhttp.testing.Cert;
 import java.io.File;
 import java.security.KeyStore;
-import java.security.Security;
-
 import java.security.Provider;
+import java.security.Security;
+import java.util.Arrays;
 
-/** Moves the key of a JKS file into SoftHSM for good, and then gets each URL with the javax.net.ssl.keyStore properties. */
+/**
+ * Moves the key of a JKS file into SoftHSM for good, and then gets each URL with the javax.net.ssl.keyStore properties.
+ */
 public final class TokenClient {
     private TokenClient() {}
 

@@ -1,16 +1,16 @@
 package io.pqhttp.fuzz;
 
-import io.pqhttp.internal.proxy.AmbientProxy;
-import java.util.Arrays;
-import java.security.cert.CertificateException;
-import io.pqhttp.internal.proxy.HostPatterns;
-import java.util.List;
-import java.util.Map;
 import io.pqhttp.internal.exchange.Origin;
 import io.pqhttp.internal.http1.ParseOutcome;
-import io.pqhttp.internal.tls.Pem;
 import io.pqhttp.internal.http1.ResponseParser;
+import io.pqhttp.internal.proxy.AmbientProxy;
+import io.pqhttp.internal.proxy.HostPatterns;
+import io.pqhttp.internal.tls.Pem;
 import java.nio.charset.StandardCharsets;
+import java.security.cert.CertificateException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 
 /** What Jazzer fuzzes. Each asserts more than that nothing is thrown. scripts/fuzz names one in -Dtarget. */
 public enum Target {
@@ -58,7 +58,8 @@ public enum Target {
 
         private String read(String text) {
             try {
-                return Arrays.deepToString(Pem.certificates(text.getBytes(StandardCharsets.ISO_8859_1)).toArray());
+                return Arrays.deepToString(Pem.certificates(text.getBytes(StandardCharsets.ISO_8859_1))
+                        .toArray());
             } catch (CertificateException e) {
                 require(e.getMessage().contains("at line"), e.getMessage());
                 return e.getMessage();

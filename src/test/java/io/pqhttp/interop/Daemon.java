@@ -1,13 +1,14 @@
 package io.pqhttp.interop;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pqhttp.support.Await;
-import java.nio.file.Files;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.file.Path;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A server process that listens on a loopback port. */
 final class Daemon implements AutoCloseable {
@@ -20,7 +21,9 @@ final class Daemon implements AutoCloseable {
                 .redirectOutput(log.toFile())
                 .start();
         Await.until(() -> !process.isAlive() || listens(port));
-        assertThat(process.isAlive()).as("it runs, after printing: %s", Files.readString(log)).isTrue();
+        assertThat(process.isAlive())
+                .as("it runs, after printing: %s", Files.readString(log))
+                .isTrue();
     }
 
     private static boolean listens(int port) {

@@ -1,29 +1,31 @@
 package io.pqhttp.interop;
 
-import io.pqhttp.support.Body;
-import io.pqhttp.testing.Call;
-import io.pqhttp.support.ClientTest;
-import java.util.function.Consumer;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.pqhttp.support.Flavor;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pqhttp.KeyExchange;
-import io.pqhttp.testing.LocalServer;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.pqhttp.support.Peers;
 import io.pqhttp.PqClientBuilder;
-import org.junit.jupiter.api.Tag;
-import io.pqhttp.support.TestClient;
 import io.pqhttp.TlsCipherPreference;
 import io.pqhttp.TlsInfo;
-import static org.assertj.core.api.Assertions.assertThat;
+import io.pqhttp.support.Body;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.Peers;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Call;
+import io.pqhttp.testing.LocalServer;
+import java.io.IOException;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** The legacy engine against conda-forge's own build of s2n 1.3.9, going by what that server saw. */
 @Tag("interop")
 class ForeignS2nTest extends ClientTest {
     private LocalServer.Builder foreign() {
-        return LocalServer.builder().foreign(Peers.path("libserver-s2n-1.3.9.so").toString(), "PQ-TLS-1-0-2021-05-26");
+        return LocalServer.builder()
+                .foreign(Peers.path("libserver-s2n-1.3.9.so").toString(), "PQ-TLS-1-0-2021-05-26");
     }
 
     private void assertBothSidesSee(String expected, Consumer<PqClientBuilder<?>> configure) throws IOException {

@@ -1,24 +1,25 @@
 package io.pqhttp.interop;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pqhttp.TlsCipherPreference;
+import io.pqhttp.TlsInfo;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import io.pqhttp.support.EveryClient;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.Peers;
+import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.GoServer;
 import java.io.IOException;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.pqhttp.support.Peers;
+import java.net.URI;
 import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import io.pqhttp.TlsCipherPreference;
-import io.pqhttp.TlsInfo;
-import java.net.URI;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 @Tag("interop")
 class GoTest extends ClientTest {
@@ -27,7 +28,8 @@ class GoTest extends ClientTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"X25519MLKEM768", "SecP256r1MLKEM768", "SecP384r1MLKEM1024", "x25519", "secp256r1", "secp384r1"})
+    @ValueSource(
+            strings = {"X25519MLKEM768", "SecP256r1MLKEM768", "SecP384r1MLKEM1024", "x25519", "secp256r1", "secp384r1"})
     void theDefaultReachesEachGroupAndResumesOnIt(String group) throws Exception {
         URI uri = go("-group", group, "-tickets").resolve("/info?close");
         TestClient client = client(Flavor.ASYNC);
@@ -42,13 +44,16 @@ class GoTest extends ClientTest {
         TestClient client = client(Flavor.HTTP2);
 
         assertThat(client.get(go("-http2").resolve("/info")).text()).startsWith("HTTP/2.0 TLS 1.3 X25519MLKEM768");
-        assertThat(client.get(go("-http2", "-max-version", "0x303").resolve("/info")).text()).startsWith("HTTP/2.0 TLS 1.2");
+        assertThat(client.get(go("-http2", "-max-version", "0x303").resolve("/info"))
+                        .text())
+                .startsWith("HTTP/2.0 TLS 1.2");
     }
 
     @ParameterizedTest
     @EnumSource(TlsCipherPreference.class)
     void noConstantSpeaksTls11(TlsCipherPreference preference) throws Exception {
-        assertThatThrownBy(client(Flavor.ASYNC, b -> b.tlsCipherPreference(preference)).get(go("-max-version", "0x302"))::head)
+        assertThatThrownBy(client(Flavor.ASYNC, b -> b.tlsCipherPreference(preference))
+                        .get(go("-max-version", "0x302"))::head)
                 .isInstanceOf(SSLHandshakeException.class)
                 .message()
                 .containsAnyOf("old protocol version", "older than TLS 1.2", "handshake_failure");
@@ -63,7 +68,10 @@ class GoTest extends ClientTest {
     void largeBodyIsEchoedWhileItIsStillBeingSent(Flavor flavor) throws Exception {
         byte[] bytes = Body.random(32 << 20);
 
-        assertThat(client(flavor).post(go("-http2").resolve("/echo"), Body.of(bytes).claiming(-1)).bytes()).isEqualTo(bytes);
+        assertThat(client(flavor)
+                        .post(go("-http2").resolve("/echo"), Body.of(bytes).claiming(-1))
+                        .bytes())
+                .isEqualTo(bytes);
     }
 
     @Test

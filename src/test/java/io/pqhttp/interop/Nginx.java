@@ -1,22 +1,22 @@
 package io.pqhttp.interop;
 
+import static org.assertj.core.api.Assertions.linesOf;
+
 import io.pqhttp.support.Await;
-import io.pqhttp.testing.Cert;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
+import io.pqhttp.support.Peers;
+import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.Pki;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import io.pqhttp.support.Peers;
-import io.pqhttp.testing.Pki;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import java.net.URI;
-
-import static org.assertj.core.api.Assertions.linesOf;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** nginx on OpenSSL, with one TLS server. Its access log is the record that tests assert. */
 final class Nginx implements AutoCloseable {
@@ -54,8 +54,18 @@ final class Nginx implements AutoCloseable {
                     %5$s
                   }
                 }
-                """.formatted(System.getProperty("user.name"), directory, temporary, port, directives));
-        daemon = new Daemon(port, directory.resolve("log"), Peers.path("nginx/bin/nginx"), "-e", "stderr", "-p", directory, "-c", configuration);
+                """.formatted(
+                        System.getProperty("user.name"), directory, temporary, port, directives));
+        daemon = new Daemon(
+                port,
+                directory.resolve("log"),
+                Peers.path("nginx/bin/nginx"),
+                "-e",
+                "stderr",
+                "-p",
+                directory,
+                "-c",
+                configuration);
     }
 
     URI uri() {
@@ -76,7 +86,8 @@ final class Nginx implements AutoCloseable {
     void reload() throws IOException, InterruptedException {
         Await.until(() -> daemon.handle().children().count() == 1);
         ProcessHandle old = daemon.handle().children().findFirst().orElseThrow();
-        ChildJvm.execute(Map.of(), List.of("bash", "-c", "kill -HUP " + daemon.handle().pid()));
+        ChildJvm.execute(
+                Map.of(), List.of("bash", "-c", "kill -HUP " + daemon.handle().pid()));
         Await.until(() -> !old.isAlive());
     }
 

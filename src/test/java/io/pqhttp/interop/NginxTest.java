@@ -1,29 +1,30 @@
 package io.pqhttp.interop;
 
-import io.pqhttp.support.Body;
-import io.pqhttp.testing.Cert;
-import io.pqhttp.support.ChildJvm;
-import io.pqhttp.support.ClientTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import io.pqhttp.support.Flavor;
-import java.io.IOException;
-import io.pqhttp.support.JsseServer;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.pqhttp.testing.Pki;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.pqhttp.support.TestClient;
-import io.pqhttp.TlsCipherPreference;
-import io.pqhttp.child.TokenClient;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
+
+import io.pqhttp.TlsCipherPreference;
+import io.pqhttp.child.TokenClient;
+import io.pqhttp.support.Body;
+import io.pqhttp.support.ChildJvm;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.Flavor;
+import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.TestClient;
+import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.Pki;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("interop")
 class NginxTest extends ClientTest {
@@ -45,7 +46,8 @@ class NginxTest extends ClientTest {
         "ssl_ecdh_curve X25519;, TLSv1.3, X25519, false",
         "ssl_protocols TLSv1.2; ssl_ecdh_curve secp384r1;, TLSv1.2, secp384r1, false"
     })
-    void theDefaultReachesItAndBothSidesNameTheSameGroup(String directives, String tls, String group, boolean postQuantum) throws Exception {
+    void theDefaultReachesItAndBothSidesNameTheSameGroup(
+            String directives, String tls, String group, boolean postQuantum) throws Exception {
         Nginx nginx = nginx(directives);
         for (Flavor flavor : List.of(Flavor.ASYNC, Flavor.SYNC, Flavor.HTTP2)) {
             TestClient client = client(flavor);
@@ -62,7 +64,9 @@ class NginxTest extends ClientTest {
         Nginx nginx = nginx("ssl_protocols TLSv1.2; ssl_ciphers ECDHE-RSA-AES128-SHA256;");
 
         assertThatThrownBy(client(Flavor.ASYNC).get(nginx.uri())::head).hasMessageContaining("handshake_failure");
-        assertThat(client(Flavor.ASYNC, b -> b.tlsCipherPreference(TlsCipherPreference.TLS_CIPHER_SYSTEM_DEFAULT)).get(nginx.uri()).text())
+        assertThat(client(Flavor.ASYNC, b -> b.tlsCipherPreference(TlsCipherPreference.TLS_CIPHER_SYSTEM_DEFAULT))
+                        .get(nginx.uri())
+                        .text())
                 .isEqualTo("ok");
     }
 
@@ -72,7 +76,9 @@ class NginxTest extends ClientTest {
         Nginx nginx = nginx(directives);
         for (TlsCipherPreference preference : TlsCipherPreference.values()) {
             if (preference.name().matches(".*_(2019|2020|2021)_.*")) {
-                client(Flavor.ASYNC, b -> b.tlsCipherPreference(preference)).post(nginx.uri(), Body.of("x")).bytes();
+                client(Flavor.ASYNC, b -> b.tlsCipherPreference(preference))
+                        .post(nginx.uri(), Body.of("x"))
+                        .bytes();
             }
         }
         assertThat(nginx.log(6)).hasSize(6).extracting("group").containsOnly("X25519MLKEM768");
@@ -82,7 +88,8 @@ class NginxTest extends ClientTest {
     @ValueSource(strings = {"TLSv1.3", "TLSv1.2"})
     void itLogsResumption(String tls) throws Exception {
         Nginx nginx = nginx("ssl_protocols " + tls + "; keepalive_timeout 0;");
-        for (TestClient client : List.of(client(Flavor.SYNC), client(Flavor.ASYNC, b -> b.sessionResumptionEnabled(false)))) {
+        for (TestClient client :
+                List.of(client(Flavor.SYNC), client(Flavor.ASYNC, b -> b.sessionResumptionEnabled(false)))) {
             for (int i = 0; i < 3; i++) {
                 client.get(nginx.uri()).bytes();
             }
@@ -92,16 +99,20 @@ class NginxTest extends ClientTest {
     }
 
     private Nginx demandingACertificate(String tls) throws IOException {
-        return nginx("ssl_protocols " + tls + "; ssl_verify_client on; keepalive_timeout 0; ssl_client_certificate " + Cert.bundle(CLIENT_CA) + ";");
+        return nginx("ssl_protocols " + tls + "; ssl_verify_client on; keepalive_timeout 0; ssl_client_certificate "
+                + Cert.bundle(CLIENT_CA) + ";");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"TLSv1.3", "TLSv1.2"})
     void clientCertificatesAuthenticateAlsoWhenResumed(String tls) throws Exception {
         Nginx nginx = demandingACertificate(tls);
-        for (Cert identity : List.of(Cert.named("rsa").rsa().issuedBy(CLIENT_CA), Cert.named("ec").issuedBy(CLIENT_CA))) {
-            TestClient client = client(Flavor.SYNC, b -> b.tlsKeyManagersProvider(() -> JsseServer.keyManagers(identity)));
-            assertThat(client.get(nginx.uri()).text() + client.get(nginx.uri()).text()).isEqualTo("okok");
+        for (Cert identity : List.of(
+                Cert.named("rsa").rsa().issuedBy(CLIENT_CA), Cert.named("ec").issuedBy(CLIENT_CA))) {
+            TestClient client =
+                    client(Flavor.SYNC, b -> b.tlsKeyManagersProvider(() -> JsseServer.keyManagers(identity)));
+            assertThat(client.get(nginx.uri()).text() + client.get(nginx.uri()).text())
+                    .isEqualTo("okok");
         }
         assertThat(client(Flavor.SYNC).get(nginx.uri()).head().statusCode()).isEqualTo(400);
         assertThat(nginx.log(5).subList(0, 4))
@@ -112,21 +123,40 @@ class NginxTest extends ClientTest {
     @ParameterizedTest
     @ValueSource(strings = {"RSA", "EC"})
     void keyThatNeverLeavesItsTokenAuthenticates(String algorithm) throws Exception {
-        Cert identity = Cert.named("token").keys(Cert.keys(algorithm, algorithm.equals("RSA") ? 2048 : 256)).issuedBy(CLIENT_CA);
+        Cert identity = Cert.named("token")
+                .keys(Cert.keys(algorithm, algorithm.equals("RSA") ? 2048 : 256))
+                .issuedBy(CLIENT_CA);
         Path tokens = Files.createDirectory(directory.resolve("tokens"));
-        String configuration = Files.writeString(directory.resolve("softhsm.conf"), "directories.tokendir = " + tokens + "\n").toString();
+        String configuration = Files.writeString(
+                        directory.resolve("softhsm.conf"), "directories.tokendir = " + tokens + "\n")
+                .toString();
         ChildJvm.execute(
                 Map.of("SOFTHSM2_CONF", configuration),
-                List.of("softhsm2-util", "--init-token", "--free", "--label", "t", "--pin", Cert.PASSWORD, "--so-pin", Cert.PASSWORD));
+                List.of(
+                        "softhsm2-util",
+                        "--init-token",
+                        "--free",
+                        "--label",
+                        "t",
+                        "--pin",
+                        Cert.PASSWORD,
+                        "--so-pin",
+                        Cert.PASSWORD));
         Nginx tls13 = demandingACertificate("TLSv1.3");
         Nginx tls12 = demandingACertificate("TLSv1.2");
 
         String output = new ChildJvm()
                 .env("SOFTHSM2_CONF", configuration)
                 .with("-Djavax.net.ssl.trustStore=" + Pki.ROOT_PEM)
-                .run(TokenClient.class, Cert.save(Cert.store("JKS", true, identity), directory.resolve("key.jks")), tls13.uri(), tls12.uri());
+                .run(
+                        TokenClient.class,
+                        Cert.save(Cert.store("JKS", true, identity), directory.resolve("key.jks")),
+                        tls13.uri(),
+                        tls12.uri());
         assertThat(output).isEqualTo("exportable: false\nok\nok\n");
-        assertThat(List.of(tls13.log(1).get(0), tls12.log(1).get(0))).extracting("client").containsOnly("CN=token");
+        assertThat(List.of(tls13.log(1).get(0), tls12.log(1).get(0)))
+                .extracting("client")
+                .containsOnly("CN=token");
     }
 
     @Test
@@ -141,6 +171,7 @@ class NginxTest extends ClientTest {
 
         int calls = traffic.stop();
         assertThat(nginx.log(calls)).hasSize(calls).extracting("uri").doesNotHaveDuplicates();
-        assertThat(nginx.log(calls).stream().map(Nginx.Entry::connection).distinct()).hasSizeGreaterThan(4);
+        assertThat(nginx.log(calls).stream().map(Nginx.Entry::connection).distinct())
+                .hasSizeGreaterThan(4);
     }
 }

@@ -1,17 +1,18 @@
 package io.pqhttp.interop;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
+import io.pqhttp.support.TestClient;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.List;
-import io.pqhttp.support.TestClient;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** POSTs without a pause from many threads, each with a number of its own, until it is stopped. */
 final class Traffic {
@@ -25,7 +26,9 @@ final class Traffic {
             callers.add(threads.submit(() -> {
                 while (!stopped) {
                     int number = sent.incrementAndGet();
-                    assertThat(client.post(URI.create(uri + "?n=" + number), Body.of("call " + number)).text()).isEqualTo(expectedReply);
+                    assertThat(client.post(URI.create(uri + "?n=" + number), Body.of("call " + number))
+                                    .text())
+                            .isEqualTo(expectedReply);
                 }
                 return null;
             }));

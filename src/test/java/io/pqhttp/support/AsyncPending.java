@@ -20,6 +20,7 @@ import software.amazon.awssdk.http.async.SdkAsyncHttpResponseHandler;
 final class AsyncPending extends Pending implements SdkAsyncHttpResponseHandler {
     /** Headers, stream, next, complete, the subscriber's error, the handler's error, and the future's two ends. */
     private final StringBuffer events = new StringBuffer();
+
     private final StreamPublisher publisher;
     private final CompletableFuture<Void> future;
     private final CompletableFuture<Void> settled;

@@ -29,7 +29,8 @@ public final class Await {
     }
 
     public static void until(BooleanSupplier condition) {
-        asserted(() -> assertThat(condition.getAsBoolean()).as("the awaited condition").isTrue());
+        asserted(() ->
+                assertThat(condition.getAsBoolean()).as("the awaited condition").isTrue());
     }
 
     /** The value of a counter once it has left zero and then stopped, or has passed {@code ceiling}. */

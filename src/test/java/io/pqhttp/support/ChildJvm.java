@@ -48,7 +48,8 @@ public final class ChildJvm {
     /** Asserts that it exits with 0, and returns all that it printed. */
     public String run(Class<?> main, Object... arguments) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(prefix);
-        command.addAll(List.of(javaHome + "/bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath));
+        command.addAll(
+                List.of(javaHome + "/bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath));
         command.addAll(options);
         command.add(main.getName());
         for (Object argument : arguments) {
@@ -61,7 +62,8 @@ public final class ChildJvm {
     public static String execute(Map<String, String> environment, List<String> command)
             throws IOException, InterruptedException {
         Path log = Files.createTempFile("child", ".log");
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().putAll(environment);
         Process process = builder.start();
         try {
@@ -69,7 +71,9 @@ public final class ChildJvm {
             boolean exited = process.waitFor(110, TimeUnit.SECONDS);
             String output = Files.readString(log);
             assertThat(exited).as("it exited, after printing: %s", output).isTrue();
-            assertThat(process.exitValue()).as("its status, after printing: %s", output).isZero();
+            assertThat(process.exitValue())
+                    .as("its status, after printing: %s", output)
+                    .isZero();
             return output;
         } finally {
             process.destroyForcibly();

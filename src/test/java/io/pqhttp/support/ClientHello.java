@@ -25,7 +25,8 @@ public record ClientHello(List<Integer> suites, Map<Integer, ByteBuffer> extensi
             DataInputStream in = new DataInputStream(socket.getInputStream());
             byte[] header = in.readNBytes(5);
             byte[] body = in.readNBytes(ByteBuffer.wrap(header).getShort(3) & 0xffff);
-            return parse(ByteBuffer.allocate(5 + body.length).put(header).put(body).array());
+            return parse(
+                    ByteBuffer.allocate(5 + body.length).put(header).put(body).array());
         }
     }
 

@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
-import java.util.logging.Level;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -99,7 +98,8 @@ public abstract class ClientTest {
         if (flavor.isPlain()) {
             builder.plain();
         }
-        return closing(flavor.isHttp2() ? builder.alpn("h2").start(Http2Peer.script(100, handler)) : builder.serve(handler));
+        return closing(
+                flavor.isHttp2() ? builder.alpn("h2").start(Http2Peer.script(100, handler)) : builder.serve(handler));
     }
 
     protected final LocalServer rawServer(Flavor flavor, LocalServer.Script script) {

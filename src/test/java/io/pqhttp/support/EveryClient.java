@@ -8,5 +8,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Runs a test over TLS with the async client, the sync client and HTTP/2. */
 @Retention(RetentionPolicy.RUNTIME)
 @ParameterizedTest
-@EnumSource(value = Flavor.class, names = {"ASYNC", "SYNC", "HTTP2"})
+@EnumSource(
+        value = Flavor.class,
+        names = {"ASYNC", "SYNC", "HTTP2"})
 public @interface EveryClient {}

@@ -1,11 +1,11 @@
 package io.pqhttp.support;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.List;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.spi.ToolProvider;
 
 /** Makes jars of what the build has only as directories while tests run. */
@@ -19,7 +19,10 @@ public final class Jars {
             String jar = scratch.resolve(entries.size() + ".jar").toString();
             boolean isDirectory = Files.isDirectory(Path.of(entry));
             if (isDirectory) {
-                assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, "c0f", jar, "-C", entry, ".")).isZero();
+                assertThat(ToolProvider.findFirst("jar")
+                                .orElseThrow()
+                                .run(System.out, System.err, "c0f", jar, "-C", entry, "."))
+                        .isZero();
             }
             entries.add(isDirectory ? jar : entry);
         }

@@ -1,24 +1,23 @@
 package io.pqhttp.support;
 
+import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.Pki;
 import java.io.BufferedReader;
-import java.util.function.Consumer;
-import java.security.GeneralSecurityException;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
+import java.util.function.Consumer;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLServerSocket;
 import javax.net.ssl.SSLSocket;
-import java.nio.charset.StandardCharsets;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
-import java.net.URI;
-import java.io.UncheckedIOException;
-
-import io.pqhttp.testing.Cert;
-import io.pqhttp.testing.Pki;
 
 /** The JDK's TLS as a peer: one request a connection, answered with the name of the client's certificate. */
 public final class JsseServer implements AutoCloseable {
@@ -30,7 +29,8 @@ public final class JsseServer implements AutoCloseable {
         this(InetAddress.getLoopbackAddress(), identity, configure, clientCas);
     }
 
-    public JsseServer(InetAddress address, Cert identity, Consumer<SSLServerSocket> configure, Cert... clientCas) throws Exception {
+    public JsseServer(InetAddress address, Cert identity, Consumer<SSLServerSocket> configure, Cert... clientCas)
+            throws Exception {
         SSLContext context = SSLContext.getInstance("TLS");
         context.init(keyManagers(identity), clientCas.length == 0 ? null : trustManagers(clientCas), null);
         listener = (SSLServerSocket) context.getServerSocketFactory().createServerSocket(0, 50, address);
@@ -70,9 +70,12 @@ public final class JsseServer implements AutoCloseable {
     private void serveAll() {
         while (!listener.isClosed()) {
             try (SSLSocket socket = (SSLSocket) listener.accept()) {
-                BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));
+                BufferedReader in =
+                        new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));
                 in.lines().takeWhile(line -> !line.isEmpty()).forEach(line -> {});
-                String name = listener.getNeedClientAuth() ? socket.getSession().getPeerPrincipal().getName() : "anonymous";
+                String name = listener.getNeedClientAuth()
+                        ? socket.getSession().getPeerPrincipal().getName()
+                        : "anonymous";
                 socket.getOutputStream().write(("HTTP/1.0 200 OK\r\n\r\n" + name).getBytes(StandardCharsets.UTF_8));
             } catch (IOException | UncheckedIOException clientLeft) {
                 // Tests assert on what the client saw.

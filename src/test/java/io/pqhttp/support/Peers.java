@@ -1,7 +1,8 @@
 package io.pqhttp.support;
 
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
 
 /** Finds what scripts/install-peers installs. One that is missing fails the test. */
 public final class Peers {

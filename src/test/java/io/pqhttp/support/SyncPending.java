@@ -16,12 +16,15 @@ final class SyncPending extends Pending {
     private volatile InputStream stream = InputStream.nullInputStream();
 
     SyncPending(SdkHttpClient client, SdkHttpRequest request, Body body, Executor threads) {
-        HttpExecuteRequest.Builder builder = HttpExecuteRequest.builder().request(request).metricCollector(collector);
+        HttpExecuteRequest.Builder builder =
+                HttpExecuteRequest.builder().request(request).metricCollector(collector);
         if (body.length() != 0 || request.firstMatchingHeader("Content-Length").isPresent()) {
             builder.contentStreamProvider(body.source()::get);
         }
         if (body.length() > 0 && request.firstMatchingHeader("Content-Length").isEmpty()) {
-            builder.request(request.toBuilder().putHeader("Content-Length", "" + body.length()).build());
+            builder.request(request.toBuilder()
+                    .putHeader("Content-Length", "" + body.length())
+                    .build());
         }
         try {
             prepared = client.prepareRequest(builder.build());

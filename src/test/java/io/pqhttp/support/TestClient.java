@@ -97,7 +97,10 @@ public final class TestClient implements AutoCloseable {
         closeClient();
         threads.shutdownNow();
         Await.asserted(() -> {
-            List<String> violations = unchecked.stream().map(AsyncPending::violation).filter(Objects::nonNull).toList();
+            List<String> violations = unchecked.stream()
+                    .map(AsyncPending::violation)
+                    .filter(Objects::nonNull)
+                    .toList();
             assertThat(violations).isEmpty();
         });
         unchecked.clear();

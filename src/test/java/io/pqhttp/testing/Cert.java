@@ -50,7 +50,8 @@ public record Cert(X509Certificate certificate, KeyPair keys, Cert issuer) {
     /** For host names and IP addresses. */
     public static Builder leaf(String... hosts) {
         GeneralName[] names = Arrays.stream(hosts)
-                .map(host -> new GeneralName(IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host))
+                .map(host ->
+                        new GeneralName(IPAddress.isValid(host) ? GeneralName.iPAddress : GeneralName.dNSName, host))
                 .toArray(GeneralName[]::new);
         return new Builder("leaf").extension(Extension.subjectAlternativeName, new GeneralNames(names));
     }
@@ -114,12 +115,14 @@ public record Cert(X509Certificate certificate, KeyPair keys, Cert issuer) {
         }
     }
 
-    public static KeyStore store(String type, boolean withKeys, Cert... certs) throws IOException, GeneralSecurityException {
+    public static KeyStore store(String type, boolean withKeys, Cert... certs)
+            throws IOException, GeneralSecurityException {
         KeyStore store = KeyStore.getInstance(type);
         store.load(null, null);
         for (int i = 0; i < certs.length; i++) {
             if (withKeys) {
-                store.setKeyEntry("key" + i, certs[i].keys.getPrivate(), PASSWORD.toCharArray(), certificates(certs[i].chain()));
+                store.setKeyEntry(
+                        "key" + i, certs[i].keys.getPrivate(), PASSWORD.toCharArray(), certificates(certs[i].chain()));
             } else {
                 store.setCertificateEntry("ca" + i, certs[i].certificate);
             }
@@ -182,7 +185,10 @@ public record Cert(X509Certificate certificate, KeyPair keys, Cert issuer) {
             X500Name subject = new X500Name("CN=" + name);
             KeyPair signer = issuer == null ? own : issuer.keys;
             JcaX509v3CertificateBuilder builder = new JcaX509v3CertificateBuilder(
-                    issuer == null ? subject : X500Name.getInstance(issuer.certificate.getSubjectX500Principal().getEncoded()),
+                    issuer == null
+                            ? subject
+                            : X500Name.getInstance(
+                                    issuer.certificate.getSubjectX500Principal().getEncoded()),
                     BigInteger.valueOf(SERIAL.incrementAndGet()),
                     Date.from(Instant.now().plus(from)),
                     Date.from(Instant.now().plus(until)),
@@ -195,7 +201,8 @@ public record Cert(X509Certificate certificate, KeyPair keys, Cert issuer) {
                 }
                 String algorithm = hash + (signer.getPublic().getAlgorithm().equals("RSA") ? "withRSA" : "withECDSA");
                 X509Certificate made = new JcaX509CertificateConverter()
-                        .getCertificate(builder.build(new JcaContentSignerBuilder(algorithm).build(signer.getPrivate())));
+                        .getCertificate(
+                                builder.build(new JcaContentSignerBuilder(algorithm).build(signer.getPrivate())));
                 return new Cert(made, own, issuer);
             } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
                 throw new IllegalStateException(e);

@@ -14,8 +14,8 @@ public final class FakeAws {
             "{\"Keys\":[{\"KeyId\":\"" + KEY_ID + "\",\"KeyArn\":\"arn:aws:kms:" + ACCOUNT + ":key/" + KEY_ID
                     + "\"}],\"Truncated\":false}",
             "CertificateManager.ListCertificates",
-            "{\"CertificateSummaryList\":[{\"DomainName\":\"www.example.com\",\"CertificateArn\":\"arn:aws:acm:" + ACCOUNT
-                    + ":certificate/" + KEY_ID + "\"}]}",
+            "{\"CertificateSummaryList\":[{\"DomainName\":\"www.example.com\",\"CertificateArn\":\"arn:aws:acm:"
+                    + ACCOUNT + ":certificate/" + KEY_ID + "\"}]}",
             "secretsmanager.ListSecrets",
             "{\"SecretList\":[{\"Name\":\"example/database\"}]}");
 

@@ -1,11 +1,11 @@
 package io.pqhttp.testing;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
 /** The server of src/test/go, in a process of its own. */
 public final class GoServer implements AutoCloseable {
@@ -18,8 +18,11 @@ public final class GoServer implements AutoCloseable {
             Files.writeString(identity, Cert.pem(Pki.SERVER.chain()) + Pki.SERVER.keyPem());
             List<String> command = new ArrayList<>(List.of(program.toString(), "-cert", identity.toString()));
             command.addAll(List.of(flags));
-            process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-            uri = URI.create("https://localhost:" + Integer.parseInt(process.inputReader().readLine()));
+            process = new ProcessBuilder(command)
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
+            uri = URI.create("https://localhost:"
+                    + Integer.parseInt(process.inputReader().readLine()));
         } finally {
             Files.delete(identity);
         }

@@ -52,7 +52,8 @@ public final class Http1Call extends Call {
             head.append(fields[i]).append(": ").append(fields[i + 1]).append("\r\n");
         }
         chunkedReply = length < 0;
-        connection().write(head + (chunkedReply ? "Transfer-Encoding: chunked" : "Content-Length: " + length) + "\r\n\r\n");
+        connection()
+                .write(head + (chunkedReply ? "Transfer-Encoding: chunked" : "Content-Length: " + length) + "\r\n\r\n");
     }
 
     @Override

@@ -27,7 +27,8 @@ public final class Http2Call extends Call {
         this.peer = peer;
         this.id = id;
         this.window = window;
-        fields.forEach(field -> addHeader(field.getKey().toString(), field.getValue().toString()));
+        fields.forEach(
+                field -> addHeader(field.getKey().toString(), field.getValue().toString()));
     }
 
     public Http2Peer peer() {

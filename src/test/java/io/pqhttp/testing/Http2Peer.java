@@ -60,7 +60,11 @@ public final class Http2Peer {
     }
 
     private void serve(int maxStreams) throws IOException, Http2Exception {
-        frame(SETTINGS, 0, 0, ByteBuffer.allocate(6).putShort((short) 3).putInt(maxStreams).array());
+        frame(
+                SETTINGS,
+                0,
+                0,
+                ByteBuffer.allocate(6).putShort((short) 3).putInt(maxStreams).array());
         frame(WINDOW_UPDATE, 0, 0, number(Integer.MAX_VALUE - 65_535));
         DataInputStream in = new DataInputStream(connection.in());
         try {
@@ -172,7 +176,11 @@ public final class Http2Peer {
         byte[] bytes = ByteBufUtil.getBytes(encoded);
         for (int from = 0; from < bytes.length; from += MAX_FRAME) {
             int to = Math.min(from + MAX_FRAME, bytes.length);
-            frame(from == 0 ? HEADERS : CONTINUATION, to == bytes.length ? END_HEADERS : 0, stream, Arrays.copyOfRange(bytes, from, to));
+            frame(
+                    from == 0 ? HEADERS : CONTINUATION,
+                    to == bytes.length ? END_HEADERS : 0,
+                    stream,
+                    Arrays.copyOfRange(bytes, from, to));
         }
     }
 }

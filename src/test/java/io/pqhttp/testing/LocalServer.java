@@ -38,7 +38,8 @@ public final class LocalServer implements AutoCloseable {
     private LocalServer(Builder builder, Script script) {
         this.script = script;
         Offer offer = builder.offer;
-        String library = offer != null && offer.engine() == Engine.LEGACY ? "libserver-legacy.so" : "libserver-current.so";
+        String library =
+                offer != null && offer.engine() == Engine.LEGACY ? "libserver-legacy.so" : "libserver-current.so";
         table = NativeServer.table(builder.library != null ? builder.library : library, builder.portable);
         config = offer == null
                 ? 0

@@ -26,7 +26,9 @@ final class NativeServer {
     static synchronized long table(String library, boolean portable) {
         long table = TABLES.computeIfAbsent(
                 library + portable,
-                key -> library.startsWith("/") ? load(library, portable) : unpacked(library, path -> load(path, portable)));
+                key -> library.startsWith("/")
+                        ? load(library, portable)
+                        : unpacked(library, path -> load(path, portable)));
         if (table == 0) {
             throw new IllegalStateException("could not start " + library);
         }

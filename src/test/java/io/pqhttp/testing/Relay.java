@@ -20,7 +20,8 @@ public final class Relay implements AutoCloseable {
         void pass(boolean toServer, byte[] piece, Socket destination) throws IOException, InterruptedException;
     }
 
-    public static final Filter FAITHFUL = (toServer, piece, destination) -> destination.getOutputStream().write(piece);
+    public static final Filter FAITHFUL =
+            (toServer, piece, destination) -> destination.getOutputStream().write(piece);
 
     private final ServerSocket listener = new ServerSocket(0, 4096, InetAddress.getLoopbackAddress());
     private final URI target;

@@ -1,32 +1,32 @@
 package io.pqhttp.examples;
 
-import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import io.pqhttp.TlsCipherPreference;
+import io.pqhttp.TlsInfo;
+import io.pqhttp.testing.FakeAws;
+import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.Pki;
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
-import io.pqhttp.testing.FakeAws;
-import io.pqhttp.testing.LocalServer;
 import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import io.pqhttp.testing.Pki;
-import software.amazon.awssdk.regions.Region;
-import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
-import io.pqhttp.TlsCipherPreference;
-import io.pqhttp.TlsInfo;
-import java.net.URI;
-
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
+import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.regions.Region;
 
 /** The command line of examples/run. */
 @Command(
         name = "examples/run",
         sortOptions = false,
-        description = "Makes one list call through a real SDK client, and prints the reply and the key exchange. It calls a"
-                + " local server, unless --region or --endpoint sends it to a real service with your credentials.")
+        description =
+                "Makes one list call through a real SDK client, and prints the reply and the key exchange. It calls a"
+                        + " local server, unless --region or --endpoint sends it to a real service with your credentials.")
 public final class Main implements Callable<Integer> {
     enum Service {
         KMS,
@@ -49,7 +49,10 @@ public final class Main implements Callable<Integer> {
     @Option(names = "--endpoint", paramLabel = "URL", description = "Call the real service at this URL.")
     private @Nullable URI endpoint;
 
-    @Option(names = {"-h", "--help"}, usageHelp = true, description = "Show this text.")
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this text.")
     private boolean help;
 
     public static void main(String[] arguments) {
@@ -74,7 +77,8 @@ public final class Main implements Callable<Integer> {
             show(
                     client -> client.endpointOverride(server.uri())
                             .region(Region.US_EAST_1)
-                            .credentialsProvider(StaticCredentialsProvider.create(AwsBasicCredentials.create("local", "local"))),
+                            .credentialsProvider(
+                                    StaticCredentialsProvider.create(AwsBasicCredentials.create("local", "local"))),
                     Pki.ROOT_PEM);
         }
         return 0;
@@ -83,23 +87,27 @@ public final class Main implements Callable<Integer> {
     /** {@code localRoot} is the local server's certificate authority, or null for a real service. */
     private void show(Consumer<AwsClientBuilder<?, ?>> target, @Nullable Path localRoot) {
         Services services = new Services(target, http -> {
-            http.tlsCipherPreference(preference).requirePostQuantum(requirePostQuantum).connectionListener(Main::print);
+            http.tlsCipherPreference(preference)
+                    .requirePostQuantum(requirePostQuantum)
+                    .connectionListener(Main::print);
             if (localRoot != null) {
                 http.trustedCertificates(localRoot).proxyConfiguration(proxy -> proxy.addNonProxyHost("127.0.0.1"));
             }
         });
-        Object reply =
-                switch (service) {
-                    case KMS -> services.listKeys();
-                    case ACM -> services.listCertificates();
-                    case SECRETSMANAGER -> services.listSecrets();
-                };
+        Object reply = switch (service) {
+            case KMS -> services.listKeys();
+            case ACM -> services.listCertificates();
+            case SECRETSMANAGER -> services.listSecrets();
+        };
         System.out.println("Reply:        " + reply);
     }
 
     private static void print(TlsInfo info) {
         System.out.printf(
                 "Key exchange: %s (%s, %s, %s)%n",
-                info.keyExchange(), info.postQuantum() ? "post-quantum" : "not post-quantum", info.protocol(), info.cipherSuite());
+                info.keyExchange(),
+                info.postQuantum() ? "post-quantum" : "not post-quantum",
+                info.protocol(),
+                info.cipherSuite());
     }
 }

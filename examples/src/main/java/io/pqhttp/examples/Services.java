@@ -1,15 +1,14 @@
 package io.pqhttp.examples;
 
-import software.amazon.awssdk.services.acm.AcmAsyncClient;
-import java.util.function.Consumer;
-import java.time.Duration;
-import software.amazon.awssdk.services.kms.KmsAsyncClient;
 import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.PqClientBuilder;
 import io.pqhttp.PqHttpClient;
-import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
-
+import java.time.Duration;
+import java.util.function.Consumer;
 import software.amazon.awssdk.awscore.client.builder.AwsClientBuilder;
+import software.amazon.awssdk.services.acm.AcmAsyncClient;
+import software.amazon.awssdk.services.kms.KmsAsyncClient;
+import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 
 /** One call to each service. The only line that is about pqhttp is {@code httpClientBuilder}. */
 final class Services {

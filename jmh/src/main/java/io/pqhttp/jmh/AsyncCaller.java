@@ -1,20 +1,20 @@
 package io.pqhttp.jmh;
 
-import software.amazon.awssdk.http.async.AsyncExecuteRequest;
-import java.util.concurrent.atomic.AtomicLong;
-import java.nio.ByteBuffer;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscriber;
+import org.reactivestreams.Subscription;
+import software.amazon.awssdk.http.SdkHttpResponse;
+import software.amazon.awssdk.http.async.AsyncExecuteRequest;
 import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import software.amazon.awssdk.http.async.SdkAsyncHttpResponseHandler;
 import software.amazon.awssdk.http.async.SdkHttpContentPublisher;
-import software.amazon.awssdk.http.SdkHttpResponse;
-import org.reactivestreams.Subscriber;
-import org.reactivestreams.Subscription;
 
 /** Publishes read-only heap buffers and asks for the whole reply, as the SDK's core does. */
 final class AsyncCaller implements Caller {

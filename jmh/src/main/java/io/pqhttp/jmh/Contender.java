@@ -1,16 +1,16 @@
 package io.pqhttp.jmh;
 
-import software.amazon.awssdk.http.apache5.Apache5HttpClient;
-import software.amazon.awssdk.utils.AttributeMap;
-import software.amazon.awssdk.http.crt.AwsCrtAsyncHttpClient;
-import software.amazon.awssdk.http.crt.AwsCrtHttpClient;
-import java.util.List;
-import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
 import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.PqHttpClient;
+import java.util.List;
 import software.amazon.awssdk.http.Protocol;
 import software.amazon.awssdk.http.ProtocolNegotiation;
 import software.amazon.awssdk.http.SdkHttpConfigurationOption;
+import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.http.crt.AwsCrtAsyncHttpClient;
+import software.amazon.awssdk.http.crt.AwsCrtHttpClient;
+import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
+import software.amazon.awssdk.utils.AttributeMap;
 
 /** A client under test, with its defaults but for the protocol and the size of its pool. */
 enum Contender {
@@ -40,9 +40,11 @@ enum Contender {
     }
 
     Caller open(Protocol protocol, int connections) {
-        AttributeMap.Builder options = AttributeMap.builder().put(SdkHttpConfigurationOption.MAX_CONNECTIONS, connections);
+        AttributeMap.Builder options =
+                AttributeMap.builder().put(SdkHttpConfigurationOption.MAX_CONNECTIONS, connections);
         if (protocol == Protocol.HTTP2) {
-            options.put(SdkHttpConfigurationOption.PROTOCOL, protocol).put(SdkHttpConfigurationOption.PROTOCOL_NEGOTIATION, ProtocolNegotiation.ALPN);
+            options.put(SdkHttpConfigurationOption.PROTOCOL, protocol)
+                    .put(SdkHttpConfigurationOption.PROTOCOL_NEGOTIATION, ProtocolNegotiation.ALPN);
         }
         return switch (this) {
             case PQHTTP -> new AsyncCaller(PqAsyncHttpClient.builder().buildWithDefaults(options.build()));

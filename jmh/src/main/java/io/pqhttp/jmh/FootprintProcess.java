@@ -1,14 +1,14 @@
 package io.pqhttp.jmh;
 
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.lang.management.ManagementFactory;
 import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.PqHttpClient;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
 
 /** Takes one of {@link FootprintBenchmark}'s measurements, and prints its numbers. */
 public final class FootprintProcess {
@@ -19,16 +19,20 @@ public final class FootprintProcess {
     public static void main(String[] arguments) throws Exception {
         URI server = URI.create(arguments[1]);
         long size = Long.parseLong(arguments[2]);
-        System.out.println(switch (arguments[0]) {
-            case "idle" -> idle(server, (int) size);
-            case "transfer" -> transfer(server, size);
-            default -> growth(server, (int) size);
-        });
+        System.out.println(
+                switch (arguments[0]) {
+                    case "idle" -> idle(server, (int) size);
+                    case "transfer" -> transfer(server, size);
+                    default -> growth(server, (int) size);
+                });
     }
 
     /** Opens them a few at a time, so that no handshake times out behind the others. */
     private static PqAsyncHttpClient opened(URI server, int connections) {
-        PqAsyncHttpClient client = PqAsyncHttpClient.builder().maxConcurrency(connections).connectionMaxIdleTime(Duration.ZERO).build();
+        PqAsyncHttpClient client = PqAsyncHttpClient.builder()
+                .maxConcurrency(connections)
+                .connectionMaxIdleTime(Duration.ZERO)
+                .build();
         for (int open = 0; open < connections; open += STEP) {
             client.warmUp(server, Math.min(open + STEP, connections)).join();
         }
@@ -63,14 +67,17 @@ public final class FootprintProcess {
 
     private static long clientCpuNanos() {
         return Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.getName().startsWith("pqhttp-") && thread.getName().contains("-loop-"))
+                .filter(thread -> thread.getName().startsWith("pqhttp-")
+                        && thread.getName().contains("-loop-"))
                 .mapToLong(thread -> ManagementFactory.getThreadMXBean().getThreadCpuTime(thread.getId()))
                 .sum();
     }
 
     /** The peak resident size in KiB. */
     private static String transfer(URI server, long size) throws IOException {
-        new AsyncCaller(PqAsyncHttpClient.create()).send(Request.upload(server, size, 500)).join();
+        new AsyncCaller(PqAsyncHttpClient.create())
+                .send(Request.upload(server, size, 500))
+                .join();
         long[] sinceRest = {0};
         new SyncCaller(PqHttpClient.create())
                 .send(Request.download(server, size), piece -> {
@@ -91,7 +98,10 @@ public final class FootprintProcess {
         Request request = Request.small(server);
         int few = Math.min(50, many / 10);
         List<Load> loads = List.of(
-                new Load(small, request, many / 10), new Load(large, request, many), new Load(small, request, few), new Load(large, request, few));
+                new Load(small, request, many / 10),
+                new Load(large, request, many),
+                new Load(small, request, few),
+                new Load(large, request, few));
         int rounds = Math.max(2, many / 600);
         for (int round = 0; round < rounds; round++) {
             for (Load load : loads) {

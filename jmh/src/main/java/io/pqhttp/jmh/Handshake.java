@@ -1,29 +1,27 @@
 package io.pqhttp.jmh;
 
-import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
+import io.pqhttp.KeyExchange;
+import io.pqhttp.PqHttpClient;
+import io.pqhttp.TlsInfo;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import io.pqhttp.KeyExchange;
-import org.openjdk.jmh.annotations.Mode;
-import org.jspecify.annotations.Nullable;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Level;
+import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import java.nio.file.Path;
-import io.pqhttp.PqHttpClient;
 import org.openjdk.jmh.annotations.Scope;
-import software.amazon.awssdk.http.SdkHttpMethod;
 import org.openjdk.jmh.annotations.Setup;
-import java.nio.charset.StandardCharsets;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import java.util.concurrent.TimeUnit;
-import io.pqhttp.TlsInfo;
-import java.net.URI;
-
-import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -31,6 +29,7 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 import org.openjdk.jmh.util.Statistics;
+import software.amazon.awssdk.http.SdkHttpMethod;
 
 /**
  * A full handshake and one small request, under JMH. It runs unforked in a process of its own, since the choice of KEM
@@ -101,7 +100,9 @@ public class Handshake {
     @Benchmark
     public void connectAndAsk() {
         StringBuilder reply = new StringBuilder();
-        Objects.requireNonNull(caller).send(Objects.requireNonNull(request), piece -> reply.append(StandardCharsets.UTF_8.decode(piece))).join();
+        Objects.requireNonNull(caller)
+                .send(Objects.requireNonNull(request), piece -> reply.append(StandardCharsets.UTF_8.decode(piece)))
+                .join();
         serverNanos += Long.parseLong(reply.toString());
         count++;
     }
@@ -109,7 +110,8 @@ public class Handshake {
     @TearDown(Level.Iteration)
     public void end() {
         TlsInfo info = Objects.requireNonNull(last);
-        costs = (Usage.cpuNanos() - cpuBefore) / 1e6 / count + " " + serverNanos / 1e6 / count + " " + info.bytesSent() + " " + info.bytesReceived();
+        costs = (Usage.cpuNanos() - cpuBefore) / 1e6 / count + " " + serverNanos / 1e6 / count + " " + info.bytesSent()
+                + " " + info.bytesReceived();
     }
 
     @TearDown(Level.Trial)

@@ -1,14 +1,14 @@
 package io.pqhttp.jmh;
 
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
 import io.pqhttp.KeyExchange;
 import io.pqhttp.testing.LocalServer;
-import java.lang.management.ManagementFactory;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import io.pqhttp.testing.Pki;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -24,9 +24,11 @@ public final class HandshakeServers {
         System.out.println(Stream.of(KeyExchange.values())
                 .map(only -> LocalServer.builder().only(only).portable(portable).start(connection -> {
                     // This thread has done nothing else yet.
-                    String cpu = Long.toString(ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime());
+                    String cpu =
+                            Long.toString(ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime());
                     connection.readHead();
-                    connection.write("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: " + cpu.length() + "\r\n\r\n" + cpu);
+                    connection.write("HTTP/1.1 200 OK\r\nConnection: close\r\nContent-Length: " + cpu.length()
+                            + "\r\n\r\n" + cpu);
                 }))
                 .map(server -> Integer.toString(server.port()))
                 .collect(Collectors.joining(" ")));

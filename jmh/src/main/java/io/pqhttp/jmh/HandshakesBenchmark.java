@@ -1,10 +1,10 @@
 package io.pqhttp.jmh;
 
-import java.io.IOException;
 import io.pqhttp.KeyExchange;
-import java.util.List;
-import java.nio.file.Path;
 import io.pqhttp.PqRuntime;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 
 /** Every key exchange against the embedded server, with tuned code on both sides and then with portable code. */
 final class HandshakesBenchmark {
@@ -23,8 +23,11 @@ final class HandshakesBenchmark {
     private Pair start(boolean portable) throws IOException {
         Path root = lab.result("root-" + portable + ".pem");
         root.toFile().deleteOnExit();
-        String[] ports = lab.start(HandshakeServers.class, List.of(), Boolean.toString(portable), root.toString()).answer().split(" ");
-        List<String> options = List.of("-Dpqhttp.cpu=" + (portable ? "portable" : "auto"), "-Droot=" + root, "-Djmh.ignoreLock=true");
+        String[] ports = lab.start(HandshakeServers.class, List.of(), Boolean.toString(portable), root.toString())
+                .answer()
+                .split(" ");
+        List<String> options =
+                List.of("-Dpqhttp.cpu=" + (portable ? "portable" : "auto"), "-Droot=" + root, "-Djmh.ignoreLock=true");
         Pair pair = new Pair(lab.start(Handshake.class, options), ports);
         pair.measure(KeyExchange.X25519, lab.quick() ? 100 : 4000);
         pair.measure(KeyExchange.LEGACY_X25519, lab.quick() ? 100 : 3000);
@@ -35,13 +38,30 @@ final class HandshakesBenchmark {
         Pair tuned = start(false);
         Pair portable = start(true);
         int millis = lab.quick() ? 40 : 800;
-        Table table = new Table("Key exchange", "Bytes out", "Bytes in", "Client CPU ms", "Portable", "Server CPU ms", "Portable", "Median ms", "95th ms");
+        Table table = new Table(
+                "Key exchange",
+                "Bytes out",
+                "Bytes in",
+                "Client CPU ms",
+                "Portable",
+                "Server CPU ms",
+                "Portable",
+                "Median ms",
+                "95th ms");
         for (KeyExchange keyExchange : KeyExchange.values()) {
             Lab.progress("[%d/%d] %s", keyExchange.ordinal() + 1, KeyExchange.values().length, keyExchange);
             double[] fast = tuned.measure(keyExchange, millis);
             double[] slow = portable.measure(keyExchange, millis);
-            table.add("`" + keyExchange + "`", Table.number(fast[2]), Table.number(fast[3]), Table.number(fast[0]), Table.number(slow[0]),
-                    Table.number(fast[1]), keyExchange.legacy() ? Table.number(slow[1]) : "", Table.number(fast[4]), Table.number(fast[5]));
+            table.add(
+                    "`" + keyExchange + "`",
+                    Table.number(fast[2]),
+                    Table.number(fast[3]),
+                    Table.number(fast[0]),
+                    Table.number(slow[0]),
+                    Table.number(fast[1]),
+                    keyExchange.legacy() ? Table.number(slow[1]) : "",
+                    Table.number(fast[4]),
+                    Table.number(fast[5]));
         }
         System.out.println("\n" + Lab.machine() + ". Tuned code: " + PqRuntime.kemCodePaths());
         table.publish(lab, "handshakes");

@@ -1,20 +1,20 @@
 package io.pqhttp.jmh;
 
-import java.util.ArrayList;
 import io.pqhttp.testing.Cert;
-import java.util.Collections;
-import java.io.File;
-import java.nio.file.Files;
-import java.security.GeneralSecurityException;
 import io.pqhttp.testing.GoServer;
+import io.pqhttp.testing.Pki;
+import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
-import io.pqhttp.testing.Pki;
-import java.net.URI;
-import java.security.cert.X509Certificate;
 
 /** What a run shares: its directories, its trust store, and the processes it has started. */
 final class Lab implements AutoCloseable {
@@ -28,7 +28,8 @@ final class Lab implements AutoCloseable {
     Lab(Path target, boolean quick) throws IOException, GeneralSecurityException {
         this.target = target;
         this.quick = quick;
-        KeyStore cacerts = KeyStore.getInstance(new File(System.getProperty("java.home"), "lib/security/cacerts"), (char[]) null);
+        KeyStore cacerts =
+                KeyStore.getInstance(new File(System.getProperty("java.home"), "lib/security/cacerts"), (char[]) null);
         // Like cacerts, a JKS store opens without its password.
         KeyStore store = Cert.store("JKS", false);
         for (String alias : Collections.list(cacerts.aliases())) {
@@ -48,7 +49,8 @@ final class Lab implements AutoCloseable {
     }
 
     Path result(String name) throws IOException {
-        return Files.createDirectories(target.resolve(quick ? "results-quick" : "results")).resolve(name);
+        return Files.createDirectories(target.resolve(quick ? "results-quick" : "results"))
+                .resolve(name);
     }
 
     URI goServer(String... flags) throws IOException {
@@ -88,7 +90,8 @@ final class Lab implements AutoCloseable {
                 .map(line -> line.substring(line.indexOf(':') + 2))
                 .findFirst()
                 .orElse(System.getProperty("os.arch"));
-        return cpu + ", " + Runtime.getRuntime().availableProcessors() + " cores, JDK " + System.getProperty("java.version");
+        return cpu + ", " + Runtime.getRuntime().availableProcessors() + " cores, JDK "
+                + System.getProperty("java.version");
     }
 
     @Override

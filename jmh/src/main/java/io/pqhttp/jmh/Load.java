@@ -1,10 +1,10 @@
 package io.pqhttp.jmh;
 
 import java.util.Arrays;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
-import java.util.concurrent.Semaphore;
 
 /** Keeps a number of requests in flight from one thread, and adds up what they cost. */
 final class Load {

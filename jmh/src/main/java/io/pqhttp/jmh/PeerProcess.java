@@ -3,10 +3,10 @@ package io.pqhttp.jmh;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import software.amazon.awssdk.http.Protocol;
 import software.amazon.awssdk.http.SdkHttpMethod;
-import java.nio.charset.StandardCharsets;
-import java.net.URI;
 
 /** One contender in a JVM of its own, which does as {@link PeersBenchmark} says. */
 public final class PeerProcess {
@@ -31,10 +31,12 @@ public final class PeerProcess {
 
     /** Of a connection such as the work will use. */
     private static String serversView(Caller caller, URI server, Work work) {
-        Request info = Request.of(SdkHttpMethod.GET, server.resolve(work == Work.RESUMPTION ? "/info?close" : "/info"), 0, -1);
+        Request info =
+                Request.of(SdkHttpMethod.GET, server.resolve(work == Work.RESUMPTION ? "/info?close" : "/info"), 0, -1);
         StringBuilder text = new StringBuilder();
         caller.send(info).join();
-        caller.send(info, piece -> text.append(StandardCharsets.UTF_8.decode(piece))).join();
+        caller.send(info, piece -> text.append(StandardCharsets.UTF_8.decode(piece)))
+                .join();
         return text.toString();
     }
 

@@ -1,18 +1,18 @@
 package io.pqhttp.jmh;
 
+import java.io.IOException;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
-import java.net.URI;
+import org.jspecify.annotations.Nullable;
 
 /** Us beside the SDK's clients. They take turns in short slices, so that a machine's moods fall on all alike. */
 final class PeersBenchmark {
@@ -38,18 +38,28 @@ final class PeersBenchmark {
             URI server = lab.goServer(work.serverFlags());
             List<Result> results = work == Work.START ? startUp(server) : steady(work, server);
             Result ours = results.get(0);
-            List<Result> peers = results.stream().skip(1).sorted(Comparator.comparingDouble(Result::cost)).toList();
+            List<Result> peers = results.stream()
+                    .skip(1)
+                    .sorted(Comparator.comparingDouble(Result::cost))
+                    .toList();
             double ratio = ours.cost() / peers.get(0).cost();
             String verdict = ratio <= work.goal ? "met" : ratio < 1 ? "goal missed" : "lost";
-            costs.add(work.title, time(ours.cost()), named(peers.get(0), Result::cost), named(peers.get(1), Result::cost),
-                    Table.number(ratio), Table.number(work.goal), verdict);
+            costs.add(
+                    work.title,
+                    time(ours.cost()),
+                    named(peers.get(0), Result::cost),
+                    named(peers.get(1), Result::cost),
+                    Table.number(ratio),
+                    Table.number(work.goal),
+                    verdict);
             addLatencies(latencies, work, ours, peers);
             for (String label : List.of("pqhttp", "CRT", "Netty", "Apache")) {
-                bars.computeIfAbsent(label, key -> new ArrayList<>()).add(results.stream()
-                        .filter(result -> result.contender().label.equals(label))
-                        .map(result -> result.cost() / peers.get(0).cost())
-                        .findFirst()
-                        .orElse(null));
+                bars.computeIfAbsent(label, key -> new ArrayList<>())
+                        .add(results.stream()
+                                .filter(result -> result.contender().label.equals(label))
+                                .map(result -> result.cost() / peers.get(0).cost())
+                                .findFirst()
+                                .orElse(null));
             }
         }
         System.out.println("\nClient CPU for each operation. " + Lab.machine());
@@ -59,8 +69,12 @@ final class PeersBenchmark {
             memory.publish(lab, "resident");
         }
         bars.values().removeIf(values -> values.stream().allMatch(Objects::isNull));
-        Plot.bars(lab.result("peers.svg"), "Client CPU for each operation (fresh JVM: wall time). Lower is better.", "best peer = 1",
-                works.stream().map(work -> work.shortTitle).toList(), bars);
+        Plot.bars(
+                lab.result("peers.svg"),
+                "Client CPU for each operation (fresh JVM: wall time). Lower is better.",
+                "best peer = 1",
+                works.stream().map(work -> work.shortTitle).toList(),
+                bars);
     }
 
     private static void addLatencies(Table table, Work work, Result ours, List<Result> peers) {
@@ -68,7 +82,12 @@ final class PeersBenchmark {
         Result byTail = Collections.min(peers, Comparator.comparingDouble(Result::tail));
         boolean median = ours.median() <= byMedian.median();
         boolean tail = ours.tail() <= byTail.tail();
-        table.add(work.title, time(ours.median()), named(byMedian, Result::median), time(ours.tail()), named(byTail, Result::tail),
+        table.add(
+                work.title,
+                time(ours.median()),
+                named(byMedian, Result::median),
+                time(ours.tail()),
+                named(byTail, Result::tail),
                 median && tail ? "met" : median ? "99th lost" : tail ? "median lost" : "lost");
     }
 
@@ -84,7 +103,7 @@ final class PeersBenchmark {
                 throw new IllegalStateException(contender.label + " is not doing the work that is to be measured");
             }
         }
-        takeTurns(work, lab.quick() ? 0 : 1, "4000");
+        takeTurns(work, lab.quick() ? 0 : 1, "8000");
         takeTurns(work, lab.quick() ? 0 : 4, SLICE_MILLIS);
         takeTurns(work, 1, "reset");
         takeTurns(work, lab.quick() ? 1 : 16, SLICE_MILLIS);
@@ -112,7 +131,11 @@ final class PeersBenchmark {
         for (int run = 0; run < runs; run++) {
             for (int i = 0; i < contenders.size(); i++) {
                 long start = System.nanoTime();
-                try (Child child = lab.start(FirstReply.class, contenders.get(i).jvmOptions(), contenders.get(i).name(), server + "/")) {
+                try (Child child = lab.start(
+                        FirstReply.class,
+                        contenders.get(i).jvmOptions(),
+                        contenders.get(i).name(),
+                        server + "/")) {
                     child.answer();
                     micros[i][run] = (System.nanoTime() - start) / 1000.0;
                     resident[i][run] = Double.parseDouble(child.answer());

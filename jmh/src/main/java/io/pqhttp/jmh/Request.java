@@ -1,9 +1,9 @@
 package io.pqhttp.jmh;
 
 import java.io.IOException;
+import java.net.URI;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
-import java.net.URI;
 
 /**
  * A request with the headers of a signed KMS call, and the size that its reply must have.
@@ -25,7 +25,11 @@ record Request(SdkHttpRequest head, byte[] body, long length, long replyLength) 
 
     /** The server rests for {@code pauseMicros} after each MiB, and answers with the count. */
     static Request upload(URI server, long size, int pauseMicros) {
-        return of(SdkHttpMethod.PUT, server.resolve("/upload?pause=" + pauseMicros), size, Long.toString(size).length());
+        return of(
+                SdkHttpMethod.PUT,
+                server.resolve("/upload?pause=" + pauseMicros),
+                size,
+                Long.toString(size).length());
     }
 
     static Request of(SdkHttpMethod method, URI uri, long length, long replyLength) {
@@ -35,8 +39,11 @@ record Request(SdkHttpRequest head, byte[] body, long length, long replyLength) 
                 .putHeader("Host", uri.getAuthority())
                 .putHeader("amz-sdk-invocation-id", "7d1f0c52-93ab-4e60-8c1d-5f2b7a9e3d44")
                 .putHeader("amz-sdk-request", "attempt=1; max=4")
-                .putHeader("Authorization", "AWS4-HMAC-SHA256 Credential=local/20260101/us-east-1/kms/aws4_request, SignedHeaders="
-                        + "amz-sdk-invocation-id;amz-sdk-request;content-length;content-type;host;x-amz-date;x-amz-target, Signature=" + "0".repeat(64))
+                .putHeader(
+                        "Authorization",
+                        "AWS4-HMAC-SHA256 Credential=local/20260101/us-east-1/kms/aws4_request, SignedHeaders="
+                                + "amz-sdk-invocation-id;amz-sdk-request;content-length;content-type;host;x-amz-date;x-amz-target, Signature="
+                                + "0".repeat(64))
                 .putHeader("Content-Length", Long.toString(length))
                 .putHeader("Content-Type", "application/x-amz-json-1.1")
                 .putHeader("User-Agent", "aws-sdk-java/2.59.7 ua/2.1 os/Linux lang/java#17 m/D,E")

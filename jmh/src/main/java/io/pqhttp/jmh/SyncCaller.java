@@ -1,13 +1,13 @@
 package io.pqhttp.jmh;
 
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.HttpExecuteResponse;
-import java.io.IOException;
-import java.io.InputStream;
 import software.amazon.awssdk.http.SdkHttpClient;
 
 /** Calls on the current thread, and reads the reply into one buffer. */

@@ -1,8 +1,8 @@
 package io.pqhttp.jmh;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -24,10 +24,15 @@ final class Table {
     }
 
     void publish(Lab lab, String name) throws IOException {
-        List<String> lines = new ArrayList<>(rows.stream().map(row -> "| " + String.join(" | ", row) + " |").toList());
+        List<String> lines = new ArrayList<>(
+                rows.stream().map(row -> "| " + String.join(" | ", row) + " |").toList());
         lines.add(1, "|" + " --- |".repeat(rows.get(0).size()));
         System.out.println("\n" + String.join("\n", lines));
         Files.write(lab.result(name + ".md"), lines);
-        Files.write(lab.result(name + ".csv"), rows.stream().map(row -> "\"" + String.join("\",\"", row) + "\"").toList());
+        Files.write(
+                lab.result(name + ".csv"),
+                rows.stream()
+                        .map(row -> "\"" + String.join("\",\"", row) + "\"")
+                        .toList());
     }
 }

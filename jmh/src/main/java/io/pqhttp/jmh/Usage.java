@@ -1,12 +1,12 @@
 package io.pqhttp.jmh;
 
 import java.io.File;
-import java.nio.file.Files;
-import java.util.HashMap;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
 
 /** This process's use of the machine, from /proc. */
 final class Usage {

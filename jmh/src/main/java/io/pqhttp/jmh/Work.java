@@ -1,7 +1,7 @@
 package io.pqhttp.jmh;
 
-import java.util.List;
 import java.net.URI;
+import java.util.List;
 
 /** A row of the peers table, with the most that our cost may be as a share of the best peer's. */
 enum Work {

@@ -186,13 +186,19 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
     private void emit() {
         Subscriber<? super ByteBuffer> target = subscriber;
         long before = delivered;
+        long total = before;
         ByteBuffer chunk;
-        while (target != null && demand.get() > 0 && !unsubscribed && error() == null && (chunk = chunks.poll()) != null) {
+        while (target != null
+                && demand.get() > 0
+                && !unsubscribed
+                && error() == null
+                && (chunk = chunks.poll()) != null) {
             demand.decrementAndGet();
-            delivered = delivered + chunk.remaining();
+            total += chunk.remaining();
+            delivered = total;
             target.onNext(chunk);
         }
-        if (delivered != before) {
+        if (total != before) {
             wake();
         }
     }

@@ -22,7 +22,8 @@ final class Chunks {
         int count = data.remaining();
         ByteBuffer last = queue.peekLast();
         if (last == null || last.capacity() - last.limit() < count) {
-            last = ByteBuffer.allocate(last != null && count < SMALL ? SHARED : count).limit(0);
+            last = ByteBuffer.allocate(last != null && count < SMALL ? SHARED : count)
+                    .limit(0);
             queue.add(last);
             size = queue.size();
         }

@@ -1,4 +1,4 @@
 package io.pqhttp.internal.config;
 
-/** @param pingPeriod in nanoseconds, or {@code Clock.NEVER} */
+/** The ping period is in nanoseconds, or {@code Clock.NEVER}. */
 public record Http2Settings(boolean requireAlpn, long maxStreams, int streamWindow, long pingPeriod) {}

@@ -21,6 +21,8 @@ record Layers(Options options, AttributeMap service) {
 
     <T> T get(SdkHttpConfigurationOption<T> key) {
         T chosen = chosen(key);
-        return chosen != null ? chosen : Objects.requireNonNull(SdkHttpConfigurationOption.GLOBAL_HTTP_DEFAULTS.get(key));
+        return chosen != null
+                ? chosen
+                : Objects.requireNonNull(SdkHttpConfigurationOption.GLOBAL_HTTP_DEFAULTS.get(key));
     }
 }

@@ -2,4 +2,9 @@ package io.pqhttp.internal.config;
 
 /** For each origin. Times are in nanoseconds, or {@code Clock.NEVER}. */
 public record PoolLimits(
-        int maxConcurrency, int maxPending, int minConnections, long acquisitionTimeout, long maxIdle, long timeToLive) {}
+        int maxConcurrency,
+        int maxPending,
+        int minConnections,
+        long acquisitionTimeout,
+        long maxIdle,
+        long timeToLive) {}

@@ -56,7 +56,8 @@ public final class SettingsResolver {
                 : Checks.inRange("readBufferSizeInBytes", readBuffer, 1, Long.MAX_VALUE);
         Http2Settings http2 = http2(sync, (int) Math.min(readAhead, Integer.MAX_VALUE));
         ProxyConfiguration proxyConfiguration = options.proxyConfiguration;
-        Proxy proxy = Proxy.of(proxyConfiguration == null ? ProxyConfiguration.builder().build() : proxyConfiguration);
+        Proxy proxy = Proxy.of(
+                proxyConfiguration == null ? ProxyConfiguration.builder().build() : proxyConfiguration);
         Checks.notBoth(
                 Boolean.FALSE.equals(layers.fromBuilder(TCP_KEEPALIVE)) && options.tcpKeepAliveConfiguration != null,
                 "tcpKeepAlive(false)",
@@ -68,7 +69,16 @@ public final class SettingsResolver {
         TlsSettings tls = new TlsResolver(options, layers).resolve();
         int readSize = (int) Math.min(readAhead, Scratch.SIZE);
         return new Settings(
-                limits, timeouts, tls, http2, proxy, options.dnsResolver, options.localAddress, socket, readSize, loops);
+                limits,
+                timeouts,
+                tls,
+                http2,
+                proxy,
+                options.dnsResolver,
+                options.localAddress,
+                socket,
+                readSize,
+                loops);
     }
 
     private PoolLimits limits() {
@@ -88,8 +98,8 @@ public final class SettingsResolver {
     private Timeouts timeouts() {
         Duration connect = layers.get(CONNECTION_TIMEOUT);
         if (!options.channelOptions.isEmpty()) {
-            int millis =
-                    SocketOptions.number(options.channelOptions, ChannelOption.CONNECT_TIMEOUT_MILLIS, 0, Integer.MAX_VALUE);
+            int millis = SocketOptions.number(
+                    options.channelOptions, ChannelOption.CONNECT_TIMEOUT_MILLIS, 0, Integer.MAX_VALUE);
             connect = millis < 0 ? connect : Duration.ofMillis(millis);
         }
         ConnectionHealthConfiguration health = options.connectionHealthConfiguration;
@@ -98,8 +108,12 @@ public final class SettingsResolver {
                 Checks.positive("tlsNegotiationTimeout", layers.get(TLS_NEGOTIATION_TIMEOUT)),
                 Checks.timeout("readTimeout", layers.get(READ_TIMEOUT)),
                 Checks.timeout("writeTimeout", layers.get(WRITE_TIMEOUT)),
-                health == null ? Clock.NEVER : Checks.positive("minimumThroughputTimeout", health.minimumThroughputTimeout()),
-                health == null ? 0 : Checks.inRange("minimumThroughputInBps", health.minimumThroughputInBps(), 0, Long.MAX_VALUE));
+                health == null
+                        ? Clock.NEVER
+                        : Checks.positive("minimumThroughputTimeout", health.minimumThroughputTimeout()),
+                health == null
+                        ? 0
+                        : Checks.inRange("minimumThroughputInBps", health.minimumThroughputInBps(), 0, Long.MAX_VALUE));
     }
 
     private @Nullable Http2Settings http2(boolean sync, int defaultWindow) {
@@ -123,15 +137,19 @@ public final class SettingsResolver {
         Http2Settings settings = new Http2Settings(
                 layers.get(PROTOCOL_NEGOTIATION) == ProtocolNegotiation.ALPN,
                 Checks.inRange("maxStreams", Objects.requireNonNullElse(given.maxStreams(), streams), 1, MAX_STREAMS),
-                Checks.atLeast("initialWindowSize", Objects.requireNonNullElse(given.initialWindowSize(), defaultWindow), 1),
+                Checks.atLeast(
+                        "initialWindowSize", Objects.requireNonNullElse(given.initialWindowSize(), defaultWindow), 1),
                 Checks.timeout(
-                        "healthCheckPingPeriod", Objects.requireNonNullElse(given.healthCheckPingPeriod(), DEFAULT_PING_PERIOD)));
+                        "healthCheckPingPeriod",
+                        Objects.requireNonNullElse(given.healthCheckPingPeriod(), DEFAULT_PING_PERIOD)));
         return wanted ? settings : null;
     }
 
     /** Half the cores, since each request also costs the SDK more on its own threads than it costs here. */
     private int loops() {
-        int byCores = Math.max(1, Math.min(MAX_DEFAULT_LOOPS, Runtime.getRuntime().availableProcessors() / 2));
-        return Checks.atLeast("numEventLoopThreads", Objects.requireNonNullElse(options.numEventLoopThreads, byCores), 1);
+        int byCores =
+                Math.max(1, Math.min(MAX_DEFAULT_LOOPS, Runtime.getRuntime().availableProcessors() / 2));
+        return Checks.atLeast(
+                "numEventLoopThreads", Objects.requireNonNullElse(options.numEventLoopThreads, byCores), 1);
     }
 }

@@ -43,7 +43,8 @@ public final class SocketOptions {
     }
 
     private void apply(Map<ChannelOption<?>, Object> given) {
-        for (ChannelOption<?> flag : List.of(ChannelOption.TCP_NODELAY, ChannelOption.SO_KEEPALIVE, ChannelOption.SO_REUSEADDR)) {
+        for (ChannelOption<?> flag :
+                List.of(ChannelOption.TCP_NODELAY, ChannelOption.SO_KEEPALIVE, ChannelOption.SO_REUSEADDR)) {
             Object value = given.get(flag);
             if (value != null && !(value instanceof Boolean)) {
                 throw new IllegalArgumentException("putChannelOption(" + flag + ") takes a Boolean");
@@ -73,7 +74,7 @@ public final class SocketOptions {
     }
 
     private static int seconds(String name, Duration duration) {
-        return (int) Checks.inRange(name + ", in seconds,", duration.getSeconds(), 1, MAX_KEEP_SECONDS);
+        return (int) Checks.inRange(name + ", in seconds,", duration.toSeconds(), 1, MAX_KEEP_SECONDS);
     }
 
     /** Not to be changed. */

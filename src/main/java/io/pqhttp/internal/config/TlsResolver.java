@@ -47,7 +47,8 @@ final class TlsResolver {
         Boolean enabled = options.postQuantumTlsEnabled;
         Checks.notBoth(enabled != null && enabled != postQuantum, "postQuantumTlsEnabled(" + enabled + ")", source);
         Mode mode = mode();
-        String requirement = options.requirePostQuantum != null ? "requirePostQuantum(true)" : "-D" + REQUIRE_PROPERTY + "=true";
+        String requirement =
+                options.requirePostQuantum != null ? "requirePostQuantum(true)" : "-D" + REQUIRE_PROPERTY + "=true";
         Checks.notBoth(mode == Mode.REQUIRE && !postQuantum, requirement, source + ", which is not post-quantum");
         if (options.minTlsVersion == TlsVersion.TLS_1_3) {
             Checks.notBoth(offer.maxVersion() < 13, "minTlsVersion(TLS_1_3)", source + ", which is for TLS 1.2 only");
@@ -139,7 +140,8 @@ final class TlsResolver {
         if (layers.get(TRUST_ALL_CERTIFICATES)) {
             String other = bundle ? "trustedCertificates" : "tlsTrustManagersProvider";
             Checks.notBoth(provider != null || bundle, "TRUST_ALL_CERTIFICATES", other);
-            Log.warn("TRUST_ALL_CERTIFICATES is set: no certificate is checked, so anyone on the path can read the traffic");
+            Log.warn(
+                    "TRUST_ALL_CERTIFICATES is set: no certificate is checked, so anyone on the path can read the traffic");
             return Trust.everyone();
         }
         if (options.trustedCertificates != null) {

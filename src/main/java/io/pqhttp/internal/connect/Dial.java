@@ -17,7 +17,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** From a host name to a TCP connection. An address that is slow gets company, and the first to connect wins (RFC 8305). */
+/**
+ * From a host name to a TCP connection. An address that is slow gets company, and the first to connect wins (RFC 8305).
+ */
 final class Dial implements Step {
     private static final long HEAD_START = 250 * Clock.MILLISECOND;
 
@@ -87,9 +89,14 @@ final class Dial implements Step {
     private void start(InetAddress address, long now) {
         Channel channel = null;
         try {
-            channel = new Channel(address, target.port(), settings.localAddress(), settings.socketOptions().values());
+            channel = new Channel(
+                    address,
+                    target.port(),
+                    settings.localAddress(),
+                    settings.socketOptions().values());
             opening.watch(channel);
-            attempts.add(new Attempt(address, channel, Clock.after(now, settings.timeouts().connect())));
+            attempts.add(new Attempt(
+                    address, channel, Clock.after(now, settings.timeouts().connect())));
             nextStart = now + HEAD_START;
         } catch (NativeException e) {
             if (channel != null) {
@@ -141,7 +148,8 @@ final class Dial implements Step {
         if (untried == null) {
             return lookupDeadline;
         }
-        return Math.min(untried.hasNext() ? nextStart : Clock.NEVER, attempts.get(0).deadline());
+        return Math.min(
+                untried.hasNext() ? nextStart : Clock.NEVER, attempts.get(0).deadline());
     }
 
     @Override

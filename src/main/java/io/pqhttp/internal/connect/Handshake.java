@@ -104,7 +104,8 @@ final class Handshake implements Step {
                 moving = errand == null ? negotiate() : finishErrand(errand);
             }
         } catch (NativeException e) {
-            throw Route.handshakeFailure(origin, e.getMessage() + (e.status() == Status.SYSTEM ? middleboxHint() : ""), e);
+            throw Route.handshakeFailure(
+                    origin, e.getMessage() + (e.status() == Status.SYSTEM ? middleboxHint() : ""), e);
         }
         if (outcome == null && now >= deadline()) {
             String reason = "it took more than " + Clock.describe(timeout) + " (tlsNegotiationTimeout)";
@@ -143,7 +144,8 @@ final class Handshake implements Step {
         }
         return ". Nothing came back for a post-quantum ClientHello of " + hello + " bytes. A likely cause is a firewall"
                 + " or proxy on the path that drops or resets a ClientHello larger than one packet. To check, compare"
-                + " `openssl s_client -connect " + origin.hostAndPort() + " -groups X25519MLKEM768` with `-groups X25519`."
+                + " `openssl s_client -connect " + origin.hostAndPort()
+                + " -groups X25519MLKEM768` with `-groups X25519`."
                 + " To opt out of post-quantum TLS, set postQuantumTlsEnabled(false) or"
                 + " -Dpqhttp.tlsCipherPreference=TLS_CIPHER_NON_PQ_DEFAULT";
     }

@@ -26,8 +26,8 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection on its way to the pool: dial, then TLS to a proxy, a tunnel and TLS to the origin, each if it applies. It
- * starts over, before any request byte, to change the engine or the client certificate. Its owner is its loop, or a
+ * A connection on its way to the pool: dial, then TLS to a proxy, a tunnel and TLS to the origin, each if it applies.
+ * It starts over, before any request byte, to change the engine or the client certificate. Its owner is its loop, or a
  * worker during a legacy handshake, where one step can take a tenth of a second.
  */
 final class Opening extends Actor {
@@ -235,7 +235,9 @@ final class Opening extends Actor {
             return;
         }
         TlsInfo agreed = handshake.info();
-        if (profile.offer().engine() == Engine.LEGACY && !KeyExchanges.isHybrid(agreed.keyExchange()) && switchEngine()) {
+        if (profile.offer().engine() == Engine.LEGACY
+                && !KeyExchanges.isHybrid(agreed.keyExchange())
+                && switchEngine()) {
             return;
         }
         if (connector.fallback() != null) {

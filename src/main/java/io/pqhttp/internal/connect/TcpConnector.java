@@ -79,7 +79,8 @@ public final class TcpConnector implements Connector {
         String pinned = profile.offer().keyExchange();
         try {
             if (pinned != null && !pinned.equals(info.keyExchange())) {
-                throw new SSLException("keyExchange is pinned to " + pinned + ", but it negotiated " + info.keyExchange());
+                throw new SSLException(
+                        "keyExchange is pinned to " + pinned + ", but it negotiated " + info.keyExchange());
             }
             settings.tls().postQuantum().checkHandshake(origin, info);
         } catch (SSLException e) {
@@ -124,7 +125,8 @@ public final class TcpConnector implements Connector {
     }
 
     /** The current engine's, for a legacy preference that is not pinned. */
-    @Nullable Profile fallback() {
+    @Nullable
+    Profile fallback() {
         return fallback;
     }
 

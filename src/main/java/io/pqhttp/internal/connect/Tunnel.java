@@ -89,7 +89,8 @@ final class Tunnel implements Step, ResponseParser.Sink {
     }
 
     private String failure(@Nullable String reason) {
-        return "The proxy " + proxy.address().hostAndPort() + " gave no tunnel to " + origin.hostAndPort() + ": " + reason;
+        return "The proxy " + proxy.address().hostAndPort() + " gave no tunnel to " + origin.hostAndPort() + ": "
+                + reason;
     }
 
     @Override

@@ -68,7 +68,8 @@ public final class Addresses {
         List<InetAddress> second = new ArrayList<>();
         List<InetAddress> last = new ArrayList<>();
         for (InetAddress address : found) {
-            boolean sameFamily = first.isEmpty() || address.getClass() == first.get(0).getClass();
+            boolean sameFamily =
+                    first.isEmpty() || address.getClass() == first.get(0).getClass();
             (found.length > 1 && isSuspect(address, now) ? last : sameFamily ? first : second).add(address);
         }
         for (int i = 0; i < second.size(); i++) {

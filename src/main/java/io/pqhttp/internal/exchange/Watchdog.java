@@ -131,13 +131,15 @@ public final class Watchdog {
     private IOException timedOut(String time) {
         return switch (wait) {
             case PEER_TO_READ ->
-                new SocketTimeoutException("Write timed out: " + origin + " took no data for " + time + " (writeTimeout)");
-            case REQUEST_BODY ->
                 new SocketTimeoutException(
-                        "Write timed out: the request body for " + origin + " gave no data for " + time + " (writeTimeout)");
+                        "Write timed out: " + origin + " took no data for " + time + " (writeTimeout)");
+            case REQUEST_BODY ->
+                new SocketTimeoutException("Write timed out: the request body for " + origin + " gave no data for "
+                        + time + " (writeTimeout)");
             case SUBSCRIBER -> unsubscribed(origin, timeouts);
             default ->
-                new SocketTimeoutException("Read timed out: " + origin + " sent nothing for " + time + " (readTimeout)");
+                new SocketTimeoutException(
+                        "Read timed out: " + origin + " sent nothing for " + time + " (readTimeout)");
         };
     }
 

@@ -73,7 +73,11 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
             return !lost && !parser.hasStarted() && writeFailure == null;
         }
         boolean allSent = upload == Upload.DONE && !link.isStalled();
-        return allSent && parser.isDone() && parser.keepsAlive() && !surplus && !exchange.head().closesConnection();
+        return allSent
+                && parser.isDone()
+                && parser.keepsAlive()
+                && !surplus
+                && !exchange.head().closesConnection();
     }
 
     /** Whether the connection went away with no byte of a response. */

@@ -22,7 +22,8 @@ final class RequestEncoder {
 
     /** A {@code length} of -1 announces chunks. */
     static void putHead(ByteBuffer out, RequestHead head, long length, Route route) {
-        StringBuilder text = new StringBuilder(1024).append(head.method().name()).append(' ');
+        StringBuilder text =
+                new StringBuilder(1024).append(head.method().name()).append(' ');
         if (route.forwarded()) {
             text.append(head.origin());
         }
@@ -58,7 +59,8 @@ final class RequestEncoder {
             return body.isAllTaken();
         }
         if (count > 0) {
-            out.put(Integer.toHexString(count).getBytes(StandardCharsets.US_ASCII)).put(CRLF);
+            out.put(Integer.toHexString(count).getBytes(StandardCharsets.US_ASCII))
+                    .put(CRLF);
             body.transfer(out, count, KEEP_LIMIT);
             out.put(CRLF);
         }

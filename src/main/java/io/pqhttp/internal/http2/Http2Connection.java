@@ -35,8 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An HTTP/2 connection, whose slots are the streams that the server allows. Its loop is its only owner, so that the
- * frames of many requests leave in one write. A step reads, serves the streams that want it, writes, and only then
- * runs the users' callbacks.
+ * frames of many requests leave in one write. A step reads, serves the streams that want it, writes, and only then runs
+ * the users' callbacks.
  */
 public final class Http2Connection extends Actor implements Connection {
     /** How often a request may be refused unprocessed before it fails. */
@@ -224,7 +224,8 @@ public final class Http2Connection extends Actor implements Connection {
         switch (event.type) {
             case Http2Session.FIELD -> stream.onField(event.firstText(), event.secondText());
             case Http2Session.FIELDS_END -> stream.onFieldsEnd();
-            case Http2Session.DATA -> stream.onData(input.limit(event.a + event.b).position(event.a));
+            case Http2Session.DATA ->
+                stream.onData(input.limit(event.a + event.b).position(event.a));
             case Http2Session.RESPONSE_END -> {
                 if (!stream.isAllSent()) {
                     session.cancel(stream.id);
@@ -281,7 +282,9 @@ public final class Http2Connection extends Actor implements Connection {
     private @Nullable Throwable pump(Http2Stream stream) throws NativeException {
         if (streams.add(stream)) {
             if (stream.exchange.metrics().isOn()) {
-                stream.exchange.metrics().connected(route.tls(), hasStarted, http2.streamWindow(), session.remoteWindow());
+                stream.exchange
+                        .metrics()
+                        .connected(route.tls(), hasStarted, http2.streamWindow(), session.remoteWindow());
             }
             hasStarted = true;
         }
@@ -461,8 +464,10 @@ public final class Http2Connection extends Actor implements Connection {
             remove(stream);
             slots.requeue(stream.exchange);
         } else {
-            fail(stream, new IOException(route.origin() + " refused the request unprocessed (REFUSED_STREAM), too"
-                    + " often or too far into its body for it to be sent again"));
+            fail(
+                    stream,
+                    new IOException(route.origin() + " refused the request unprocessed (REFUSED_STREAM), too"
+                            + " often or too far into its body for it to be sent again"));
         }
     }
 
@@ -472,7 +477,8 @@ public final class Http2Connection extends Actor implements Connection {
         if (!ready) {
             ready = true;
             boolean plain = cause == shutdown || cause instanceof SSLHandshakeException;
-            slots.failed(plain ? cause : unsupported(route, "" + cause.getMessage()).initCause(cause));
+            slots.failed(
+                    plain ? cause : unsupported(route, "" + cause.getMessage()).initCause(cause));
         }
         for (Http2Stream stream : new ArrayList<>(streams)) {
             if (stream.id == 0 && shutdown == null) {

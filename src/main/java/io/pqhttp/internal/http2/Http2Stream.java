@@ -39,7 +39,8 @@ final class Http2Stream implements Exchange.Carrier, IntSupplier {
     /** Whether it is in the connection's list of streams with something to deliver. */
     boolean touched;
 
-    @Nullable String violation;
+    @Nullable
+    String violation;
 
     private final Http2Connection connection;
     private final Http2Session session;

@@ -55,9 +55,12 @@ public final class Anchors implements AutoCloseable {
     @Override
     public void close() {
         lock.writeLock().lock();
-        long freed = handle;
-        handle = 0;
-        lock.writeLock().unlock();
-        Native.trustFree(freed);
+        try {
+            long freed = handle;
+            handle = 0;
+            Native.trustFree(freed);
+        } finally {
+            lock.writeLock().unlock();
+        }
     }
 }

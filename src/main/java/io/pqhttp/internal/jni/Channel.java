@@ -72,7 +72,9 @@ public final class Channel {
         return again;
     }
 
-    /** Takes the bytes before the position of {@code buffer}. False if some are held, and {@link #flush} must follow. */
+    /**
+     * Takes the bytes before the position of {@code buffer}. False if some are held, and {@link #flush} must follow.
+     */
     public boolean write(ByteBuffer buffer) throws NativeException {
         return check(Native.channelWrite(handle(), buffer, buffer.position())) == Status.OK;
     }
@@ -128,7 +130,7 @@ public final class Channel {
 
     public SignRequest signRequest() {
         return new SignRequest(
-                SignRequest.Kind.values()[Native.tlsSignKind(handle())],
+                SignRequest.Kind.of(Native.tlsSignKind(handle())),
                 Native.tlsSignInput(handle()),
                 Bytes.split(Native.tlsSignIssuers(handle())));
     }

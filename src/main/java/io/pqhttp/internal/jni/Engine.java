@@ -6,6 +6,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** A TLS engine. Each is loaded on first use, once, and remembers a failure to load. Safe for any thread. */
+@SuppressWarnings({"ImmutableEnumChecker", "UnsafeFinalization"}) // An engine is set once, and never freed.
 public enum Engine {
     /** In the core library, and so loaded before any other native call. */
     CURRENT,
@@ -15,7 +16,6 @@ public enum Engine {
 
     private volatile long handle;
 
-    @SuppressWarnings("ImmutableEnumChecker")
     private @Nullable Throwable failure;
 
     /** Why this engine cannot be used, or null if it can. */

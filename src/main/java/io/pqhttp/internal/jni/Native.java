@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The entry points of crt-native, whose headers give their contracts. Text crosses as UTF-8 bytes and every buffer is
- * direct. A call that makes an object returns its handle, or 0 with the reason in {@code failure[0]}; most others return
- * a {@link Status}.
+ * direct. A call that makes an object returns its handle, or 0 with the reason in {@code failure[0]}; most others
+ * return a {@link Status}.
  */
 final class Native {
     private Native() {}

@@ -9,10 +9,14 @@ import java.util.List;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record SignRequest(Kind kind, byte[] input, List<byte[]> issuers) {
-    /** In the order of pq_sign_kind. */
+    /** As pq_sign_kind. */
     public enum Kind {
         ECDSA,
         RSA_PKCS1,
-        RSA_RAW
+        RSA_RAW;
+
+        static Kind of(int code) {
+            return code == 0 ? ECDSA : code == 1 ? RSA_PKCS1 : RSA_RAW;
+        }
     }
 }

@@ -48,11 +48,13 @@ final class Unpacker {
         String chosen = System.getProperty(DIRECTORY_PROPERTY);
         return chosen != null
                 ? List.of(chosen)
-                : List.of(System.getProperty("java.io.tmpdir"), "/dev/shm", "/var/tmp", System.getProperty("user.home"));
+                : List.of(
+                        System.getProperty("java.io.tmpdir"), "/dev/shm", "/var/tmp", System.getProperty("user.home"));
     }
 
     private static long loadFrom(Path parent, URL resource, String fileName, Loader loader) throws IOException {
-        // Not createTempDirectory, which starts SecureRandom. Creation fails if the name is taken, so it need not be secret.
+        // Not createTempDirectory, which starts SecureRandom. Creation fails if the name is taken, so it need not be
+        // secret.
         String name = "pqhttp-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
         Set<PosixFilePermission> ownerOnly = PosixFilePermissions.fromString("rwx------");
         Path directory = Files.createDirectory(parent.resolve(name), PosixFilePermissions.asFileAttribute(ownerOnly));

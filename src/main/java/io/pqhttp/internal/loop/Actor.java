@@ -4,8 +4,8 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * State with one owning thread at a time, and no lock. Any thread may signal it. If it has an owner, that owner sees the
- * signal before letting go; if not, the signal makes its loop the owner. No thread ever waits for ownership.
+ * State with one owning thread at a time, and no lock. Any thread may signal it. If it has an owner, that owner sees
+ * the signal before letting go; if not, the signal makes its loop the owner. No thread ever waits for ownership.
  */
 public abstract class Actor implements Runnable {
     /** The signal for "look again", beside the flags of a poller. */

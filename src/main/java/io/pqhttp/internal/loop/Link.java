@@ -6,8 +6,8 @@ import io.pqhttp.internal.jni.Poller;
 import java.nio.ByteBuffer;
 
 /**
- * A connected channel on a loop, with what is known of its readiness, so that no system call is made in vain. It belongs
- * to the owner of the actor that it is routed to.
+ * A connected channel on a loop, with what is known of its readiness, so that no system call is made in vain. It
+ * belongs to the owner of the actor that it is routed to.
  */
 public final class Link {
     private final Channel channel;

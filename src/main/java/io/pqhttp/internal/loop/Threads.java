@@ -14,8 +14,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client's threads: event loops, and workers for what may block or take long. All are daemons, and each starts when it
- * is first needed. Guarded by its own lock.
+ * A client's threads: event loops, and workers for what may block or take long. All are daemons, and each starts when
+ * it is first needed. Guarded by its own lock.
  */
 public final class Threads {
     private static final AtomicInteger CLIENTS = new AtomicInteger();

@@ -146,7 +146,9 @@ final class OriginPool implements Exchange.Carrier {
         return slots;
     }
 
-    /** Gives free slots to the queue, opens the connections that are still needed, and drops the pool if it is empty. */
+    /**
+     * Gives free slots to the queue, opens the connections that are still needed, and drops the pool if it is empty.
+     */
     private @Nullable Deferred dispatch(@Nullable Deferred earlier) {
         Deferred deferred = earlier;
         if (dropped) {
@@ -209,7 +211,8 @@ final class OriginPool implements Exchange.Carrier {
     }
 
     /** Null if this pool was dropped. */
-    @Nullable CompletableFuture<@Nullable Void> warmUp(int connections) {
+    @Nullable
+    CompletableFuture<@Nullable Void> warmUp(int connections) {
         Deferred deferred;
         List<CompletableFuture<?>> awaited = new ArrayList<>();
         synchronized (this) {

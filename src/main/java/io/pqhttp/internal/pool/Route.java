@@ -16,7 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param forwarded whether the peer is a proxy that takes requests by absolute URL
  * @param proxyAuthorization for each forwarded request
  */
-public record Route(Origin origin, @Nullable TlsInfo tls, boolean forwarded, @Nullable String proxyAuthorization) {
+public record Route(
+        Origin origin,
+        @Nullable TlsInfo tls,
+        boolean forwarded,
+        @Nullable String proxyAuthorization) {
 
     /** The user's view of a native failure. {@code answered} tells whether the server has sent any HTTP on it. */
     public IOException explain(NativeException e, boolean answered) {
@@ -25,11 +29,14 @@ public record Route(Origin origin, @Nullable TlsInfo tls, boolean forwarded, @Nu
             return handshakeFailure(origin, e.getMessage(), e);
         }
         String message = "The connection to " + origin + " failed: " + e.getMessage();
-        return e.status() <= Status.PROTOCOL && tls != null ? new SSLException(message, e) : new IOException(message, e);
+        return e.status() <= Status.PROTOCOL && tls != null
+                ? new SSLException(message, e)
+                : new IOException(message, e);
     }
 
     public static SSLHandshakeException handshakeFailure(Origin peer, @Nullable String reason, Throwable cause) {
-        SSLHandshakeException failure = new SSLHandshakeException("The TLS handshake with " + peer + " failed: " + reason);
+        SSLHandshakeException failure =
+                new SSLHandshakeException("The TLS handshake with " + peer + " failed: " + reason);
         failure.initCause(cause);
         return failure;
     }

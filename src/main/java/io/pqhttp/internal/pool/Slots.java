@@ -1,9 +1,9 @@
 package io.pqhttp.internal.pool;
 
 import io.pqhttp.internal.exchange.Exchange;
+import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,9 +13,11 @@ import org.jspecify.annotations.Nullable;
 public final class Slots {
     final CompletableFuture<@Nullable Void> ready = new CompletableFuture<>();
 
-    @Nullable Connection connection;
+    @Nullable
+    Connection connection;
 
-    @Nullable Consumer<IOException> aborter;
+    @Nullable
+    Consumer<IOException> aborter;
 
     int capacity;
     int leased;

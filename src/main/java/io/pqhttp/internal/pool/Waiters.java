@@ -8,7 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The exchanges that wait for a slot, with their deadlines. Those that had one already go first. The pool guards it. */
+/**
+ * The exchanges that wait for a slot, with their deadlines. Those that had one already go first. The pool guards it.
+ */
 final class Waiters {
     /** How often to look at an exchange that is overdue, but has a connection on its way. */
     private static final long OVERDUE_RECHECK = 100 * Clock.MILLISECOND;
@@ -33,7 +35,8 @@ final class Waiters {
     }
 
     Exchange takeFirst() {
-        Iterator<Exchange> queue = (returned.isEmpty() ? arrived : returned).keySet().iterator();
+        Iterator<Exchange> queue =
+                (returned.isEmpty() ? arrived : returned).keySet().iterator();
         Exchange first = queue.next();
         queue.remove();
         return first;

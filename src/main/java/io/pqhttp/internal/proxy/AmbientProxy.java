@@ -68,7 +68,12 @@ public record AmbientProxy(
         }
         String urlScheme = parts.group(1) == null ? "http" : parts.group(1).toLowerCase(Locale.ROOT);
         return new AmbientProxy(
-                urlScheme, parts.group(4), port(parts.group(5), name), decode(parts.group(2)), decode(parts.group(3)), bypass);
+                urlScheme,
+                parts.group(4),
+                port(parts.group(5), name),
+                decode(parts.group(2)),
+                decode(parts.group(3)),
+                bypass);
     }
 
     private static @Nullable String variable(UnaryOperator<@Nullable String> environment, String name) {

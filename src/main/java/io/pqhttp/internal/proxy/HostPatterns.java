@@ -62,7 +62,8 @@ public final class HostPatterns {
         int colon = item.lastIndexOf(':');
         boolean hasPort = colon > 0 && (item.indexOf(':') == colon || item.charAt(colon - 1) == ']');
         long port = hasPort ? Fields.parseLength(item.substring(colon + 1)) : -1;
-        Predicate<Origin> host = host((port >= 0 ? item.substring(0, colon) : item).replaceAll("[\\[\\]]", ""), subdomains);
+        Predicate<Origin> host =
+                host((port >= 0 ? item.substring(0, colon) : item).replaceAll("[\\[\\]]", ""), subdomains);
         return port < 0 ? host : origin -> origin.port() == port && host.test(origin);
     }
 

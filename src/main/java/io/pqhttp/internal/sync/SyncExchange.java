@@ -19,7 +19,8 @@ import software.amazon.awssdk.http.SdkHttpFullResponse;
 
 /**
  * An exchange that its caller drives. It owns its connection from the lease to the end of the response, and whichever
- * thread holds {@link #driver} acts for it: the caller, a reader of the body, or one that cancels while neither is there.
+ * thread holds {@link #driver} acts for it: the caller, a reader of the body, or one that cancels while neither is
+ * there.
  */
 final class SyncExchange extends Exchange implements Borrower {
     /** A body that is closed early is read on for this long and this far, in case that saves the connection. */

@@ -10,8 +10,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lifts the certificates out of a store that is only a list of trusted ones, as {@code cacerts} is. {@link
- * java.security.KeyStore} would parse each of them, which takes a fresh JVM longer than all the rest of a first request.
+ * Lifts the certificates out of a store that is only a list of trusted ones, as {@code cacerts} is.
+ * {@link java.security.KeyStore} would parse each of them, which takes a fresh JVM longer than all the rest of a first
+ * request.
  */
 final class OpenStores {
     private static final int JKS_MAGIC = 0xfeedfeed;
@@ -20,7 +21,8 @@ final class OpenStores {
     private static final int JKS_DIGEST_BYTES = 20;
 
     /** Object identifiers in DER: x509Certificate and encryptedData of PKCS #12, and the JDK's trustedKeyUsage. */
-    private static final String CERTIFICATE = latin1(0x06, 0x0a, 0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 0x01, 0x09, 0x16, 0x01);
+    private static final String CERTIFICATE =
+            latin1(0x06, 0x0a, 0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 0x01, 0x09, 0x16, 0x01);
 
     private static final String ENCRYPTED = latin1(0x06, 0x09, 0x2a, 0x86, 0x48, 0x86, 0xf7, 0x0d, 0x01, 0x07, 0x06);
     private static final String TRUSTED =

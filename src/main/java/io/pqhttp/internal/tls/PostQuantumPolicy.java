@@ -46,7 +46,10 @@ public final class PostQuantumPolicy {
         }
         boolean sike = KeyExchanges.isSike(info.keyExchange());
         if (mode != Mode.ALLOW) {
-            check(origin, "it negotiated " + info.keyExchange() + " in " + info.protocol() + (sike ? ", and SIKE is broken" : ""));
+            check(
+                    origin,
+                    "it negotiated " + info.keyExchange() + " in " + info.protocol()
+                            + (sike ? ", and SIKE is broken" : ""));
         }
         if (sike && WARNED_OF_SIKE.compareAndSet(false, true)) {
             Log.warn(origin + " negotiated " + info.keyExchange() + ". SIKE was broken in 2022, so such a connection"

@@ -11,8 +11,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The session tickets of one TLS configuration, by origin, in memory only. Resumption skips the certificate checks, so a
- * ticket carries the verdict on its peer and ends with it. Guarded by its own lock.
+ * The session tickets of one TLS configuration, by origin, in memory only. Resumption skips the certificate checks, so
+ * a ticket carries the verdict on its peer and ends with it. Guarded by its own lock.
  */
 public final class Tickets {
     private static final int MAX_ORIGINS = 128;
@@ -24,7 +24,7 @@ public final class Tickets {
 
     private final Map<Origin, ArrayDeque<Ticket>> byOrigin = new Recent<>(MAX_ORIGINS);
 
-    /** @param keyExchange that of the session which the ticket resumes */
+    /** The key exchange and the version are those of the session which it resumes. */
     @SuppressWarnings("ArrayRecordComponent")
     public record Ticket(byte[] session, Peer peer, String keyExchange, int version, long expires) {
         @Override

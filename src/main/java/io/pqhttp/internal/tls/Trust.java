@@ -47,7 +47,9 @@ public abstract class Trust {
 
     private static final class ByAnchors extends Trust {
         private final Anchors anchors;
-        /** With fixed anchors and no revocation, the same chain for the same host keeps its verdict until it expires. */
+        /**
+         * With fixed anchors and no revocation, the same chain for the same host keeps its verdict until it expires.
+         */
         private final Map<Origin, Peer> accepted = new Recent<>(128);
 
         ByAnchors(Anchors anchors) {

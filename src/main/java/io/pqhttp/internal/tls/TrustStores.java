@@ -33,7 +33,8 @@ public final class TrustStores {
 
     public static Anchors ofPemFile(Path bundle) {
         try {
-            return fromPem(Objects.requireNonNull(KeyStores.read(bundle.toAbsolutePath().toString())));
+            return fromPem(Objects.requireNonNull(
+                    KeyStores.read(bundle.toAbsolutePath().toString())));
         } catch (IOException | GeneralSecurityException e) {
             throw unusable("trustedCertificates", bundle.toString(), e);
         }
@@ -42,7 +43,8 @@ public final class TrustStores {
     private static Anchors load(String path, String setting, String propertyPrefix) {
         try {
             byte[] file = KeyStores.read(path);
-            boolean plain = KeyStores.password(propertyPrefix) == null && KeyStores.property(propertyPrefix + "Provider") == null;
+            boolean plain = KeyStores.password(propertyPrefix) == null
+                    && KeyStores.property(propertyPrefix + "Provider") == null;
             List<byte[]> listed = file != null && plain ? OpenStores.certificates(file) : null;
             if (listed != null) {
                 return new Anchors(listed);

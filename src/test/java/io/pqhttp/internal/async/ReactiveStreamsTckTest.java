@@ -1,39 +1,40 @@
 package io.pqhttp.internal.async;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Assumptions;
-import software.amazon.awssdk.http.async.AsyncExecuteRequest;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
-import java.nio.ByteBuffer;
-import java.util.Comparator;
-import org.junit.jupiter.api.DynamicTest;
 import io.pqhttp.internal.exchange.Exchange;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import io.pqhttp.internal.exchange.RequestHead;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.util.Comparator;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.function.Executable;
 import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscriber;
 import org.reactivestreams.tck.PublisherVerification;
-import io.pqhttp.internal.exchange.RequestHead;
-import software.amazon.awssdk.http.async.SdkAsyncHttpResponseHandler;
+import org.reactivestreams.tck.SubscriberBlackboxVerification;
+import org.reactivestreams.tck.TestEnvironment;
 import software.amazon.awssdk.http.SdkHttpFullResponse;
 import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.http.SdkHttpResponse;
-import java.util.stream.Stream;
-import org.reactivestreams.Subscriber;
-import org.reactivestreams.tck.SubscriberBlackboxVerification;
-import org.reactivestreams.tck.TestEnvironment;
-import org.junit.jupiter.api.TestFactory;
-import java.net.URI;
-
-import org.junit.jupiter.api.function.Executable;
+import software.amazon.awssdk.http.async.AsyncExecuteRequest;
+import software.amazon.awssdk.http.async.SdkAsyncHttpResponseHandler;
 
 /** The Reactive Streams TCK, whose TestNG methods are run here as JUnit tests. */
 class ReactiveStreamsTckTest {
-    private static final SdkHttpRequest REQUEST = SdkHttpRequest.builder().method(SdkHttpMethod.PUT).uri(URI.create("https://host")).build();
+    private static final SdkHttpRequest REQUEST = SdkHttpRequest.builder()
+            .method(SdkHttpMethod.PUT)
+            .uri(URI.create("https://host"))
+            .build();
 
     private final ExecutorService threads = Executors.newCachedThreadPool();
 
@@ -80,7 +81,12 @@ class ReactiveStreamsTckTest {
             public void drop(AsyncExchange exchange) {}
         };
         AsyncExchange exchange = new AsyncExchange(
-                AsyncExecuteRequest.builder().request(REQUEST).responseHandler(ignoring).build(), new RequestHead(REQUEST), nobody);
+                AsyncExecuteRequest.builder()
+                        .request(REQUEST)
+                        .responseHandler(ignoring)
+                        .build(),
+                new RequestHead(REQUEST),
+                nobody);
         exchange.onHead(SdkHttpFullResponse.builder().statusCode(200));
         return exchange;
     }
@@ -125,11 +131,15 @@ class ReactiveStreamsTckTest {
             @Override
             public Subscriber<ByteBuffer> createSubscriber() {
                 AtomicReference<PublisherBody> body = new AtomicReference<>();
-                body.set(new PublisherBody(new RequestHead(REQUEST), subscriber -> {}, -1, () -> threads.submit(() -> {
-                    synchronized (body) {
-                        return body.get().fill();
-                    }
-                })));
+                body.set(new PublisherBody(
+                        new RequestHead(REQUEST),
+                        subscriber -> {},
+                        -1,
+                        () -> threads.submit(() -> {
+                            synchronized (body) {
+                                return body.get().fill();
+                            }
+                        })));
                 return body.get();
             }
 

@@ -1,9 +1,9 @@
 package io.pqhttp.internal.http1;
 
-import java.nio.ByteBuffer;
 import java.io.IOException;
-import software.amazon.awssdk.http.SdkHttpFullResponse;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import software.amazon.awssdk.http.SdkHttpFullResponse;
 
 /** All that a parser makes of some bytes and a clean close after them, as text. */
 public final class ParseOutcome implements ResponseParser.Sink {

@@ -1,16 +1,18 @@
 package io.pqhttp.internal.proxy;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class AmbientProxyTest {
-    private static final Map<String, String> ENVIRONMENT = Map.of("http_proxy", "plain:1", "HTTPS_PROXY", "http://secure:2/", "no_proxy", "a, b");
+    private static final Map<String, String> ENVIRONMENT =
+            Map.of("http_proxy", "plain:1", "HTTPS_PROXY", "http://secure:2/", "no_proxy", "a, b");
 
     @ParameterizedTest
     @CsvSource({
@@ -24,11 +26,14 @@ class AmbientProxyTest {
     void urlsAreReadAsPeopleWriteThem(String url, String expected) {
         AmbientProxy found = AmbientProxy.find(null, null, Map.of("http_proxy", url)::get);
 
-        assertThat(found.scheme() + " " + found.host() + " " + found.port() + " " + found.username() + " " + found.password()).isEqualTo(expected);
+        assertThat(found.scheme() + " " + found.host() + " " + found.port() + " " + found.username() + " "
+                        + found.password())
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"socks5://user:hunter2@proxy:1080", "http://user:hunter2@proxy:port", "http://user:hunter2@"})
+    @ValueSource(
+            strings = {"socks5://user:hunter2@proxy:1080", "http://user:hunter2@proxy:port", "http://user:hunter2@"})
     void urlThatCannotBeUsedIsAnErrorWithoutItsPassword(String url) {
         assertThatThrownBy(() -> AmbientProxy.find(null, null, Map.of("http_proxy", url)::get))
                 .hasMessageContaining("http_proxy")
@@ -39,10 +44,16 @@ class AmbientProxyTest {
     @Test
     void schemePicksTheVariableAndAnyPropertyHidesTheEnvironment() {
         Map<String, String> none = Map.of();
-        assertThat(AmbientProxy.find(null, none::get, ENVIRONMENT::get)).isEqualTo(new AmbientProxy("http", "plain", 1, null, null, Set.of("a", "b")));
-        assertThat(AmbientProxy.find("https", none::get, ENVIRONMENT::get).host()).isEqualTo("secure");
-        assertThat(AmbientProxy.find(null, Map.of("http.proxyHost", "property")::get, ENVIRONMENT::get).host()).isEqualTo("property");
-        assertThat(AmbientProxy.find(null, Map.of("http.nonProxyHosts", "c")::get, ENVIRONMENT::get).host()).isNull();
+        assertThat(AmbientProxy.find(null, none::get, ENVIRONMENT::get))
+                .isEqualTo(new AmbientProxy("http", "plain", 1, null, null, Set.of("a", "b")));
+        assertThat(AmbientProxy.find("https", none::get, ENVIRONMENT::get).host())
+                .isEqualTo("secure");
+        assertThat(AmbientProxy.find(null, Map.of("http.proxyHost", "property")::get, ENVIRONMENT::get)
+                        .host())
+                .isEqualTo("property");
+        assertThat(AmbientProxy.find(null, Map.of("http.nonProxyHosts", "c")::get, ENVIRONMENT::get)
+                        .host())
+                .isNull();
         assertThat(AmbientProxy.find(null, none::get, null).host()).isNull();
     }
 }

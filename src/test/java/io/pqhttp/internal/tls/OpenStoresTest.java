@@ -1,20 +1,21 @@
 package io.pqhttp.internal.tls;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.Peers;
+import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.Pki;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.pqhttp.testing.Cert;
-import io.pqhttp.support.ClientTest;
 import java.util.Collections;
-import java.nio.file.Files;
-import java.security.KeyStore;
 import java.util.List;
-import java.nio.file.Path;
-import io.pqhttp.support.Peers;
-import io.pqhttp.testing.Pki;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The short way through a trust store gives what KeyStore gives, or nothing. */
 class OpenStoresTest extends ClientTest {
@@ -48,15 +49,18 @@ class OpenStoresTest extends ClientTest {
 
     @Test
     void storeThatIsEncryptedHasKeysOrIsCutShortIsLeftToKeyStore() throws Exception {
-        assertThat(OpenStores.certificates(Files.readAllBytes(saved("PKCS12", false)))).isNull();
+        assertThat(OpenStores.certificates(Files.readAllBytes(saved("PKCS12", false))))
+                .isNull();
         setProperty("keystore.pkcs12.certProtectionAlgorithm", "NONE");
         setProperty("keystore.pkcs12.macAlgorithm", "NONE");
         for (String type : List.of("JKS", "PKCS12")) {
-            assertThat(OpenStores.certificates(Files.readAllBytes(saved(type, true)))).isNull();
+            assertThat(OpenStores.certificates(Files.readAllBytes(saved(type, true))))
+                    .isNull();
             assertSameAsKeyStore(saved(type, false));
             byte[] whole = Files.readAllBytes(saved(type, false));
             for (int length = 0; length < whole.length; length++) {
-                assertThat(OpenStores.certificates(Arrays.copyOf(whole, length))).isNull();
+                assertThat(OpenStores.certificates(Arrays.copyOf(whole, length)))
+                        .isNull();
             }
         }
     }

@@ -1,14 +1,15 @@
 package io.pqhttp.internal.tls;
 
-import java.nio.ByteBuffer;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pqhttp.internal.exchange.Origin;
 import io.pqhttp.internal.loop.Clock;
-import java.util.stream.IntStream;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
-import io.pqhttp.internal.exchange.Origin;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TicketsTest {
     private static final Peer PEER = new Peer(new byte[0], Long.MAX_VALUE);
@@ -20,11 +21,18 @@ class TicketsTest {
     }
 
     private void issue(int port, int lifetimeSeconds, int size) {
-        tickets.addAll(origin(port), List.of(ByteBuffer.allocate(4 + size).putInt(lifetimeSeconds).array()), PEER, "x25519", 13);
+        tickets.addAll(
+                origin(port),
+                List.of(ByteBuffer.allocate(4 + size).putInt(lifetimeSeconds).array()),
+                PEER,
+                "x25519",
+                13);
     }
 
     private long takeAll(int port) {
-        return Stream.generate(() -> tickets.take(origin(port), Clock.now())).takeWhile(Objects::nonNull).count();
+        return Stream.generate(() -> tickets.take(origin(port), Clock.now()))
+                .takeWhile(Objects::nonNull)
+                .count();
     }
 
     @Test
