@@ -69,10 +69,12 @@ static bool enable_tickets(config *made) {
     if (random) {
         fclose(random);
     }
+    /* The legacy s2n reads 16 bytes of a name, whatever its length. */
+    static const uint8_t name[16] = "test";
     uint64_t long_ago = 1;
     return drawn && s2n_config_set_session_tickets_onoff(made->s2n, 1) == 0 &&
            s2n_config_set_ticket_encrypt_decrypt_key_lifetime(made->s2n, 4000000000u) == 0 &&
-           s2n_config_add_ticket_crypto_key(made->s2n, (const uint8_t *) "test", 4, key, sizeof(key), long_ago) == 0;
+           s2n_config_add_ticket_crypto_key(made->s2n, name, sizeof(name), key, sizeof(key), long_ago) == 0;
 }
 
 static void config_free(void *handle) {

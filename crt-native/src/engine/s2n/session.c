@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <openssl/x509.h>
+#include <string.h>
 
 #include "tls/s2n_connection.h"
 #include "tls/s2n_record.h"
@@ -194,6 +195,17 @@ static pq_status ask_for_trust(pq_tls *tls, pq_error *error) {
     return PQ_NEED_TRUST;
 }
 
+/* RFC 9155. The published policies offer SHA-1, and the legacy s2n takes it even unoffered (GHSA-97r4-p6c4-5gv3). */
+static pq_status refuse_sha1(pq_tls *tls, pq_error *error) {
+    s2n_tls_hash_algorithm hash = S2N_TLS_HASH_NONE;
+    if (tls->s2n->actual_protocol_version < S2N_TLS13 && s2n_connection_is_session_resumed(tls->s2n) != 1 &&
+        strstr(s2n_connection_get_cipher(tls->s2n), "DHE-")) {
+        PQ_TRY_S2N(s2n_connection_get_selected_digest_algorithm(tls->s2n, &hash), tls, error);
+    }
+    return hash == S2N_TLS_HASH_SHA1 ? pq_fail(error, PQ_E_PROTOCOL, "the server signed the handshake with SHA-1")
+                                     : PQ_OK;
+}
+
 static pq_status negotiate(pq_tls *tls, pq_error *error) {
     pq_variant_enter();
     s2n_blocked_status blocked;
@@ -205,6 +217,7 @@ static pq_status negotiate(pq_tls *tls, pq_error *error) {
         return status == PQ_BLOCKED && tls->signing ? PQ_NEED_SIGN : status;
     }
     tls->negotiated = true;
+    PQ_TRY(refuse_sha1(tls, error));
     /* The legacy engine cannot pause, so it always comes this way. */
     if (!tls->trusted && s2n_connection_is_session_resumed(tls->s2n) != 1) {
         return ask_for_trust(tls, error);

@@ -269,6 +269,16 @@ class Http2Test extends ClientTest {
     }
 
     @Test
+    void responseWithNoStatusIsAnIoException() {
+        LocalServer server = h2(100, call -> {
+            // END_HEADERS, and accept-encoding from HPACK's static table.
+            call.peer().frame(Http2Peer.HEADERS, 4, call.id(), new byte[] {(byte) 0x90});
+            call.awaitCancel();
+        });
+        assertThatThrownBy(client(Flavor.HTTP2).get(server.uri())::head).isInstanceOf(IOException.class);
+    }
+
+    @Test
     void fieldsOfHttp1AreLeftOut() throws Exception {
         LocalServer server =
                 h2(100, call -> call.reply(call.header("connection") + " " + call.header("transfer-encoding")));

@@ -21,7 +21,7 @@ public final class Get {
         }
     }
 
-    static String text(SdkHttpClient client, String url) throws IOException {
+    public static String text(SdkHttpClient client, String url) throws IOException {
         SdkHttpRequest request = SdkHttpRequest.builder()
                 .method(SdkHttpMethod.GET)
                 .uri(URI.create(url))

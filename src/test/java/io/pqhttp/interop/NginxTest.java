@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.pqhttp.KeyExchange;
 import io.pqhttp.TlsCipherPreference;
 import io.pqhttp.child.TokenClient;
 import io.pqhttp.support.Body;
@@ -19,11 +20,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("interop")
@@ -68,6 +71,18 @@ class NginxTest extends ClientTest {
                         .get(nginx.uri())
                         .text())
                 .isEqualTo("ok");
+    }
+
+    @ParameterizedTest
+    @EnumSource(
+            value = KeyExchange.class,
+            names = {"TLS12_SECP256R1", "LEGACY_TLS12_SECP256R1"})
+    void handshakeSignedWithSha1IsRefusedOnBothEngines(KeyExchange keyExchange) throws Exception {
+        Nginx nginx = nginx("ssl_ciphers ECDHE:@SECLEVEL=0; ssl_conf_command SignatureAlgorithms RSA+SHA1;");
+
+        assertThatThrownBy(client(Flavor.ASYNC, b -> b.keyExchange(keyExchange)).get(nginx.uri())::head)
+                .isInstanceOf(SSLHandshakeException.class)
+                .hasMessageContaining("signed the handshake with SHA-1");
     }
 
     @ParameterizedTest

@@ -8,11 +8,8 @@ import java.util.function.IntSupplier;
 
 /** The read and write timeouts and the least throughput of one exchange. It belongs to the connection's owner. */
 public final class Watchdog {
-    /** How long a request with {@code Expect: 100-continue} holds its body back for a server that says nothing. */
-    public static final long CONTINUE_WAIT = Clock.SECOND;
-
     /** What the exchange is waiting for. */
-    public enum Wait {
+    private enum Wait {
         PEER_TO_READ,
         PEER_TO_WRITE,
         REQUEST_BODY,
@@ -39,17 +36,29 @@ public final class Watchdog {
         this.unacknowledged = unacknowledged;
     }
 
-    /** The wait of an exchange that has nothing to do right now. */
-    public static Wait waitOf(Exchange exchange, boolean uploading, boolean uploadBlocked) {
+    /**
+     * Throws if the exchange has waited too long, and otherwise returns when to come back.
+     *
+     * @param blocked whether bytes of the upload are waiting for the peer to take them
+     */
+    public long check(Exchange exchange, Upload upload, boolean blocked, long now) throws IOException {
+        long deadline = check(waitOf(exchange, upload, blocked), now);
+        return blocked ? deadline : Math.min(deadline, upload.deadline());
+    }
+
+    private static Wait waitOf(Exchange exchange, Upload upload, boolean blocked) {
         Exchange.Appetite appetite = exchange.appetite();
         if (appetite != Exchange.Appetite.HUNGRY) {
             // A peer that cannot write to us may well stop reading too.
             return appetite == Exchange.Appetite.ABSENT ? Wait.SUBSCRIBER : Wait.NOTHING;
         }
-        if (uploadBlocked) {
+        if (blocked) {
             return Wait.PEER_TO_READ;
         }
-        return uploading && !exchange.isFullDuplex() ? Wait.REQUEST_BODY : Wait.PEER_TO_WRITE;
+        if (upload.is(Upload.State.AWAITING_CONTINUE)) {
+            return Wait.NOTHING;
+        }
+        return upload.isOpen() && !exchange.isFullDuplex() ? Wait.REQUEST_BODY : Wait.PEER_TO_WRITE;
     }
 
     public void moved(int bytes) {
@@ -66,8 +75,7 @@ public final class Watchdog {
         wait = Wait.NOTHING;
     }
 
-    /** Throws if the exchange has waited too long, and otherwise returns when to check again. */
-    public long check(Wait current, long now) throws IOException {
+    private long check(Wait current, long now) throws IOException {
         if (isOnPeer(wait)) {
             windowNanos += now - lastCheck;
         }

@@ -2,13 +2,12 @@ package io.pqhttp.internal.http1;
 
 import io.pqhttp.internal.config.Settings;
 import io.pqhttp.internal.exchange.Exchange;
-import io.pqhttp.internal.exchange.RequestBody;
+import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.exchange.Watchdog;
 import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.Poller;
 import io.pqhttp.internal.jni.Scratch;
 import io.pqhttp.internal.jni.Status;
-import io.pqhttp.internal.loop.Clock;
 import io.pqhttp.internal.loop.Link;
 import io.pqhttp.internal.pool.Route;
 import java.io.EOFException;
@@ -25,27 +24,17 @@ import software.amazon.awssdk.http.SdkHttpMethod;
  * does a bounded amount of work at each call. It belongs to the connection's owner.
  */
 final class Http1Stream implements ResponseParser.Sink, IntSupplier {
-    private enum Upload {
-        HEAD,
-        AWAITING_CONTINUE,
-        BODY,
-        DONE,
-        /** The server answered or went away first, so the connection's framing is lost. */
-        ABANDONED
-    }
-
     private final Exchange exchange;
     private final Link link;
     private final Route route;
     private final int readSize;
     private final ResponseParser parser;
     private final Watchdog watchdog;
-    private Upload upload = Upload.HEAD;
+    private final Upload upload;
     private boolean chunked;
     private boolean hasMoreToSend;
     private boolean surplus;
     private boolean lost;
-    private long continueDeadline = Clock.NEVER;
     private long bytesWritten;
     private @Nullable NativeException writeFailure;
 
@@ -53,6 +42,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
         this.exchange = exchange;
         this.link = link;
         this.route = route;
+        upload = new Upload(exchange);
         readSize = settings.readSize();
         boolean head = exchange.head().method() == SdkHttpMethod.HEAD;
         parser = new ResponseParser(head ? ResponseParser.Kind.HEAD : ResponseParser.Kind.ORDINARY, this);
@@ -69,10 +59,10 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
 
     /** Whether the connection is as it was before this exchange, or is ready for the next. */
     boolean leavesConnectionUsable() {
-        if (upload == Upload.HEAD) {
+        if (upload.is(Upload.State.HEAD)) {
             return !lost && !parser.hasStarted() && writeFailure == null;
         }
-        boolean allSent = upload == Upload.DONE && !link.isStalled();
+        boolean allSent = upload.is(Upload.State.DONE) && !link.isStalled();
         return allSent
                 && parser.isDone()
                 && parser.keepsAlive()
@@ -85,17 +75,13 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
         return lost && !parser.hasStarted();
     }
 
-    boolean isUploading() {
-        return upload != Upload.DONE && upload != Upload.ABANDONED;
-    }
-
     boolean waitsToWrite() {
-        return link.isStalled() && upload != Upload.ABANDONED;
+        return link.isStalled() && !upload.is(Upload.State.ABANDONED);
     }
 
     /** Whether another call would get further without any new event. */
     boolean canProceed() {
-        return (hasMoreToSend && isUploading() && !link.isStalled()) || wantsToRead();
+        return (hasMoreToSend && upload.isOpen() && !link.isStalled()) || wantsToRead();
     }
 
     private boolean wantsToRead() {
@@ -104,50 +90,40 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
 
     void send() throws IOException {
         hasMoreToSend = false;
-        if (upload == Upload.ABANDONED) {
+        if (upload.is(Upload.State.ABANDONED)) {
             return;
         }
         try {
-            if (link.canWrite() && upload != Upload.DONE) {
+            if (link.canWrite() && upload.isOpen()) {
                 sendNext();
             }
             link.flush();
-            if (link.isStalled() || (upload == Upload.DONE && bytesWritten > Scratch.SIZE)) {
+            if (link.isStalled() || (upload.is(Upload.State.DONE) && bytesWritten > Scratch.SIZE)) {
                 bytesWritten = 0;
                 watchdog.sampleBacklog();
             }
         } catch (NativeException e) {
             // A server that refuses an upload often says why before it closes.
             writeFailure = e;
-            upload = Upload.ABANDONED;
+            upload.abandon();
             link.onSignals(Poller.READABLE);
         }
     }
 
     private void sendNext() throws IOException {
-        RequestBody body = exchange.body();
-        if (upload == Upload.AWAITING_CONTINUE) {
-            if (Clock.now() < continueDeadline) {
-                return;
-            }
-            onContinue();
-        }
-        // The source is left untouched while the server may still refuse it.
-        boolean expecting = upload == Upload.HEAD && exchange.head().expectsContinue();
-        hasMoreToSend = !(expecting && body.isFramingKnown()) && body.fill();
-        if (!body.isFramingKnown()) {
-            return;
-        }
+        hasMoreToSend = upload.fill();
         ByteBuffer out = Scratch.borrow();
         try {
-            if (upload == Upload.HEAD) {
-                putHead(out, body.framedLength(), expecting);
+            if (upload.isHeadReady()) {
+                long length = upload.takeHead();
+                RequestEncoder.putHead(out, exchange.head(), length, route);
+                chunked = length < 0;
             }
-            int headEnd = out.position();
-            if (upload == Upload.BODY && RequestEncoder.putBody(out, body, chunked)) {
-                upload = Upload.DONE;
+            if (upload.is(Upload.State.BODY)) {
+                int before = out.position();
+                RequestEncoder.putBody(out, exchange.body(), chunked);
+                hasMoreToSend = !upload.afterPiece() && (hasMoreToSend || out.position() > before);
             }
-            hasMoreToSend |= out.position() > headEnd;
             if (out.position() > 0) {
                 bytesWritten += out.position();
                 watchdog.moved(out.position());
@@ -155,16 +131,6 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
             }
         } finally {
             Scratch.giveBack(out);
-        }
-    }
-
-    private void putHead(ByteBuffer out, long length, boolean expecting) {
-        RequestEncoder.putHead(out, exchange.head(), length, route);
-        chunked = length < 0;
-        upload = Upload.BODY;
-        if (expecting && length != 0) {
-            upload = Upload.AWAITING_CONTINUE;
-            continueDeadline = Clock.now() + Watchdog.CONTINUE_WAIT;
         }
     }
 
@@ -178,7 +144,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
             int count = link.read(in, readSize);
             if (count < 0) {
                 onClose(count == Status.END && writeFailure == null);
-            } else if (count > 0 && upload == Upload.HEAD) {
+            } else if (count > 0 && upload.is(Upload.State.HEAD)) {
                 lost = true;
                 throw new ProtocolException("it came before the request was sent");
             } else {
@@ -189,7 +155,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
         } catch (NativeException e) {
             lost = e.status() == Status.SYSTEM;
             surplus = true;
-            upload = Upload.ABANDONED;
+            upload.abandon();
             throw route.explain(e, answeredBefore || parser.hasStarted());
         } catch (ProtocolException e) {
             throw new IOException("The response from " + route.origin() + " is broken: " + e.getMessage(), e);
@@ -213,14 +179,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
 
     /** Throws on a timeout, and otherwise returns when to come back. */
     long checkTime(long now) throws IOException {
-        Watchdog.Wait wait = upload == Upload.AWAITING_CONTINUE && !link.isStalled()
-                ? Watchdog.Wait.NOTHING
-                : Watchdog.waitOf(exchange, isUploading(), waitsToWrite());
-        long deadline = watchdog.check(wait, now);
-        if (!isUploading() || link.isStalled()) {
-            return deadline;
-        }
-        return Math.min(deadline, Math.min(continueDeadline, exchange.body().deadline()));
+        return watchdog.check(exchange, upload, waitsToWrite(), now);
     }
 
     /** The time up to the next check is the user's. */
@@ -230,20 +189,15 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
 
     @Override
     public void onContinue() {
-        if (upload == Upload.AWAITING_CONTINUE) {
-            upload = Upload.BODY;
-            continueDeadline = Clock.NEVER;
-            hasMoreToSend = true;
-        }
+        hasMoreToSend |= upload.onStatus(100);
     }
 
     @Override
     public void onHead(SdkHttpFullResponse.Builder response) {
-        if (response.statusCode() >= 300 && (isUploading() || link.isStalled())) {
-            upload = Upload.ABANDONED;
+        if (response.statusCode() >= 300 && link.isStalled()) {
+            upload.abandon();
         }
-        onContinue();
-        exchange.body().forget();
+        hasMoreToSend |= upload.onStatus(response.statusCode());
         exchange.onHead(response);
     }
 

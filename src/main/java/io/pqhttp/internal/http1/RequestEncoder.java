@@ -51,12 +51,12 @@ final class RequestEncoder {
         return Fields.lists(given, "chunked") ? given : given + ", chunked";
     }
 
-    /** Adds as much of the body as there is and as fits, and returns whether that was the end of it. */
-    static boolean putBody(ByteBuffer out, RequestBody body, boolean chunked) {
+    /** Adds as much of the body as there is and as fits. */
+    static void putBody(ByteBuffer out, RequestBody body, boolean chunked) {
         int count = (int) Math.min(body.available(), out.remaining() - (chunked ? CHUNK_OVERHEAD : 0));
         if (!chunked) {
             body.transfer(out, count, KEEP_LIMIT);
-            return body.isAllTaken();
+            return;
         }
         if (count > 0) {
             out.put(Integer.toHexString(count).getBytes(StandardCharsets.US_ASCII))
@@ -67,6 +67,5 @@ final class RequestEncoder {
         if (body.isAllTaken()) {
             out.put(LAST_CHUNK);
         }
-        return body.isAllTaken();
     }
 }

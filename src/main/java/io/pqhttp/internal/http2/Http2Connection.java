@@ -65,7 +65,6 @@ public final class Http2Connection extends Actor implements Connection {
 
     private final List<Http2Stream> touched = new ArrayList<>();
     private long nextStreamCheck = Clock.NEVER;
-    private int backlog;
     private boolean ready;
     private boolean hasStarted;
     private boolean hasAnswered;
@@ -84,7 +83,7 @@ public final class Http2Connection extends Actor implements Connection {
         this.http2 = http2;
         session = new Http2Session(http2.streamWindow(), Fields.MAX_RESPONSE_BYTES);
         lifespan = new Lifespan(slots, settings.limits(), Clock.now());
-        pinger = new Pinger(session, route.origin(), http2.pingPeriod());
+        pinger = new Pinger(session, route.origin(), http2.pingPeriod(), link.channel()::unacknowledged);
         timer = loop.newTimer(this::signal);
         settingsDeadline = Clock.after(Clock.now(), settings.timeouts().tlsNegotiation());
     }
@@ -387,17 +386,7 @@ public final class Http2Connection extends Actor implements Connection {
         if (lifespan.isOver(now)) {
             drain();
         }
-        noteBacklog(now);
         return pinger.check(now);
-    }
-
-    /** A ping waits behind an upload, so on a slow path a backlog that moves has to count as an answer. */
-    private void noteBacklog(long now) {
-        int before = backlog;
-        backlog = pinger.isAwaitingReply() || link.isStalled() ? link.channel().unacknowledged() : 0;
-        if (before > Scratch.SIZE / 8 && backlog < before) {
-            pinger.onSignOfLife(now);
-        }
     }
 
     private void closeIfUnneeded(long deadline) throws NativeException {

@@ -3,11 +3,11 @@ package io.pqhttp.internal.http2;
 import io.pqhttp.internal.config.Timeouts;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.RequestBody;
+import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.exchange.Watchdog;
 import io.pqhttp.internal.jni.Http2Session;
 import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.Scratch;
-import io.pqhttp.internal.loop.Clock;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -21,14 +21,6 @@ final class Http2Stream implements Exchange.Carrier, IntSupplier {
     private static final int PIECE = 64 * 1024;
     /** A stream that the server refuses can be sent again until this much has gone: above the usual first window. */
     private static final int KEEP_LIMIT = 1024 * 1024 + 2 * PIECE;
-
-    private enum Upload {
-        HEAD,
-        AWAITING_CONTINUE,
-        BODY,
-        DONE,
-        ABANDONED
-    }
 
     /** Whether it is in the connection's queue of streams that want attention. */
     final AtomicBoolean noticed = new AtomicBoolean();
@@ -45,8 +37,7 @@ final class Http2Stream implements Exchange.Carrier, IntSupplier {
     private final Http2Connection connection;
     private final Http2Session session;
     private final Watchdog watchdog;
-    private Upload upload = Upload.HEAD;
-    private long continueDeadline = Clock.NEVER;
+    private final Upload upload;
     private int queued;
     private long consumed;
     private SdkHttpFullResponse.@Nullable Builder response;
@@ -56,6 +47,7 @@ final class Http2Stream implements Exchange.Carrier, IntSupplier {
         this.exchange = exchange;
         this.connection = connection;
         this.session = session;
+        upload = new Upload(exchange);
         watchdog = new Watchdog(timeouts, exchange.head().origin(), this);
     }
 
@@ -80,7 +72,7 @@ final class Http2Stream implements Exchange.Carrier, IntSupplier {
 
     /** Whether the request has gone out whole, so that the end of the response closes the stream. */
     boolean isAllSent() {
-        return upload == Upload.DONE && !hasQueued();
+        return upload.is(Upload.State.DONE) && !hasQueued();
     }
 
     /** Gives the session what there is to send, and returns whether to come back without waiting for anything. */
@@ -90,88 +82,58 @@ final class Http2Stream implements Exchange.Carrier, IntSupplier {
             session.consume(id, (int) (delivered - consumed));
             consumed = delivered;
         }
-        if (upload == Upload.AWAITING_CONTINUE && Clock.now() >= continueDeadline) {
-            onContinue();
-        }
-        if (hasQueued() || (upload != Upload.HEAD && upload != Upload.BODY)) {
+        if (hasQueued() || !upload.isOpen()) {
             return false;
         }
-        RequestBody body = exchange.body();
-        boolean expecting = upload == Upload.HEAD && exchange.head().expectsContinue();
-        boolean more = !(expecting && body.isFramingKnown()) && body.fill();
-        if (body.isFramingKnown()) {
-            ByteBuffer out = Scratch.borrow();
-            try {
-                if (upload == Upload.HEAD) {
-                    sendHead(out, body, expecting);
-                }
-                if (upload == Upload.BODY) {
-                    sendBody(out.clear(), body);
-                }
-            } finally {
-                Scratch.giveBack(out);
+        boolean more = upload.fill();
+        ByteBuffer out = Scratch.borrow();
+        try {
+            if (upload.isHeadReady()) {
+                long length = upload.takeHead();
+                FieldEncoder.put(out, exchange.head(), length);
+                id = session.request(out, length != 0);
+                connection.register(this);
             }
+            if (upload.is(Upload.State.BODY)) {
+                sendBody(out.clear(), exchange.body());
+            }
+        } finally {
+            Scratch.giveBack(out);
         }
         return more;
-    }
-
-    private void sendHead(ByteBuffer out, RequestBody body, boolean expecting) throws NativeException {
-        long length = body.framedLength();
-        FieldEncoder.put(out, exchange.head(), length);
-        id = session.request(out, length != 0);
-        connection.register(this);
-        upload = length == 0 ? Upload.DONE : Upload.BODY;
-        if (expecting && length != 0) {
-            upload = Upload.AWAITING_CONTINUE;
-            continueDeadline = Clock.now() + Watchdog.CONTINUE_WAIT;
-        }
     }
 
     private void sendBody(ByteBuffer out, RequestBody body) throws NativeException {
         queued = (int) Math.min(body.available(), PIECE);
         body.transfer(out, queued, KEEP_LIMIT);
-        if (body.isAllTaken()) {
-            upload = Upload.DONE;
-        }
-        if (queued > 0 || upload == Upload.DONE) {
-            session.write(id, out, upload == Upload.DONE);
+        boolean last = upload.afterPiece();
+        if (queued > 0 || last) {
+            session.write(id, out, last);
         }
     }
 
-    private void onContinue() {
-        if (upload == Upload.AWAITING_CONTINUE) {
-            upload = Upload.BODY;
-            continueDeadline = Clock.NEVER;
-            connection.notice(this);
-        }
-    }
-
-    /** nghttp2 has checked the syntax, and that a block starts with a three-digit status. */
+    /** nghttp2 has checked each field's syntax. It refuses a block with no status only when that block has ended. */
     void onField(String name, String value) {
         watchdog.moved(name.length() + value.length());
-        if (answered) {
-            return;
-        }
-        if (response == null) {
+        if (name.equals(":status")) {
             response = SdkHttpFullResponse.builder().statusCode(Integer.parseInt(value));
-        } else {
+        } else if (response != null) {
             response.appendHeader(name, value);
         }
     }
 
+    /** Trailers have no status, and so are dropped. */
     void onFieldsEnd() {
         SdkHttpFullResponse.Builder complete = response;
         response = null;
         if (complete == null || (complete.statusCode() < 200 && complete.statusCode() != 100)) {
             return;
         }
-        if (complete.statusCode() >= 300 && upload != Upload.DONE) {
-            upload = Upload.ABANDONED;
+        if (upload.onStatus(complete.statusCode())) {
+            connection.notice(this);
         }
-        onContinue();
         if (complete.statusCode() >= 200) {
             answered = true;
-            exchange.body().forget();
             exchange.onHead(complete);
         }
     }
@@ -185,13 +147,7 @@ final class Http2Stream implements Exchange.Carrier, IntSupplier {
 
     /** Throws on a timeout, and otherwise returns when to come back. */
     long checkTime(long now) throws IOException {
-        boolean uploading = upload == Upload.HEAD || upload == Upload.BODY;
-        boolean blocked = hasQueued() && upload != Upload.ABANDONED;
-        if (upload == Upload.AWAITING_CONTINUE) {
-            return continueDeadline;
-        }
-        long deadline = watchdog.check(Watchdog.waitOf(exchange, uploading, blocked), now);
-        return uploading && !blocked ? Math.min(deadline, exchange.body().deadline()) : deadline;
+        return watchdog.check(exchange, upload, hasQueued() && !upload.is(Upload.State.ABANDONED), now);
     }
 
     /** A stream has no backlog of its own: its window shows how the peer reads. */

@@ -57,7 +57,7 @@ public final class Threads {
         return loop;
     }
 
-    /** After {@link #close}, the caller runs the task. */
+    /** After {@link #close}, or when no thread can be started, the caller runs the task. */
     public Executor workers() {
         return workers;
     }
@@ -133,7 +133,7 @@ public final class Threads {
             }
             try {
                 started.execute(task);
-            } catch (RejectedExecutionException closing) {
+            } catch (RejectedExecutionException | OutOfMemoryError closingOrOutOfThreads) {
                 task.run();
             }
         }
