@@ -237,6 +237,16 @@ class Http2Test extends ClientTest {
     }
 
     @Test
+    void serverThatChoseHttp2AndThenClosedIsNotSaidToLackIt() {
+        LocalServer server = closing(LocalServer.builder().alpn("h2").start(connection -> connection.readLine()));
+
+        assertThatThrownBy(client(Flavor.HTTP2).get(server.uri())::head)
+                .isInstanceOf(IOException.class)
+                .message()
+                .doesNotContain("does not support");
+    }
+
+    @Test
     void priorKnowledgeNeedsNoAlpnAndAlpnIsReported() throws Exception {
         LocalServer withoutAlpn = rawServer(Flavor.HTTP2, Http2Peer.script(100, ClientTest::ok));
         TestClient client = client(Flavor.HTTP2);

@@ -65,6 +65,21 @@ class ProcessTest extends ClientTest {
     }
 
     @Test
+    void itWorksAsANamedModuleWithOnlyItsRequiredDependencies() throws Exception {
+        List<String> jars = List.of(Jars.packDirectories(directory).split(":"));
+        String modules = jars.stream()
+                .filter(
+                        jar -> jar.matches(
+                                ".*/(1|(http-client-spi|utils|metrics-spi|annotations|reactive-streams|slf4j-api)-[0-9.]+)\\.jar"))
+                .collect(Collectors.joining(":"));
+
+        assertThat(child.classPath(jars.get(0))
+                        .with("-p", modules, "--add-modules=io.pqhttp")
+                        .run(Get.class, closingServer()))
+                .endsWith("ok\n");
+    }
+
+    @Test
     void legacyEngineIsNotLoadedUnlessChosen() throws Exception {
         URI uri = closingServer();
         assertThat(child.run(Scenarios.class, "listLibraries", uri)).contains("legacy mapped: false");

@@ -367,7 +367,7 @@ public final class Http2Connection extends Actor implements Connection {
     private long checkTime(long now) throws IOException {
         if (!ready) {
             if (now >= settingsDeadline) {
-                throw new SocketTimeoutException("no SETTINGS frame came (tlsNegotiationTimeout)");
+                throw new SocketTimeoutException(route.origin() + " sent no SETTINGS frame (tlsNegotiationTimeout)");
             }
             return settingsDeadline;
         }
@@ -465,7 +465,9 @@ public final class Http2Connection extends Actor implements Connection {
         close(false);
         if (!ready) {
             ready = true;
-            boolean plain = cause == shutdown || cause instanceof SSLHandshakeException;
+            boolean choseHttp2 =
+                    route.tls() != null && route.tls().applicationProtocol().isPresent();
+            boolean plain = choseHttp2 || cause == shutdown || cause instanceof SSLHandshakeException;
             slots.failed(
                     plain ? cause : unsupported(route, "" + cause.getMessage()).initCause(cause));
         }

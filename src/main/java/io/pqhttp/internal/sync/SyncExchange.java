@@ -37,6 +37,7 @@ final class SyncExchange extends Exchange implements Borrower {
     private volatile @Nullable Throwable failure;
     private SdkHttpFullResponse.@Nullable Builder response;
     private boolean received;
+    private long delivered;
 
     SyncExchange(HttpExecuteRequest request, RequestHead head) {
         super(head, ExchangeMetrics.of(request.metricCollector().orElse(null)));
@@ -71,6 +72,7 @@ final class SyncExchange extends Exchange implements Borrower {
                 work(Clock.NEVER);
             }
             int count = buffer.take();
+            delivered += count;
             return count > 0 ? count : -1;
         } finally {
             buffer.take();
@@ -269,6 +271,6 @@ final class SyncExchange extends Exchange implements Borrower {
 
     @Override
     public long bytesDelivered() {
-        throw new UnsupportedOperationException("HTTP/1.1 has no flow control window");
+        return delivered;
     }
 }
