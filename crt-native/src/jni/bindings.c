@@ -252,7 +252,7 @@ static jint channel_flush(JNI, jlong channel) {
 }
 
 static jint channel_await(JNI, jlong channel, jint interest, jint timeout_ms) {
-    return pq_socket_await(pq_channel_fd(POINTER(channel)), interest, timeout_ms);
+    return pq_channel_await(POINTER(channel), interest, timeout_ms);
 }
 
 static jint channel_unacknowledged(JNI, jlong channel) {

@@ -3,11 +3,16 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "net/poller.h"
+
 #define MAX_LAYERS 2
 /* An idle channel keeps an output buffer up to this size. */
 #define KEPT_OUTPUT 4096u
 /* A peer that sends only records with no data in them must not hold the thread. */
 #define RECEIVES_PER_CALL 64
+/* Holds most replies whole. */
+#define EARLY_INPUT 4096u
+#define BLOCKING_RECEIVE_MS 1000
 
 typedef struct {
     const pq_engine *engine;
@@ -22,6 +27,9 @@ struct pq_channel {
     int depth;
     bool handshaking;
     pq_buffer output;
+    pq_buffer early;  /* what a wait received */
+    bool early_whole; /* and that was all there was */
+    int early_errno;
     uint64_t sent, received;
     int receives_left;
     bool drained;         /* the kernel had nothing more at the last receive of this call */
@@ -36,13 +44,22 @@ static void begin_receiving(pq_channel *channel) {
 
 static pq_status socket_receive(void *context, uint8_t *data, uint32_t size) {
     pq_channel *channel = context;
+    if (pq_buffer_size(&channel->early) > 0) {
+        uint32_t taken = pq_buffer_take(&channel->early, data, size);
+        channel->drained = channel->early_whole && pq_buffer_size(&channel->early) == 0;
+        return (pq_status) taken;
+    }
+    if (channel->early_errno) {
+        errno = channel->early_errno;
+        return pq_fail_errno(&channel->error, "recv");
+    }
     if (channel->drained || channel->receives_left == 0) {
         return PQ_BLOCKED;
     }
     channel->receives_left--;
     ssize_t count;
     do {
-        count = recv(channel->fd, data, size, 0);
+        count = recv(channel->fd, data, size, MSG_DONTWAIT);
     } while (count < 0 && errno == EINTR);
     if (count < 0 && errno != EAGAIN) {
         return pq_fail_errno(&channel->error, "recv");
@@ -122,6 +139,7 @@ void pq_channel_free(pq_channel *channel, bool graceful) {
         close(channel->fd);
     }
     pq_buffer_free(&channel->output);
+    pq_buffer_free(&channel->early);
     pq_free(channel);
 }
 
@@ -226,7 +244,8 @@ pq_status pq_channel_write(pq_channel *channel, const uint8_t *data, uint32_t si
 pq_status pq_channel_flush(pq_channel *channel) {
     pq_buffer *output = &channel->output;
     while (pq_buffer_size(output) > 0) {
-        ssize_t count = send(channel->fd, output->data + output->start, pq_buffer_size(output), MSG_NOSIGNAL);
+        ssize_t count =
+            send(channel->fd, output->data + output->start, pq_buffer_size(output), MSG_NOSIGNAL | MSG_DONTWAIT);
         if (count >= 0) {
             pq_buffer_skip(output, (uint32_t) count);
         } else if (errno == EAGAIN) {
@@ -236,6 +255,37 @@ pq_status pq_channel_flush(pq_channel *channel) {
         }
     }
     return PQ_OK;
+}
+
+/* The buffer marks a socket that has been made to block. Every other call on it says MSG_DONTWAIT. */
+static bool can_wait_in_receive(pq_channel *channel) {
+    if (!channel->early.data && pq_buffer_reserve(&channel->early, EARLY_INPUT) &&
+        !pq_socket_make_blocking(channel->fd, BLOCKING_RECEIVE_MS)) {
+        pq_buffer_free(&channel->early);
+    }
+    return channel->early.data != NULL;
+}
+
+/* Waiting in recv itself saves the poll that would come before it. */
+int pq_channel_await(pq_channel *channel, int interest, int timeout_ms) {
+    pq_buffer *early = &channel->early;
+    if (pq_buffer_size(early) > 0 || channel->early_errno) {
+        return PQ_READABLE;
+    }
+    bool has_time = timeout_ms < 0 || timeout_ms >= 2 * BLOCKING_RECEIVE_MS;
+    if (interest != PQ_READABLE || !has_time || !can_wait_in_receive(channel)) {
+        return pq_socket_await(channel->fd, interest, timeout_ms);
+    }
+    ssize_t count = recv(channel->fd, early->data, early->capacity, 0);
+    if (count < 0 && (errno == EAGAIN || errno == EINTR)) {
+        return 0;
+    }
+    /* The kernel tells of a reset only once, and after that it would look like a clean end. */
+    channel->early_errno = count < 0 ? errno : 0;
+    early->end = count > 0 ? (uint32_t) count : 0;
+    channel->early_whole = early->end < early->capacity;
+    channel->received += early->end;
+    return PQ_READABLE;
 }
 
 void pq_channel_trim(pq_channel *channel) {

@@ -47,6 +47,9 @@ PQ_MUST_USE pq_status pq_channel_read(pq_channel *channel, uint8_t *data, uint32
 PQ_MUST_USE pq_status pq_channel_write(pq_channel *channel, const uint8_t *data, uint32_t size);
 PQ_MUST_USE pq_status pq_channel_flush(pq_channel *channel);
 
+/* As pq_socket_await. It may return zero before the timeout. */
+int pq_channel_await(pq_channel *channel, int interest, int timeout_ms);
+
 /* Gives back the buffers that a bulk transfer grew. */
 void pq_channel_trim(pq_channel *channel);
 /* How long the socket must stay open and silent after a failure, to hide when the failure was found. */

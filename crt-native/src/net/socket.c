@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "net/poller.h"
@@ -91,6 +92,12 @@ int pq_socket_await(int fd, int interest, int timeout_ms) {
         return PQ_READABLE | PQ_WRITABLE | PQ_HUNG_UP;
     }
     return (entry.revents & POLLIN ? PQ_READABLE : 0) | (entry.revents & POLLOUT ? PQ_WRITABLE : 0);
+}
+
+bool pq_socket_make_blocking(int fd, int timeout_ms) {
+    struct timeval timeout = {.tv_sec = timeout_ms / 1000, .tv_usec = timeout_ms % 1000 * 1000};
+    int off = 0;
+    return setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout)) == 0 && ioctl(fd, FIONBIO, &off) == 0;
 }
 
 int pq_socket_unacknowledged(int fd) {

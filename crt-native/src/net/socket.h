@@ -42,5 +42,8 @@ PQ_MUST_USE pq_status pq_socket_connect(int fd, const pq_address *remote, pq_err
 /* Blocks until fd is ready for `interest`, and returns the poller's flags: zero on a timeout or a signal. */
 int pq_socket_await(int fd, int interest, int timeout_ms);
 
+/* From now on a receive without MSG_DONTWAIT waits, for about that long at most. */
+PQ_MUST_USE bool pq_socket_make_blocking(int fd, int timeout_ms);
+
 /* Bytes that the kernel holds and the peer has not acknowledged. */
 int pq_socket_unacknowledged(int fd);

@@ -5,7 +5,9 @@ import io.pqhttp.internal.Recent;
 import io.pqhttp.internal.loop.Clock;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.security.Security;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -14,13 +16,20 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds a host's addresses, in the order to try them. Each new connection asks the resolver, so its cache and TTL are
- * the only ones. Safe for any thread.
+ * Finds a host's addresses, in the order to try them. Each new connection asks the resolver, whose cache and TTL rule,
+ * except that an answer of the JVM's is shared for half a second unless its cache is off. Safe for any thread.
  */
 public final class Addresses {
     private static final int MAX_ADDRESSES = 16;
     private static final long SUSPECT_FOR = 60 * Clock.SECOND;
 
+    /** Going to a worker costs a tenth of a resumed handshake, only to hear from the JVM's cache. */
+    private static final long SHARE_FOR = 500 * Clock.MILLISECOND;
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Answer(InetAddress[] addresses, long until) {}
+
+    private final Map<String, Answer> answers = Collections.synchronizedMap(new Recent<>(128));
     private final @Nullable DnsResolver resolver;
     private final Executor workers;
     /** Shared, so that a resolver that hangs holds one thread for each host. */
@@ -39,6 +48,10 @@ public final class Addresses {
         if (literal != null) {
             return CompletableFuture.completedFuture(new InetAddress[] {literal});
         }
+        Answer recent = answers.get(host);
+        if (recent != null && Clock.now() < recent.until()) {
+            return CompletableFuture.completedFuture(recent.addresses());
+        }
         CompletableFuture<InetAddress[]> lookup = new CompletableFuture<>();
         CompletableFuture<InetAddress[]> running = lookups.putIfAbsent(host, lookup);
         if (running != null) {
@@ -56,10 +69,18 @@ public final class Addresses {
             }
             lookups.remove(host, lookup);
             lookup.complete(found);
+            if (resolver == null && jvmCaches()) {
+                answers.put(host, new Answer(found, Clock.now() + SHARE_FOR));
+            }
         } catch (Throwable e) {
             lookups.remove(host, lookup);
             lookup.completeExceptionally(e);
         }
+    }
+
+    private static boolean jvmCaches() {
+        String ttl = Security.getProperty("networkaddress.cache.ttl");
+        return !"0".equals(ttl != null ? ttl.trim() : System.getProperty("sun.net.inetaddr.ttl"));
     }
 
     /** The resolver's order, with the two families in turn (RFC 8305 section 4), and those that failed lately last. */

@@ -83,7 +83,7 @@ public final class Channel {
         return check(Native.channelFlush(handle())) == Status.OK;
     }
 
-    /** Blocks the thread, and returns {@link Poller}'s flags: zero on a timeout. */
+    /** Blocks the thread, and returns {@link Poller}'s flags: zero if nothing came, perhaps before the timeout. */
     public int await(int interest, int timeoutMillis) {
         return Native.channelAwait(handle(), interest, timeoutMillis);
     }
