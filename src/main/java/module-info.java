@@ -1,12 +1,12 @@
 /** Post-quantum HTTP clients for the AWS SDK for Java v2. */
 @org.jspecify.annotations.NullMarked
-@SuppressWarnings({"requires-automatic", "requires-transitive-automatic", "exports"})
+@SuppressWarnings({"requires-automatic", "requires-transitive-automatic"})
 module io.pqhttp {
     requires transitive software.amazon.awssdk.http;
     requires transitive software.amazon.awssdk.metrics;
     requires transitive software.amazon.awssdk.utils;
     requires transitive org.reactivestreams;
-    requires static org.jspecify;
+    requires static transitive org.jspecify;
     requires static org.crac;
 
     exports io.pqhttp;
