@@ -23,7 +23,6 @@ public final class EventLoop implements Executor {
     private final Timers timers = new Timers();
     private final AtomicLong timerSerial = new AtomicLong();
     private final AtomicBoolean asleep = new AtomicBoolean();
-    private final Thread thread;
 
     /** By descriptor, written under this object's lock. An event that finds a later owner is only a false alarm. */
     private volatile @Nullable Actor[] watchers = new Actor[0];
@@ -34,18 +33,13 @@ public final class EventLoop implements Executor {
     EventLoop(ThreadFactory threads) throws NativeException {
         boolean started = false;
         try {
-            thread = threads.newThread(this::run);
-            thread.start();
+            threads.newThread(this::run).start();
             started = true;
         } finally {
             if (!started) {
                 poller.close();
             }
         }
-    }
-
-    public boolean isCurrentThread() {
-        return Thread.currentThread() == thread;
     }
 
     /** Once the loop has ended, the caller runs the task, so that whatever is left can still be closed. */

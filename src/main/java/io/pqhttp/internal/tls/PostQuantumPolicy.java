@@ -28,10 +28,6 @@ public final class PostQuantumPolicy {
         this.exempt = exempt;
     }
 
-    public boolean isRequired(Origin origin) {
-        return mode == Mode.REQUIRE && !exempt.matches(origin);
-    }
-
     /** Comes before any connection is made. */
     public void checkScheme(Origin origin) throws SSLException {
         if (!origin.secure() && mode != Mode.ALLOW) {
