@@ -1,4 +1,4 @@
-# The runtime, the legacy engine, and their tests. ./build runs this.
+# The runtime, the legacy engine, the QUIC library, and their tests. ./build runs this.
 cmake_minimum_required(VERSION 3.18)
 project(crt_native C)
 include("${DEPS}/deps.cmake")
@@ -48,13 +48,16 @@ endfunction()
 set(BASE src/base/memory.c src/base/status.c)
 set(ENGINE ${BASE} src/engine/s2n/failure.c src/engine/s2n/policy.c src/engine/s2n/session.c)
 set(RUNTIME ${ENGINE} src/engine/s2n/cpu.c src/engine/s2n/current.c src/engine/s2n/identity.c src/engine/loader.c
-            src/http2/session.c src/net/channel.c src/net/poller_epoll.c src/net/socket.c src/tls/trust.c)
+            src/http2/huffman.c src/http2/session.c src/kem/ml_kem.c src/net/channel.c src/net/poller_epoll.c
+            src/net/socket.c src/tls/trust.c)
 add_library(runtime INTERFACE)
-target_include_directories(runtime SYSTEM INTERFACE "${NGHTTP2}/nghttp2/lib/includes" "${DEPS}/include")
+target_include_directories(runtime SYSTEM INTERFACE "${NGHTTP2}/nghttp2/lib/includes" "${NGHTTP2}/nghttp2/lib"
+                           "${DEPS}/include")
 target_link_libraries(runtime INTERFACE current "${DEPS}/libnghttp2.a" ${NO_SYSTEM_CERTIFICATES})
 
 set(SHIPPED "${OUT}/main/META-INF/native/pqhttp/${PLATFORM}")
-add_sealed_library(pqhttp "${SHIPPED}" JNI_OnLoad ${RUNTIME} src/jni/bindings.c)
+# Its engine is exported too, so that the file that ships can be tested where there is no JVM.
+add_sealed_library(pqhttp "${SHIPPED}" "JNI_OnLoad; pq_engine_table" ${RUNTIME} src/jni/bindings.c)
 target_link_libraries(pqhttp PRIVATE runtime)
 add_sealed_library(pqhttp-legacy "${SHIPPED}" pq_engine_table ${ENGINE} src/engine/s2n/legacy.c
                    src/engine/s2n/legacy_start.c)
@@ -65,5 +68,15 @@ configure_file("${AWS_LC}/aws-lc/LICENSE" "${NOTICES}/aws-lc.txt" COPYONLY)
 configure_file("${NGHTTP2}/nghttp2/COPYING" "${NOTICES}/nghttp2.txt" COPYONLY)
 # The s2n crates carry no licence file; theirs is Apache-2.0, like ours.
 configure_file("${CMAKE_SOURCE_DIR}/../LICENSE" "${NOTICES}/s2n-tls.txt" COPYONLY)
+
+if(QUIC)
+    add_sealed_library(pqhttp-quic "${SHIPPED}" JNI_OnLoad quic/glue.c src/base/status.c src/engine/s2n/cpu.c
+                       src/engine/s2n/policy.c)
+    target_link_libraries(pqhttp-quic PRIVATE "${QUIC}/libpqhttp_quic.a" current m ${NO_SYSTEM_CERTIFICATES})
+    target_link_options(pqhttp-quic PRIVATE -Wl,--undefined=JNI_OnLoad,--wrap=abort)
+    configure_file("${QUIC}/licences.txt" "${NOTICES}/rust-crates.txt" COPYONLY)
+else()
+    file(REMOVE "${SHIPPED}/libpqhttp-quic.so")
+endif()
 
 add_subdirectory(test)

@@ -25,6 +25,9 @@ foreach(name memory socket trust http2 engine)
 endforeach()
 add_test(NAME current_engine
          COMMAND engine_test $<TARGET_FILE:server-current> AWS-CRT-SDK-TLSv1.2-2025-PQ X25519MLKEM768)
+add_test(NAME shipped_engine
+         COMMAND engine_test $<TARGET_FILE:server-current> AWS-CRT-SDK-TLSv1.2-2025-PQ X25519MLKEM768
+                 $<TARGET_FILE:pqhttp>)
 add_test(NAME legacy_engine
          COMMAND engine_test $<TARGET_FILE:server-legacy> PQ-TLS-1-0-2021-05-26 x25519_kyber-512-r3
                  $<TARGET_FILE:pqhttp-legacy>)

@@ -41,6 +41,7 @@ typedef struct {
     bool resumed;
     const char *cipher;
     const char *alpn;      /* "" if none */
+    const char *signature; /* the server's, in this handshake; "" if it has made none */
     char key_exchange[64]; /* "" if this handshake had none */
 } pq_tls_summary;
 

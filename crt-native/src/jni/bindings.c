@@ -9,7 +9,9 @@
 #include <string.h>
 
 #include "engine/loader.h"
+#include "http2/huffman.h"
 #include "http2/session.h"
+#include "kem/ml_kem.h"
 #include "net/channel.h"
 #include "net/poller.h"
 #include "tls/trust.h"
@@ -178,6 +180,13 @@ static jint poller_watch(JNI, jlong poller, jlong handle, jint interest, jboolea
     return pq_poller_watch(POINTER(poller), pq_channel_fd(channel), interest, known, pq_channel_error(channel));
 }
 
+static void poller_watch_input(JNI, jlong poller, jint fd, jobjectArray failure) {
+    pq_error error;
+    if (pq_poller_watch(POINTER(poller), fd, PQ_READABLE, false, &error) < 0) {
+        report(env, error.text, failure);
+    }
+}
+
 static jint poller_wait(JNI, jlong poller, jobject buffer, jint timeout_ms) {
     void *events = direct(env, buffer, PQ_MAX_EVENTS * sizeof(pq_event));
     return events ? pq_poller_wait(POINTER(poller), events, timeout_ms) : PQ_E_USAGE;
@@ -328,7 +337,8 @@ static jbyteArray tls_summary(JNI, jlong channel) {
     char text[512] = "";
     if (tls) {
         pq_tls_summary s = engine->summary(tls);
-        snprintf(text, sizeof(text), "%d\n%d\n%s\n%s\n%s", s.version, s.resumed, s.cipher, s.key_exchange, s.alpn);
+        snprintf(text, sizeof(text), "%d\n%d\n%s\n%s\n%s\n%s", s.version, s.resumed, s.cipher, s.key_exchange,
+                 s.signature, s.alpn);
     }
     return text_out(env, text);
 }
@@ -411,6 +421,45 @@ static jbyteArray h2_take_log(JNI, jlong h2) {
     return events;
 }
 
+static jbyteArray huffman_decode(JNI, jbyteArray jinput) {
+    COPY(input, jinput);
+    uint8_t *output = input.failed ? NULL : pq_alloc(PQ_HUFFMAN_ROOM(input.bytes.size));
+    pq_status size = output ? pq_huffman_decode(input.bytes, output) : PQ_E_MEMORY;
+    jbyteArray decoded = size < 0 ? NULL : copy_out(env, (pq_bytes){output, (uint32_t) size});
+    pq_free(output);
+    return decoded;
+}
+
+/* Hands over what an ML-KEM call stored, and wipes it. */
+static jbyteArray secret_out(JNIEnv *env, pq_status size, uint8_t *secret, const pq_error *error,
+                             jobjectArray failure) {
+    jbyteArray array = NULL;
+    if (size < 0) {
+        report(env, error->text, failure);
+    } else {
+        array = copy_out(env, (pq_bytes){secret, (uint32_t) size});
+    }
+    explicit_bzero(secret, PQ_ML_KEM_ROOM);
+    return array;
+}
+
+static jbyteArray ml_kem_generate(JNI, jint level, jobjectArray failure) {
+    uint8_t keys[PQ_ML_KEM_ROOM];
+    pq_error error;
+    return secret_out(env, pq_ml_kem_generate(level, keys, &error), keys, &error, failure);
+}
+
+static jbyteArray ml_kem_decapsulate(JNI, jint level, jbyteArray jkey, jbyteArray jciphertext, jobjectArray failure) {
+    COPY(key, jkey);
+    COPY(ciphertext, jciphertext);
+    uint8_t secret[PQ_ML_KEM_ROOM];
+    pq_error error;
+    pq_status size = key.failed || ciphertext.failed
+                         ? pq_fail_memory(&error)
+                         : pq_ml_kem_decapsulate(level, key.bytes, ciphertext.bytes, secret, &error);
+    return secret_out(env, size, secret, &error, failure);
+}
+
 #define BUFFER "Ljava/nio/ByteBuffer;"
 #define FAILURE "[Ljava/lang/String;"
 
@@ -427,6 +476,7 @@ static const JNINativeMethod METHODS[] = {
     {"pollerNew", "(" FAILURE ")J", poller_new},
     {"pollerFree", "(J)V", poller_free},
     {"pollerWatch", "(JJIZ)I", poller_watch},
+    {"pollerWatchInput", "(JI" FAILURE ")V", poller_watch_input},
     {"pollerWait", "(J" BUFFER "I)I", poller_wait},
     {"pollerWake", "(J)V", poller_wake},
     {"channelNew", "([BII[B[I" FAILURE ")J", channel_new},
@@ -467,6 +517,9 @@ static const JNINativeMethod METHODS[] = {
     {"h2Receive", "(J" BUFFER "I)I", h2_receive},
     {"h2Send", "(J" BUFFER "I)I", h2_send},
     {"h2TakeLog", "(J)[B", h2_take_log},
+    {"huffmanDecode", "([B)[B", huffman_decode},
+    {"mlKemGenerate", "(I" FAILURE ")[B", ml_kem_generate},
+    {"mlKemDecapsulate", "(I[B[B" FAILURE ")[B", ml_kem_decapsulate},
 };
 
 /* The loader names this library "<class>.so" after the class with the natives, which shading may have moved. */

@@ -1,10 +1,12 @@
-// A server on Go's crypto/tls and net/http, for the interop tests and the benchmarks.
+// A server on Go's crypto/tls, net/http and quic-go, for the interop tests and the benchmarks.
 // It listens on loopback, prints its port, and exits when its input closes.
 package main
 
 import (
 	"context"
 	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
 	"flag"
 	"fmt"
 	"io"
@@ -16,6 +18,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/quic-go/quic-go"
 )
 
 var groups = map[string]tls.CurveID{
@@ -125,26 +129,47 @@ func (t turn) Close() error {
 	return nil
 }
 
+// Unlike tls.LoadX509KeyPair it checks nothing, so that a test can serve a bad certificate, or one without its key.
+func loadIdentity(path string) (identity tls.Certificate) {
+	rest, err := os.ReadFile(path)
+	for block, rest := pem.Decode(rest); block != nil; block, rest = pem.Decode(rest) {
+		if block.Type == "CERTIFICATE" {
+			identity.Certificate = append(identity.Certificate, block.Bytes)
+		} else {
+			identity.PrivateKey, err = x509.ParsePKCS8PrivateKey(block.Bytes)
+		}
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	return identity
+}
+
 func main() {
 	cert := flag.String("cert", "", "a PEM file with the chain and the key")
 	group := flag.String("group", "", "the only group to accept")
 	maxVersion := flag.Uint("max-version", tls.VersionTLS13, "as on the wire")
 	tickets := flag.Bool("tickets", false, "give session tickets")
 	http2 := flag.Bool("http2", false, "speak HTTP/2 too")
+	withHttp3 := flag.Bool("http3", false, "speak HTTP/3 too, on the same port")
+	gateway := flag.Int("gateway", 0, "only pass HTTP/3 on this UDP port to the HTTP/2 server on that TCP port")
 	flag.Parse()
 
-	identity, err := tls.LoadX509KeyPair(*cert, *cert)
-	if err != nil {
-		log.Fatal(err)
-	}
 	config := &tls.Config{
-		Certificates:           []tls.Certificate{identity},
+		Certificates:           []tls.Certificate{loadIdentity(*cert)},
 		MinVersion:             tls.VersionTLS10,
 		MaxVersion:             uint16(*maxVersion),
 		SessionTicketsDisabled: !*tickets,
 	}
 	if *group != "" {
 		config.CurvePreferences = []tls.CurveID{groups[*group]}
+	}
+	if *gateway != 0 {
+		address := fmt.Sprint("127.0.0.1:", *gateway)
+		serveQuic(address, config, func(connection *quic.Conn) { relayToHttp2(address, connection) })
+		fmt.Println(*gateway)
+		io.Copy(io.Discard, os.Stdin)
+		return
 	}
 	var protocols http.Protocols
 	protocols.SetHTTP1(true)
@@ -153,6 +178,11 @@ func main() {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		log.Fatal(err)
+	}
+	if *withHttp3 {
+		serveQuic(listener.Addr().String(), config, func(connection *quic.Conn) {
+			serveHttp3(connection, http.HandlerFunc(handle))
+		})
 	}
 	fmt.Println(listener.Addr().(*net.TCPAddr).Port)
 	connections := make(chan net.Conn)

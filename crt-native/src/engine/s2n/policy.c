@@ -100,6 +100,27 @@ static bool pin(pq_policy *policy, const char *key_exchange) {
     return policy->group || policy->curve;
 }
 
+/* The policies of today predate ML-DSA. One that offers ML-KEM in TLS 1.3 gets it, after its other signatures. */
+static void add_ml_dsa(pq_policy *policy, const pq_tls_settings *settings) {
+#ifndef PQ_LEGACY
+    static const struct s2n_signature_scheme *const ML_DSA[] = {&s2n_mldsa44, &s2n_mldsa65, &s2n_mldsa87};
+    const struct s2n_signature_preferences *named = policy->policy.signature_preferences;
+    size_t count = named->count;
+    if (settings->max_version < 13 || policy->policy.kem_preferences->tls13_kem_group_count == 0 ||
+        named->signature_schemes[0]->sig_alg == S2N_SIGNATURE_MLDSA || count + PQ_COUNT(ML_DSA) > PQ_MAX_SCHEMES) {
+        return;
+    }
+    memcpy(policy->schemes, named->signature_schemes, count * sizeof(policy->schemes[0]));
+    memcpy(policy->schemes + count, ML_DSA, sizeof(ML_DSA));
+    policy->signatures.count = (uint8_t) (count + PQ_COUNT(ML_DSA));
+    policy->signatures.signature_schemes = policy->schemes;
+    policy->policy.signature_preferences = &policy->signatures;
+#else
+    (void) policy;
+    (void) settings;
+#endif
+}
+
 pq_status pq_policy_init(pq_policy *policy, const pq_tls_settings *settings, pq_error *error) {
     const struct s2n_security_policy *named = NULL;
     if (s2n_find_security_policy_from_version(settings->policy, &named) != S2N_SUCCESS) {
@@ -109,6 +130,7 @@ pq_status pq_policy_init(pq_policy *policy, const pq_tls_settings *settings, pq_
     policy->policy = *named;
     policy->policy.minimum_protocol_version = settings->min_version >= 13 ? S2N_TLS13 : S2N_TLS12;
     keep_suites(policy, settings);
+    add_ml_dsa(policy, settings);
     if (settings->key_exchange && !pin(policy, settings->key_exchange)) {
         return pq_fail(error, PQ_E_USAGE, "unknown key exchange %s", settings->key_exchange);
     }
@@ -116,6 +138,46 @@ pq_status pq_policy_init(pq_policy *policy, const pq_tls_settings *settings, pq_
         return pq_fail(error, PQ_E_USAGE, "policy %s has no cipher suite for these settings", settings->policy);
     }
     return PQ_OK;
+}
+
+/* By their names in the IANA registry, which the legacy s2n does not have. */
+static const char *name_signature(uint16_t scheme) {
+    static const struct {
+        uint16_t scheme;
+        const char *name;
+    } NAMES[] = {
+        {0x0301, "rsa_pkcs1_sha224"},
+        {0x0401, "rsa_pkcs1_sha256"},
+        {0x0501, "rsa_pkcs1_sha384"},
+        {0x0601, "rsa_pkcs1_sha512"},
+        {0x0303, "ecdsa_sha224"},
+        {0x0403, "ecdsa_secp256r1_sha256"},
+        {0x0503, "ecdsa_secp384r1_sha384"},
+        {0x0603, "ecdsa_secp521r1_sha512"},
+        {0x0804, "rsa_pss_rsae_sha256"},
+        {0x0805, "rsa_pss_rsae_sha384"},
+        {0x0806, "rsa_pss_rsae_sha512"},
+        {0x0809, "rsa_pss_pss_sha256"},
+        {0x080a, "rsa_pss_pss_sha384"},
+        {0x080b, "rsa_pss_pss_sha512"},
+        {0x0904, "mldsa44"},
+        {0x0905, "mldsa65"},
+        {0x0906, "mldsa87"},
+    };
+    for (size_t i = 0; i < PQ_COUNT(NAMES); i++) {
+        if (NAMES[i].scheme == scheme) {
+            return NAMES[i].name;
+        }
+    }
+    return "";
+}
+
+static uint16_t server_signature(struct s2n_connection *conn) {
+#ifdef PQ_LEGACY
+    return conn->handshake_params.conn_sig_scheme.iana_value;
+#else
+    return conn->handshake_params.server_cert_sig_scheme->iana_value;
+#endif
 }
 
 pq_tls_summary pq_policy_outcome(struct s2n_connection *conn) {
@@ -126,6 +188,7 @@ pq_tls_summary pq_policy_outcome(struct s2n_connection *conn) {
         .cipher = s2n_connection_get_cipher(conn),
         .alpn = alpn ? alpn : "",
     };
+    summary.signature = summary.resumed ? "" : name_signature(server_signature(conn));
     /* Not s2n_connection_get_kem_group_name: the legacy one names the hybrid that was merely offered. */
     const struct s2n_kem_group *group = conn->kex_params.server_kem_group_params.kem_group;
     const struct s2n_ecc_named_curve *curve = conn->kex_params.server_ecc_evp_params.negotiated_curve;

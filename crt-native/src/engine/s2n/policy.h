@@ -1,5 +1,5 @@
 /*
- * A named s2n security policy, narrowed. s2n has no public way to do that, so this reads its private
+ * A named s2n security policy, narrowed, and with ML-DSA. s2n has no public way to do that, so this reads its private
  * structures; the pinned versions and the tests of what each constant offers keep it honest.
  */
 #pragma once
@@ -8,12 +8,17 @@
 #include "tls/s2n_security_policies.h"
 
 #define PQ_MAX_SUITES 64
+#define PQ_MAX_SCHEMES 32
+/* Certificates past this many are ignored. */
+#define PQ_MAX_CHAIN 16
 
 typedef struct {
     struct s2n_security_policy policy;
     struct s2n_cipher_preferences ciphers;
     struct s2n_kem_preferences kems;
     struct s2n_ecc_preferences curves;
+    struct s2n_signature_preferences signatures;
+    const struct s2n_signature_scheme *schemes[PQ_MAX_SCHEMES];
     struct s2n_cipher_suite *suites[PQ_MAX_SUITES];
     const struct s2n_kem *kem;
     const struct s2n_kem_group *group;

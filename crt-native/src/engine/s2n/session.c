@@ -8,9 +8,6 @@
 #include "tls/s2n_connection.h"
 #include "tls/s2n_record.h"
 
-/* Certificates past this many are ignored. */
-#define MAX_CHAIN 16
-
 /* s2n's default allocator rounds everything up to pages and fails at the mlock limit. */
 static int memory_nothing(void) {
     return S2N_SUCCESS;
@@ -143,7 +140,7 @@ static pq_status start(pq_tls *tls, const char *server_name, pq_bytes ticket, pq
         return pq_s2n_failure(NULL, error);
     }
     PQ_TRY_S2N(s2n_connection_set_config(conn, tls->config->s2n), NULL, error);
-    conn->x509_validator.max_chain_depth = MAX_CHAIN;
+    conn->x509_validator.max_chain_depth = PQ_MAX_CHAIN;
     PQ_TRY_S2N(s2n_connection_set_ctx(conn, tls), NULL, error);
     /* The built-in kind sleeps for up to 30 s. */
     PQ_TRY_S2N(s2n_connection_set_blinding(conn, S2N_SELF_SERVICE_BLINDING), NULL, error);

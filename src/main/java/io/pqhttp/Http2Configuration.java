@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Settings for HTTP/2 connections. Immutable. */
+/** Settings for HTTP/2 and HTTP/3 connections. Immutable. */
 public final class Http2Configuration {
     private final @Nullable Long maxStreams;
     private final @Nullable Integer initialWindowSize;

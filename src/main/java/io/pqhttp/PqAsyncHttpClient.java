@@ -14,7 +14,7 @@ import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import software.amazon.awssdk.utils.AttributeMap;
 
 /**
- * An async HTTP/1.1 and HTTP/2 client with post-quantum TLS.
+ * An async HTTP/1.1, HTTP/2 and HTTP/3 client with post-quantum TLS.
  *
  * <pre>{@code
  * KmsAsyncClient kms = KmsAsyncClient.builder()
@@ -98,7 +98,16 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
             return this;
         }
 
-        /** Streams, windows and pings. */
+        /**
+         * Whether to speak HTTP/3. Default: {@link Http3Mode#DISABLED}. With either other mode, {@code build()} refuses
+         * a proxy, a client certificate, a legacy or TLS 1.2 key exchange, and {@code sessionResumptionEnabled(true)}.
+         */
+        public Builder http3(@Nullable Http3Mode value) {
+            options.http3 = value;
+            return this;
+        }
+
+        /** Streams, windows and pings, in HTTP/2 and in HTTP/3. */
         public Builder http2Configuration(@Nullable Http2Configuration value) {
             options.http2Configuration = value;
             return this;

@@ -3,8 +3,8 @@ package io.pqhttp;
 import io.pqhttp.internal.tls.Offers;
 
 /**
- * What a client offers in its handshakes. The constants are those of aws-crt-java, with the same meanings, except that
- * none offers a version below TLS 1.2.
+ * What a client offers in its handshakes. All but the last constant are those of aws-crt-java, with the same meanings,
+ * except that none offers a version below TLS 1.2.
  *
  * <p>The six of 2019 to 2021 run on the legacy engine, which is unmaintained and is for old code and experiments. With
  * a server that speaks none of their hybrids, they connect again as {@link #TLS_CIPHER_PQ_DEFAULT}.
@@ -33,7 +33,12 @@ public enum TlsCipherPreference {
     /** Classical: P-256, X25519 and P-384, with CBC suites too. */
     TLS_CIPHER_PREF_TLSv1_0_2023,
     /** The way to opt out of post-quantum TLS. It follows current advice. */
-    TLS_CIPHER_NON_PQ_DEFAULT;
+    TLS_CIPHER_NON_PQ_DEFAULT,
+    /**
+     * The algorithms of CNSA 2.0, and no other: TLS 1.3 with ML-KEM-1024 and AES-256-GCM, and ML-DSA-87 for the
+     * handshake and for every certificate that the server sends.
+     */
+    TLS_CIPHER_PREF_CNSA_2;
 
     /** Whether this can be used here. The first call loads its engine; {@link PqRuntime} tells why one did not load. */
     public boolean isSupported() {

@@ -28,6 +28,12 @@ public interface TlsInfo {
     /** Whether this handshake's key exchange had ML-KEM, Kyber or BIKE in it. SIKE is broken and does not count. */
     boolean postQuantum();
 
+    /**
+     * How the server signed this handshake, by IANA's name, such as {@code rsa_pss_rsae_sha256} or {@code mldsa65}. A
+     * resumed handshake has no signature, and nor has TLS 1.2's key transport.
+     */
+    Optional<String> signatureScheme();
+
     /** Whether it resumed an earlier session. */
     boolean resumed();
 
@@ -39,12 +45,12 @@ public interface TlsInfo {
      */
     List<X509Certificate> peerCertificates();
 
-    /** The bytes of TLS records sent in the handshake. */
+    /** The bytes of TLS records, or in HTTP/3 of UDP payloads, sent in the handshake. */
     long bytesSent();
 
     /** The bytes received by the end of the handshake. */
     long bytesReceived();
 
-    /** From the TCP connection to the end of the handshake. */
+    /** From the TCP connection, or in HTTP/3 the first datagram, to the end of the handshake. */
     Duration duration();
 }

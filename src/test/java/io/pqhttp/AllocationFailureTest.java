@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.support.ClientTest;
-import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
 import io.pqhttp.support.Resources;
@@ -48,12 +48,12 @@ class AllocationFailureTest extends ClientTest {
         }
     }
 
-    @EveryClient
+    @EveryTcpClient
     void withResumption(Flavor flavor) {
         LocalServer server = server(
                 flavor,
                 LocalServer.builder().tickets(),
-                call -> call.reply("ok", flavor.isHttp2() ? "X" : "Connection", "close"));
+                call -> call.reply("ok", flavor.isMultiplexed() ? "X" : "Connection", "close"));
         sweep(
                 Engine.CURRENT,
                 flavor,

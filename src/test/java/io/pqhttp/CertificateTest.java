@@ -19,6 +19,7 @@ import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -220,23 +221,41 @@ class CertificateTest extends ClientTest {
                 KeyExchange.TLS12_KYBER512_R3)) {
             LocalServer server =
                     server(Flavor.ASYNC, LocalServer.builder().only(keyExchange).chain(test.sent()), ClientTest::ok);
-            Pending pending = client(
-                            Flavor.ASYNC,
-                            b -> b.keyExchange(keyExchange)
-                                    .trustedCertificates(Cert.bundle(trusted))
-                                    .dnsResolver(ClientTest::loopbackOnly))
-                    .get(named(test.host(), server.uri()));
-            if (test.refusal() == null) {
-                assertThat(pending.text()).isEqualTo("ok");
-            } else {
-                assertThatThrownBy(pending::head, "%s", keyExchange)
-                        .isInstanceOf(SSLHandshakeException.class)
-                        .hasCauseInstanceOf(CertificateException.class)
-                        .hasMessageContaining(test.refusal());
-                assertThat(server.received()).isZero();
-            }
+            assertVerdict(test, Flavor.ASYNC, keyExchange, server);
+            assertThat(server.received() == 0).isEqualTo(test.refusal() != null);
         }
         assertThat(jdkAccepts(test, trusted)).as("the JDK's verdict").isEqualTo(test.jdkAccepts());
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void http3GivesTheSameVerdict(Case test) throws Exception {
+        AtomicInteger requests = new AtomicInteger();
+        LocalServer server = server(Flavor.HTTP2, call -> {
+            requests.incrementAndGet();
+            ok(call);
+        });
+        gateway(server, test.sent());
+
+        assertVerdict(test, Flavor.HTTP3, KeyExchange.X25519_MLKEM768, server);
+        assertThat(requests).hasValue(test.refusal() == null ? 1 : 0);
+    }
+
+    private void assertVerdict(Case test, Flavor flavor, KeyExchange keyExchange, LocalServer server) throws Exception {
+        Pending pending = client(
+                        flavor,
+                        b -> b.keyExchange(keyExchange)
+                                .trustedCertificates(Cert.bundle(test.trusted().toArray(Cert[]::new)))
+                                .dnsResolver(ClientTest::loopbackOnly))
+                .get(named(test.host(), server.uri()));
+        if (test.refusal() == null) {
+            assertThat(pending.text()).isEqualTo("ok");
+        } else {
+            assertThatThrownBy(pending::head, "%s", keyExchange)
+                    .isInstanceOf(SSLHandshakeException.class)
+                    .hasCauseInstanceOf(CertificateException.class)
+                    .hasMessageContaining(test.refusal());
+        }
     }
 
     private boolean jdkAccepts(Case test, Cert[] trusted) throws Exception {

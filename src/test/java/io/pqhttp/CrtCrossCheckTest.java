@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -34,7 +35,8 @@ class CrtCrossCheckTest {
     void theConstantsAreTheSame() {
         assertThat(Stream.of(software.amazon.awssdk.crt.io.TlsCipherPreference.values())
                         .map(TlsCipherPreference::from))
-                .containsExactly(TlsCipherPreference.values());
+                .containsExactlyElementsOf(
+                        EnumSet.complementOf(EnumSet.of(TlsCipherPreference.TLS_CIPHER_PREF_CNSA_2)));
     }
 
     @ParameterizedTest

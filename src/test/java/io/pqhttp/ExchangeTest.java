@@ -141,7 +141,7 @@ class ExchangeTest extends ClientTest {
         LocalServer server = server(flavor, call -> {
             call.body().readNBytes(100_000);
             call.reply(413, "too large".getBytes(StandardCharsets.UTF_8));
-            if (!flavor.isHttp2()) {
+            if (!flavor.isMultiplexed()) {
                 call.connection().end(ServerConnection.Ending.RESET);
             }
         });
@@ -162,7 +162,7 @@ class ExchangeTest extends ClientTest {
     @ParameterizedTest
     @EnumSource(
             value = Flavor.class,
-            names = {"ASYNC", "HTTP2", "HTTP2_PLAIN"})
+            names = {"ASYNC", "HTTP2", "HTTP2_PLAIN", "HTTP3"})
     void fullDuplexAnswersEachEventAndMayFallSilent(Flavor flavor) throws Exception {
         LocalServer server = server(flavor, ExchangeTest::echoAsItComes);
         Pipe events = new Pipe();
@@ -226,7 +226,7 @@ class ExchangeTest extends ClientTest {
         assertThat(refused.head().statusCode()).isEqualTo(403);
         assertThat(taken).hasValue(0);
         assertThat(client.get(server.uri()).head().statusCode()).isEqualTo(200);
-        assertThat(server.accepted()).isEqualTo(flavor.isHttp2() ? 1 : 2);
+        assertThat(server.accepted()).isEqualTo(flavor.isMultiplexed() ? 1 : 2);
     }
 
     @EveryClient
@@ -254,7 +254,7 @@ class ExchangeTest extends ClientTest {
     @ParameterizedTest
     @EnumSource(
             value = Flavor.class,
-            names = {"ASYNC", "HTTP2"})
+            names = {"ASYNC", "HTTP2", "HTTP3"})
     void publisherThatGivesItsLengthAndNeverCompletesDoesNotHang(Flavor flavor) throws Exception {
         LocalServer server = server(flavor, Call::echo);
         Pipe source = new Pipe();

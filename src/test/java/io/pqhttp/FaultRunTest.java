@@ -135,7 +135,7 @@ class FaultRunTest extends ClientTest {
         LocalServer.Builder builder = LocalServer.builder().only(keyExchange).tickets();
         int end = Math.min(REQUESTS, (round + 1) * ROUND);
         AtomicInteger next = new AtomicInteger(round * ROUND);
-        try (LocalServer server = flavor.isHttp2()
+        try (LocalServer server = flavor.isMultiplexed()
                         ? builder.alpn("h2").start(Http2Peer.script(4, this::answer))
                         : builder.serve(this::answer);
                 Relay relay = new Relay(server.uri(), connection -> faults(SEED * 41 + round * 100_003L + connection));

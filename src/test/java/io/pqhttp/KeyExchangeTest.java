@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.pqhttp.support.ClientTest;
-import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
@@ -103,7 +103,7 @@ class KeyExchangeTest extends ClientTest {
         assertThat(server.handshakes()).extracting("keyExchange").containsExactly(expected, expected);
     }
 
-    @EveryClient
+    @EveryTcpClient
     void tlsInfoDescribesTheHandshake(Flavor flavor) throws Exception {
         LocalServer server = server(flavor, ClientTest::ok);
         AtomicInteger hello = new AtomicInteger();
@@ -122,6 +122,7 @@ class KeyExchangeTest extends ClientTest {
         // The hello, change_cipher_spec, and Finished under SHA-256.
         assertThat(info.bytesSent()).isEqualTo(hello.get() + 6 + 58);
         assertThat(info.bytesReceived()).isBetween(2500L, relay.bytesToClient());
+        assertThat(info.signatureScheme()).contains("rsa_pss_rsae_sha256");
         assertThat(info.duration()).isPositive();
 
         client.get(server.uri()).bytes();

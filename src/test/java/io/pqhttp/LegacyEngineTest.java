@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
-import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.TestClient;
@@ -85,7 +85,7 @@ class LegacyEngineTest extends ClientTest {
         assertThat(server.accepted()).isOne();
     }
 
-    @EveryClient
+    @EveryTcpClient
     void bothEnginesCarryBulkDataSideBySide(Flavor flavor) throws Exception {
         LocalServer old = server(flavor, LocalServer.builder().preference(OF_2021), Call::echo);
         LocalServer today = server(flavor, Call::echo);

@@ -7,7 +7,7 @@ import io.pqhttp.internal.loop.Quarantine;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
-import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.TestClient;
@@ -161,7 +161,7 @@ class NetworkPathTest extends ClientTest {
         assertThatThrownBy(pending::text).isInstanceOf(IOException.class);
     }
 
-    @EveryClient
+    @EveryTcpClient
     void everythingWorksWhenBytesComeOneAtATime(Flavor flavor) throws Exception {
         Relay relay = closing(new Relay(server(flavor, Call::echo).uri(), number -> (toServer, piece, destination) -> {
             for (byte b : piece) {

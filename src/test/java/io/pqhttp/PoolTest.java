@@ -61,7 +61,7 @@ class PoolTest extends ClientTest {
             pending.bytes();
         }
         assertThat(gate.most).hasValue(4);
-        assertThat(server.accepted()).isEqualTo(flavor.isHttp2() ? 1 : 4);
+        assertThat(server.accepted()).isEqualTo(flavor.isMultiplexed() ? 1 : 4);
     }
 
     @EveryClient

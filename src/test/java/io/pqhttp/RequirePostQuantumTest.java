@@ -7,6 +7,7 @@ import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Call;
@@ -23,7 +24,7 @@ class RequirePostQuantumTest extends ClientTest {
         return server(flavor, LocalServer.builder().only(keyExchange), ClientTest::ok);
     }
 
-    @EveryClient
+    @EveryTcpClient
     void sendsNoByteOverAClassicalConnection(Flavor flavor) throws Exception {
         TestClient client = client(flavor, b -> b.requirePostQuantum(true));
         for (KeyExchange classical : List.of(KeyExchange.X25519, KeyExchange.TLS12_SECP256R1)) {

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.ClientHello;
 import io.pqhttp.support.ClientTest;
-import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
@@ -33,7 +33,7 @@ class ResumptionTest extends ClientTest {
             if (call instanceof Http2Call stream) {
                 stream.peer().goAway(stream.id());
             }
-            call.reply("ok", flavor.isHttp2() ? "X" : "Connection", "close");
+            call.reply("ok", flavor.isMultiplexed() ? "X" : "Connection", "close");
         });
     }
 
@@ -43,7 +43,7 @@ class ResumptionTest extends ClientTest {
         }
     }
 
-    @EveryClient
+    @EveryTcpClient
     void tls13ResumesWithAFreshHybridShareAndNoEarlyData(Flavor flavor) throws Exception {
         LocalServer server = ticketing(flavor, LocalServer.builder());
         Map<Integer, byte[]> hellos = new ConcurrentHashMap<>();
@@ -58,6 +58,7 @@ class ResumptionTest extends ClientTest {
         assertThat(server.handshakes()).extracting("keyExchange").containsOnly("X25519MLKEM768");
         TlsInfo last = client.handshakes().get(3);
         assertThat(last.resumed() && last.postQuantum()).isTrue();
+        assertThat(last.signatureScheme()).isEmpty();
         assertThat(last.peerCertificates()).containsExactly(Cert.certificates(Pki.SERVER.chain()));
         List<Map<Integer, ByteBuffer>> sent = hellos.values().stream()
                 .map(hello -> ClientHello.parse(hello).extensions())

@@ -110,7 +110,7 @@ class SdkTest extends ClientTest {
         assertThat(values(PqHttpMetric.HANDSHAKE_DURATION))
                 .containsExactly(values(PqHttpMetric.TLS_INFO).get(1).duration());
         assertThat(values(Http2Metric.REMOTE_STREAM_WINDOW_SIZE_IN_BYTES))
-                .isEqualTo(flavor.isHttp2() ? List.of(65_535, 65_535) : List.of());
+                .isEqualTo(flavor == Flavor.HTTP2 ? List.of(65_535, 65_535) : List.of());
         assertThat(logs.all()).contains("Connected to 127.0.0.1").doesNotContain("AWS4-HMAC");
     }
 

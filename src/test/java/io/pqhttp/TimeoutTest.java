@@ -58,7 +58,7 @@ class TimeoutTest extends ClientTest {
     @ParameterizedTest
     @EnumSource(
             value = Flavor.class,
-            names = {"ASYNC", "HTTP2"})
+            names = {"ASYNC", "HTTP2", "HTTP3"})
     void publisherThatStallsIsAWriteTimeout(Flavor flavor) {
         LocalServer server = server(flavor, Call::echo);
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.support.ClientTest;
-import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
 import io.pqhttp.support.Pending;
@@ -94,7 +94,7 @@ class TrustTest extends ClientTest {
                 .hasMessageContaining("certificate number 2 cannot be parsed");
     }
 
-    @EveryClient
+    @EveryTcpClient
     void trustManagerJudgesTheChainAndTheHostIsStillChecked(Flavor flavor) throws Exception {
         for (KeyExchange keyExchange : List.of(KeyExchange.X25519_MLKEM768, KeyExchange.TLS12_X25519)) {
             URI uri = server(flavor, LocalServer.builder().only(keyExchange), ClientTest::ok)

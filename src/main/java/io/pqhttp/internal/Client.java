@@ -1,11 +1,14 @@
 package io.pqhttp.internal;
 
+import io.pqhttp.internal.config.Http3Settings;
 import io.pqhttp.internal.config.Settings;
+import io.pqhttp.internal.connect.QuicConnector;
 import io.pqhttp.internal.connect.TcpConnector;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.Origin;
 import io.pqhttp.internal.loop.Threads;
 import io.pqhttp.internal.loop.Timer;
+import io.pqhttp.internal.pool.Connector;
 import io.pqhttp.internal.pool.Pool;
 import java.io.IOException;
 import java.net.URI;
@@ -33,7 +36,9 @@ public final class Client {
         Machinery(Settings settings) {
             threads = new Threads(settings.loops());
             connector = new TcpConnector(settings, threads);
-            pool = new Pool(settings.limits(), connector, threads);
+            Http3Settings http3 = settings.http3();
+            Connector first = http3 == null ? connector : new QuicConnector(settings, http3, threads, connector);
+            pool = new Pool(settings.limits(), first, threads);
         }
 
         void close(String reason) {

@@ -3,6 +3,7 @@ package io.pqhttp.fuzz;
 import io.pqhttp.internal.exchange.Origin;
 import io.pqhttp.internal.http1.ParseOutcome;
 import io.pqhttp.internal.http1.ResponseParser;
+import io.pqhttp.internal.http3.Http3Outcome;
 import io.pqhttp.internal.proxy.AmbientProxy;
 import io.pqhttp.internal.proxy.HostPatterns;
 import io.pqhttp.internal.tls.Pem;
@@ -11,6 +12,7 @@ import java.security.cert.CertificateException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 
 /** What Jazzer fuzzes. Each asserts more than that nothing is thrown. scripts/fuzz names one in -Dtarget. */
 public enum Target {
@@ -28,6 +30,16 @@ public enum Target {
             assertSplitsAgree(ResponseParser.Kind.CONNECT, input);
             String outcome = ParseOutcome.of(ResponseParser.Kind.CONNECT, input, 1, 1);
             require(outcome.startsWith("error") || outcome.matches("(?s).*\\}  (keep|close)( \\+\\d+)?"), outcome);
+        }
+    },
+    /** Likewise for the bytes of a QUIC stream, as a response and as a stream that the server opens. */
+    HTTP3 {
+        @Override
+        void check(byte[] input) {
+            IntFunction<String> outcome =
+                    step -> Http3Outcome.ofResponse(input, step) + Http3Outcome.ofServerStream(input, step);
+            String whole = outcome.apply(input.length + 1);
+            require(whole.equals(outcome.apply(1)) && whole.equals(outcome.apply(7)), whole);
         }
     },
     /** Whatever else a list holds, an entry of its own for a host covers that host. The proxy's URL is read too. */

@@ -30,8 +30,12 @@ final class Nginx implements AutoCloseable {
     private final Daemon daemon;
 
     Nginx(Path parent, String directives) throws IOException {
+        this(parent, Pki.SERVER, directives);
+    }
+
+    Nginx(Path parent, Cert leaf, String directives) throws IOException {
         directory = Files.createTempDirectory(parent, "nginx");
-        Files.writeString(directory.resolve("server.pem"), Cert.pem(Pki.SERVER.chain()) + Pki.SERVER.keyPem());
+        Files.writeString(directory.resolve("server.pem"), Cert.pem(leaf.chain()) + leaf.keyPem());
         String temporary = Stream.of("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
                 .map(kind -> kind + "_temp_path " + directory.resolve(kind) + ";")
                 .collect(Collectors.joining(" "));

@@ -1,6 +1,7 @@
 package io.pqhttp.support;
 
 import java.io.IOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -8,13 +9,15 @@ import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A loopback port that answers no SYN, because its backlog is full. */
+/** A loopback port that answers no datagram, and no SYN because its backlog is full. */
 public final class BlackHole implements AutoCloseable {
     private final ServerSocket listener;
+    private final DatagramSocket datagrams;
     private final List<Socket> filling = new ArrayList<>();
 
     public BlackHole(InetAddress address, int port) throws IOException {
         listener = new ServerSocket(port, 1, address);
+        datagrams = new DatagramSocket(listener.getLocalSocketAddress());
         try {
             while (true) {
                 Socket socket = new Socket();
@@ -36,5 +39,6 @@ public final class BlackHole implements AutoCloseable {
             socket.close();
         }
         listener.close();
+        datagrams.close();
     }
 }

@@ -4,10 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.PqClientBuilder;
 import io.pqhttp.PqRuntime;
+import io.pqhttp.child.QuicPanic;
 import io.pqhttp.testing.Call;
+import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.GoServer;
 import io.pqhttp.testing.Http2Peer;
 import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.Pki;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.DatagramSocket;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
@@ -15,8 +21,13 @@ import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
@@ -33,11 +44,16 @@ public abstract class ClientTest {
     protected Logs logs;
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+    private final Set<Integer> gateways = new HashSet<>();
     private Resources baseline;
 
     @BeforeAll
     static void takeOneTimeCosts() throws IOException {
         PqRuntime.libraryVersions();
+        // s2n-quic keeps a few bytes from its first connection.
+        try (DatagramSocket silent = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
+            QuicPanic.start(silent.getLocalPort()).close(0);
+        }
         // The JDK keeps a socket from its first use of one.
         SocketChannel.open().close();
     }
@@ -98,8 +114,26 @@ public abstract class ClientTest {
         if (flavor.isPlain()) {
             builder.plain();
         }
-        return closing(
-                flavor.isHttp2() ? builder.alpn("h2").start(Http2Peer.script(100, handler)) : builder.serve(handler));
+        LocalServer server = closing(
+                flavor.isMultiplexed()
+                        ? builder.alpn("h2").start(Http2Peer.script(100, handler))
+                        : builder.serve(handler));
+        if (flavor == Flavor.HTTP3 && gateways.add(server.port())) {
+            gateway(server, Pki.SERVER.chain());
+        }
+        return server;
+    }
+
+    /** Has quic-go take HTTP/3 on the same port, and pass each connection and request on to an HTTP/2 server. */
+    protected final GoServer gateway(LocalServer server, List<Cert> chain, String... flags) {
+        Assumptions.assumeTrue(System.getenv("PQHTTP_PEERS") != null, "HTTP/3 needs PQHTTP_PEERS");
+        String[] all = Stream.concat(Stream.of("-gateway=" + server.port()), Stream.of(flags))
+                .toArray(String[]::new);
+        try {
+            return closing(new GoServer(Peers.path("go-server"), chain, all));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     protected final LocalServer rawServer(Flavor flavor, LocalServer.Script script) {
@@ -110,9 +144,10 @@ public abstract class ClientTest {
         call.reply("ok");
     }
 
-    /** Takes TCP connections and never reads or writes. */
+    /** Takes TCP connections and datagrams, and never reads or writes. */
     protected final URI silentServer() throws IOException {
         ServerSocket socket = closing(new ServerSocket(0, 1000, InetAddress.getLoopbackAddress()));
+        closing(new DatagramSocket(socket.getLocalSocketAddress()));
         return URI.create("https://127.0.0.1:" + socket.getLocalPort());
     }
 

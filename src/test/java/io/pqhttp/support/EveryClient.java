@@ -5,10 +5,10 @@ import java.lang.annotation.RetentionPolicy;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Runs a test over TLS with the async client, the sync client and HTTP/2. */
+/** Runs a test over TLS with the async client, the sync client, HTTP/2 and HTTP/3. */
 @Retention(RetentionPolicy.RUNTIME)
 @ParameterizedTest
 @EnumSource(
         value = Flavor.class,
-        names = {"ASYNC", "SYNC", "HTTP2"})
+        names = {"ASYNC", "SYNC", "HTTP2", "HTTP3"})
 public @interface EveryClient {}

@@ -7,14 +7,16 @@ public enum Flavor {
     SYNC,
     SYNC_PLAIN,
     HTTP2,
-    HTTP2_PLAIN;
+    HTTP2_PLAIN,
+    /** Its server is quic-go, so it is skipped without PQHTTP_PEERS. */
+    HTTP3;
 
     public boolean isSync() {
         return this == SYNC || this == SYNC_PLAIN;
     }
 
-    public boolean isHttp2() {
-        return this == HTTP2 || this == HTTP2_PLAIN;
+    public boolean isMultiplexed() {
+        return this == HTTP2 || this == HTTP2_PLAIN || this == HTTP3;
     }
 
     public boolean isPlain() {

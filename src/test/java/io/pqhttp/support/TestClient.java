@@ -2,6 +2,7 @@ package io.pqhttp.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.Http3Mode;
 import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.PqClientBuilder;
 import io.pqhttp.PqHttpClient;
@@ -34,7 +35,10 @@ public final class TestClient implements AutoCloseable {
         PqClientBuilder<?> builder = flavor.isSync() ? PqHttpClient.builder() : PqAsyncHttpClient.builder();
         builder.trustedCertificates(Pki.ROOT_PEM)
                 .connectionListener(handshakes::add)
-                .protocol(flavor.isHttp2() ? Protocol.HTTP2 : null);
+                .protocol(flavor.isMultiplexed() ? Protocol.HTTP2 : null);
+        if (flavor == Flavor.HTTP3) {
+            ((PqAsyncHttpClient.Builder) builder).http3(Http3Mode.REQUIRED);
+        }
         configure.accept(builder);
         async = builder instanceof PqAsyncHttpClient.Builder b ? b.build() : null;
         sync = builder instanceof PqHttpClient.Builder b ? b.build() : null;

@@ -10,6 +10,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.KeyStore;
+import java.security.Provider;
 import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,6 +32,7 @@ import org.bouncycastle.asn1.x509.GeneralNames;
 import org.bouncycastle.asn1.x509.KeyUsage;
 import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
 import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.jce.provider.BouncyCastleProvider;
 import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.IPAddress;
@@ -70,6 +72,20 @@ public record Cert(X509Certificate certificate, KeyPair keys, Cert issuer) {
         }
     }
 
+    /** Such as ML-DSA-65, which JDK 17 does not have. */
+    public static KeyPair postQuantumKeys(String algorithm) {
+        try {
+            return KeyPairGenerator.getInstance(algorithm, Bouncy.PROVIDER).generateKeyPair();
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Slow to start, so made only when it is needed. */
+    private static final class Bouncy {
+        static final Provider PROVIDER = new BouncyCastleProvider();
+    }
+
     /** Itself and its issuers, without the root unless it is one. */
     public List<Cert> chain() {
         List<Cert> chain = new ArrayList<>(List.of(this));
@@ -77,6 +93,10 @@ public record Cert(X509Certificate certificate, KeyPair keys, Cert issuer) {
             chain.add(next);
         }
         return chain;
+    }
+
+    public Cert root() {
+        return issuer == null ? this : issuer.root();
     }
 
     public static X509Certificate[] certificates(List<Cert> chain) {
@@ -199,10 +219,12 @@ public record Cert(X509Certificate certificate, KeyPair keys, Cert issuer) {
                     boolean critical = !entry.getKey().equals(Extension.subjectAlternativeName);
                     builder.addExtension(entry.getKey(), critical, entry.getValue());
                 }
-                String algorithm = hash + (signer.getPublic().getAlgorithm().equals("RSA") ? "withRSA" : "withECDSA");
+                String kind = signer.getPublic().getAlgorithm();
+                JcaContentSignerBuilder signing = kind.startsWith("ML-DSA")
+                        ? new JcaContentSignerBuilder(kind).setProvider(Bouncy.PROVIDER)
+                        : new JcaContentSignerBuilder(hash + (kind.equals("RSA") ? "withRSA" : "withECDSA"));
                 X509Certificate made = new JcaX509CertificateConverter()
-                        .getCertificate(
-                                builder.build(new JcaContentSignerBuilder(algorithm).build(signer.getPrivate())));
+                        .getCertificate(builder.build(signing.build(signer.getPrivate())));
                 return new Cert(made, own, issuer);
             } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
                 throw new IllegalStateException(e);

@@ -13,14 +13,19 @@ public final class GoServer implements AutoCloseable {
     private final URI uri;
 
     public GoServer(Path program, String... flags) throws IOException {
+        this(program, Pki.SERVER.chain(), flags);
+    }
+
+    /** The first of {@code chain} has the key. */
+    public GoServer(Path program, List<Cert> chain, String... flags) throws IOException {
         Path identity = Files.createTempFile("go-server", ".pem");
         try {
-            Files.writeString(identity, Cert.pem(Pki.SERVER.chain()) + Pki.SERVER.keyPem());
+            Files.writeString(identity, Cert.pem(chain) + chain.get(0).keyPem());
             List<String> command = new ArrayList<>(List.of(program.toString(), "-cert", identity.toString()));
             command.addAll(List.of(flags));
-            process = new ProcessBuilder(command)
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
+            ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+            builder.environment().put("QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING", "true");
+            process = builder.start();
             uri = URI.create("https://localhost:"
                     + Integer.parseInt(process.inputReader().readLine()));
         } finally {

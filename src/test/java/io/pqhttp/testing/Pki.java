@@ -1,6 +1,9 @@
 package io.pqhttp.testing;
 
 import java.nio.file.Path;
+import java.security.KeyPair;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The certificates that most servers use: an RSA-2048 leaf and intermediate, under a root made for this JVM. */
 public final class Pki {
@@ -12,4 +15,14 @@ public final class Pki {
     public static final Path ROOT_PEM = Cert.bundle(ROOT);
 
     private Pki() {}
+
+    /** A leaf for loopback under an intermediate and a root of their own, each with keys from {@code keys}. */
+    public static Cert leafOf(Supplier<KeyPair> keys, String... otherHosts) {
+        Cert root = Cert.ca("pqhttp other root").keys(keys.get()).selfSigned();
+        Cert intermediate =
+                Cert.ca("pqhttp other intermediate").keys(keys.get()).issuedBy(root);
+        String[] hosts = Stream.concat(Stream.of("localhost", "127.0.0.1"), Stream.of(otherHosts))
+                .toArray(String[]::new);
+        return Cert.leaf(hosts).keys(keys.get()).issuedBy(intermediate);
+    }
 }

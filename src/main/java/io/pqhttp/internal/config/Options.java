@@ -5,6 +5,7 @@ import io.pqhttp.ConnectionHealthConfiguration;
 import io.pqhttp.ConnectionListener;
 import io.pqhttp.DnsResolver;
 import io.pqhttp.Http2Configuration;
+import io.pqhttp.Http3Mode;
 import io.pqhttp.KeyExchange;
 import io.pqhttp.ProxyConfiguration;
 import io.pqhttp.TcpKeepAliveConfiguration;
@@ -47,6 +48,11 @@ public final class Options {
     public @Nullable ConnectionHealthConfiguration connectionHealthConfiguration;
     public @Nullable Http2Configuration http2Configuration;
     public @Nullable Integer maxHttp2Streams;
+    public @Nullable Http3Mode http3;
+
+    public boolean usesHttp3() {
+        return http3 != null && http3 != Http3Mode.DISABLED;
+    }
 
     public <T> void set(SdkHttpConfigurationOption<T> key, @Nullable T value) {
         if (value == null) {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A client's settings, checked and with every default filled in.
  *
  * @param http2 null for HTTP/1.1
+ * @param http3 null for TCP alone
  * @param readSize the most that is read ahead of a response's reader
  */
 public record Settings(
@@ -16,6 +17,7 @@ public record Settings(
         Timeouts timeouts,
         TlsSettings tls,
         @Nullable Http2Settings http2,
+        @Nullable Http3Settings http3,
         @Nullable Proxy proxy,
         @Nullable DnsResolver resolver,
         @Nullable InetAddress localAddress,

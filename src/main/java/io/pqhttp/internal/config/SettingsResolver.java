@@ -17,6 +17,7 @@ import static software.amazon.awssdk.http.SdkHttpConfigurationOption.WRITE_TIMEO
 import io.pqhttp.ChannelOption;
 import io.pqhttp.ConnectionHealthConfiguration;
 import io.pqhttp.Http2Configuration;
+import io.pqhttp.Http3Mode;
 import io.pqhttp.ProxyConfiguration;
 import io.pqhttp.internal.jni.Scratch;
 import io.pqhttp.internal.loop.Clock;
@@ -54,7 +55,9 @@ public final class SettingsResolver {
         long readAhead = readBuffer == null
                 ? DEFAULT_STREAM_WINDOW
                 : Checks.inRange("readBufferSizeInBytes", readBuffer, 1, Long.MAX_VALUE);
-        Http2Settings http2 = http2(sync, (int) Math.min(readAhead, Integer.MAX_VALUE));
+        int window = (int) Math.min(readAhead, Integer.MAX_VALUE);
+        Http2Settings http2 = http2(sync, window);
+        Http3Settings http3 = options.usesHttp3() ? http3(window) : null;
         ProxyConfiguration proxyConfiguration = options.proxyConfiguration;
         Proxy proxy = Proxy.of(
                 proxyConfiguration == null ? ProxyConfiguration.builder().build() : proxyConfiguration);
@@ -73,6 +76,7 @@ public final class SettingsResolver {
                 timeouts,
                 tls,
                 http2,
+                http3,
                 proxy,
                 options.dnsResolver,
                 options.localAddress,
@@ -129,12 +133,27 @@ public final class SettingsResolver {
         if (!wanted && options.http2Configuration == null && options.maxHttp2Streams == null) {
             return null;
         }
+        Http2Settings settings = streams(defaultWindow);
+        return wanted ? settings : null;
+    }
+
+    private Http3Settings http3(int defaultWindow) {
+        String mode = "http3(" + options.http3 + ")";
+        boolean required = options.http3 == Http3Mode.REQUIRED;
+        ProxyConfiguration proxy = options.proxyConfiguration;
+        Checks.notBoth(
+                proxy != null && Proxy.of(proxy) != null, mode, "proxyConfiguration, since QUIC cannot use a proxy");
+        Checks.notBoth(required && options.tcpKeepAliveConfiguration != null, mode, "tcpKeepAliveConfiguration");
+        return new Http3Settings(required, streams(defaultWindow));
+    }
+
+    private Http2Settings streams(int defaultWindow) {
         Http2Configuration given = options.http2Configuration;
         given = given == null ? Http2Configuration.builder().build() : given;
         long streams = options.maxHttp2Streams == null
                 ? MAX_STREAMS
                 : Checks.atLeast("maxHttp2Streams", options.maxHttp2Streams, 1);
-        Http2Settings settings = new Http2Settings(
+        return new Http2Settings(
                 layers.get(PROTOCOL_NEGOTIATION) == ProtocolNegotiation.ALPN,
                 Checks.inRange("maxStreams", Objects.requireNonNullElse(given.maxStreams(), streams), 1, MAX_STREAMS),
                 Checks.atLeast(
@@ -142,7 +161,6 @@ public final class SettingsResolver {
                 Checks.timeout(
                         "healthCheckPingPeriod",
                         Objects.requireNonNullElse(given.healthCheckPingPeriod(), DEFAULT_PING_PERIOD)));
-        return wanted ? settings : null;
     }
 
     /** Half the cores, since each request also costs the SDK more on its own threads than it costs here. */

@@ -77,6 +77,11 @@ public final class SocketOptions {
         return (int) Checks.inRange(name + ", in seconds,", duration.toSeconds(), 1, MAX_KEEP_SECONDS);
     }
 
+    /** The send buffer, the receive buffer and the traffic class. */
+    public List<Integer> forUdp() {
+        return List.of(values[SEND_BUFFER], values[RECEIVE_BUFFER], values[TRAFFIC_CLASS]);
+    }
+
     /** Not to be changed. */
     public int[] values() {
         return values;

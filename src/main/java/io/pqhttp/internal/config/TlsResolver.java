@@ -10,6 +10,7 @@ import io.pqhttp.internal.Log;
 import io.pqhttp.internal.Text;
 import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.Offer;
+import io.pqhttp.internal.jni.QuicLibrary;
 import io.pqhttp.internal.proxy.HostPatterns;
 import io.pqhttp.internal.tls.Identities;
 import io.pqhttp.internal.tls.Offers;
@@ -60,9 +61,28 @@ final class TlsResolver {
                 "A client certificate, from tlsKeyManagersProvider or javax.net.ssl.keyStore,",
                 source + ", whose legacy engine cannot send one");
         PostQuantumPolicy policy = new PostQuantumPolicy(mode, exemptHosts());
+        if (options.usesHttp3()) {
+            refuseWhatQuicLacks(offer, identities);
+            QuicLibrary.require();
+        }
         offer.engine().require();
         boolean resumption = !Boolean.FALSE.equals(options.sessionResumptionEnabled);
-        return new TlsSettings(offer, policy, resumption, trust(), identities, options.connectionListener);
+        Trust trust = Offers.isCnsa2(offer) ? trust().onlyMlDsa87() : trust();
+        return new TlsSettings(offer, policy, resumption, trust, identities, options.connectionListener);
+    }
+
+    private void refuseWhatQuicLacks(Offer offer, @Nullable Identities identities) {
+        String http3 = "http3(" + options.http3 + ")";
+        Checks.notBoth(offer.engine() == Engine.LEGACY, http3, source + ", whose legacy engine has no QUIC");
+        Checks.notBoth(offer.maxVersion() < 13, http3, source + ", which is for TLS 1.2 only");
+        Checks.notBoth(
+                identities != null,
+                http3,
+                "a client certificate, from tlsKeyManagersProvider or javax.net.ssl.keyStore, which HTTP/3 cannot send");
+        Checks.notBoth(
+                Boolean.TRUE.equals(options.sessionResumptionEnabled),
+                http3,
+                "sessionResumptionEnabled(true), since HTTP/3 resumes no session");
     }
 
     private Offer offer() {

@@ -9,19 +9,16 @@ import io.pqhttp.internal.loop.Clock;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * From a host name to a TCP connection. An address that is slow gets company, and the first to connect wins (RFC 8305).
  */
 final class Dial implements Step {
-    private static final long HEAD_START = 250 * Clock.MILLISECOND;
+    static final long HEAD_START = 250 * Clock.MILLISECOND;
 
     private record Attempt(InetAddress address, Channel channel, long deadline) {}
 
@@ -30,8 +27,7 @@ final class Dial implements Step {
     private final String description;
     private final Settings settings;
     private final Addresses addresses;
-    private final CompletableFuture<InetAddress[]> lookup;
-    private final long lookupDeadline;
+    private final Lookup lookup;
     private final List<Attempt> attempts = new ArrayList<>(2);
     private final List<String> failures = new ArrayList<>();
     private @Nullable Iterator<InetAddress> untried;
@@ -43,17 +39,14 @@ final class Dial implements Step {
         this.description = description;
         this.settings = settings;
         this.addresses = addresses;
-        lookup = opening.signalOn(addresses.resolve(target.host()));
-        lookupDeadline = Clock.after(Clock.now(), settings.limits().acquisitionTimeout());
+        lookup = new Lookup(opening, target.host(), settings, addresses);
     }
 
     @Override
     public boolean advance(long now) throws IOException {
+        untried = untried != null ? untried : lookup.poll(now);
         if (untried == null) {
-            if (!lookup.isDone()) {
-                return awaitLookup(now);
-            }
-            untried = addresses.order(found(), now).iterator();
+            return false;
         }
         while (!finishOne(now)) {
             if (!untried.hasNext() && attempts.isEmpty()) {
@@ -65,25 +58,6 @@ final class Dial implements Step {
             start(untried.next(), now);
         }
         return true;
-    }
-
-    private boolean awaitLookup(long now) throws UnknownHostException {
-        if (now >= lookupDeadline) {
-            throw new UnknownHostException(target.host() + ": the lookup took more than "
-                    + Clock.describe(settings.limits().acquisitionTimeout()) + " (connectionAcquisitionTimeout)");
-        }
-        return false;
-    }
-
-    private InetAddress[] found() throws IOException {
-        try {
-            return lookup.join();
-        } catch (CompletionException e) {
-            // The lookup is shared, and each request adds to the exception that it gets.
-            Throwable cause = e.getCause() == null ? e : e.getCause();
-            String reason = cause instanceof UnknownHostException ? cause.getMessage() : target.host() + ": " + cause;
-            throw (IOException) new UnknownHostException(reason).initCause(cause);
-        }
     }
 
     private void start(InetAddress address, long now) {
@@ -146,7 +120,7 @@ final class Dial implements Step {
     @Override
     public long deadline() {
         if (untried == null) {
-            return lookupDeadline;
+            return lookup.deadline();
         }
         return Math.min(
                 untried.hasNext() ? nextStart : Clock.NEVER, attempts.get(0).deadline());

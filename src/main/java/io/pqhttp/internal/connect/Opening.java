@@ -243,7 +243,7 @@ final class Opening extends Actor {
         if (connector.fallback() != null) {
             connector.engines().remember(origin, profile == connector.fallback() && agreed.postQuantum(), Clock.now());
         }
-        connector.admit(origin, profile, agreed);
+        connector.admit(origin, agreed);
         handshake.keepTickets();
         info = agreed;
         stage = Stage.READY;
@@ -281,18 +281,6 @@ final class Opening extends Actor {
         }
     }
 
-    /** For steps: has this opening signalled when {@code future} completes. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    <T extends CompletableFuture<?>> T signalOn(T future) {
-        if (!future.isDone()) {
-            future.handle((result, failure) -> {
-                signal();
-                return null;
-            });
-        }
-        return future;
-    }
-
     Executor workers() {
         return connector.workers();
     }
@@ -302,7 +290,7 @@ final class Opening extends Actor {
     }
 
     void discard(Channel channel) {
-        loop.route(channel, null);
+        loop.route(channel.fd(), null);
         channel.close(false);
     }
 

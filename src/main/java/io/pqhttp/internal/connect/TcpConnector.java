@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens HTTP/1.1 and HTTP/2 connections over TCP, and holds what its {@link Opening}s share. Safe for any thread. */
 public final class TcpConnector implements Connector {
     /** RFC 9113 section 6.5.2 advises servers to allow no fewer. */
-    private static final int USUAL_STREAMS = 100;
+    static final int USUAL_STREAMS = 100;
 
     private final Settings settings;
     private final Threads threads;
@@ -75,8 +75,8 @@ public final class TcpConnector implements Connector {
     }
 
     /** Throws unless the handshake meets every policy. */
-    void admit(Origin origin, Profile profile, TlsInfo info) throws IOException {
-        String pinned = profile.offer().keyExchange();
+    void admit(Origin origin, TlsInfo info) throws IOException {
+        String pinned = settings.tls().offer().keyExchange();
         try {
             if (pinned != null && !pinned.equals(info.keyExchange())) {
                 throw new SSLException(
@@ -106,7 +106,7 @@ public final class TcpConnector implements Connector {
         }
     }
 
-    private void announce(TlsInfo info) {
+    void announce(TlsInfo info) {
         if (Log.isDebugEnabled()) {
             Log.debug(() -> "Connected to " + info + " in " + info.duration().toMillis() + " ms");
         }

@@ -66,7 +66,7 @@ public final class Http1Connection extends Actor implements Connection, Exchange
     /** Takes over the link, and gives the pool the connection. Call it on the link's loop. */
     public static void open(Link link, Route route, Slots slots, Settings settings) {
         Http1Connection connection = new Http1Connection(link, route, slots, settings);
-        link.loop().route(link.channel(), connection);
+        link.loop().route(link.channel().fd(), connection);
         slots.opened(connection, 1);
         connection.run();
     }

@@ -140,8 +140,8 @@ public final class Channel {
     }
 
     public Agreement agreement() {
-        String[] lines = Bytes.text(Native.tlsSummary(handle())).split("\n", 5);
-        return new Agreement(Integer.parseInt(lines[0]), lines[1].equals("1"), lines[2], lines[3], lines[4]);
+        String[] lines = Bytes.text(Native.tlsSummary(handle())).split("\n", 6);
+        return new Agreement(Integer.parseInt(lines[0]), lines[1].equals("1"), lines[2], lines[3], lines[4], lines[5]);
     }
 
     /** Passes on the tickets that have come, and later ones. Each is a lifetime in seconds, then the session. */

@@ -12,6 +12,8 @@ public enum Engine {
     CURRENT,
     LEGACY;
 
+    static final String CORE = "libpqhttp.so";
+
     private static final String CPU_PROPERTY = "pqhttp.cpu";
 
     private volatile long handle;
@@ -71,19 +73,7 @@ public enum Engine {
 
     private static long loadCore() throws IOException {
         boolean portable = portable();
-        try {
-            // JNI_OnLoad finds the class by the file's name, which keeps working when the package is relocated.
-            Unpacker.load("libpqhttp.so", Native.class.getName() + ".so", path -> {
-                System.load(path);
-                return 0;
-            });
-        } catch (IllegalCallerException e) {
-            String module = Engine.class.getModule().getName();
-            throw new IOException(
-                    "native access is denied; run java with --enable-native-access="
-                            + (module == null ? "ALL-UNNAMED" : module),
-                    e);
-        }
+        Unpacker.loadNatives(CORE, Native.class);
         return start(null, portable);
     }
 
@@ -97,7 +87,7 @@ public enum Engine {
         return NativeException.requireMade(Native.engineLoad(Bytes.orNull(path), portable, reason), reason);
     }
 
-    private static boolean portable() {
+    static boolean portable() {
         String cpu = System.getProperty(CPU_PROPERTY, "auto");
         if (!cpu.equals("auto") && !cpu.equals("portable")) {
             throw new IllegalArgumentException("-D" + CPU_PROPERTY + " must be auto or portable, not " + cpu);

@@ -46,6 +46,8 @@ final class Native {
 
     static native int pollerWatch(long poller, long channel, int interest, boolean known);
 
+    static native void pollerWatchInput(long poller, int fd, String[] failure);
+
     static native int pollerWait(long poller, ByteBuffer events, int timeoutMillis);
 
     static native void pollerWake(long poller);
@@ -127,4 +129,10 @@ final class Native {
     static native int h2Send(long session, ByteBuffer output, int size);
 
     static native byte @Nullable [] h2TakeLog(long session);
+
+    static native byte @Nullable [] huffmanDecode(byte[] input);
+
+    static native byte @Nullable [] mlKemGenerate(int level, String[] failure);
+
+    static native byte @Nullable [] mlKemDecapsulate(int level, byte[] secretKey, byte[] ciphertext, String[] failure);
 }

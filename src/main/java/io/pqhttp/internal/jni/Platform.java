@@ -12,7 +12,16 @@ public final class Platform {
 
     private Platform() {}
 
+    /** Whether this jar has the runtime for this machine. */
+    public static boolean hasLibrary() {
+        return Unpacker.find(Engine.CORE) != null;
+    }
+
     private static String detect() {
+        String forced = System.getProperty("pqhttp.platform");
+        if (forced != null) {
+            return forced;
+        }
         String os = System.getProperty("os.name", "").toLowerCase(Locale.ROOT).replace(" ", "");
         String arch = System.getProperty("os.arch", "");
         String name = os + "-" + (arch.equals("amd64") ? "x86_64" : arch);

@@ -24,10 +24,23 @@ public final class Poller implements AutoCloseable {
 
     /** The caller owns the channel. A hang-up is reported whatever the interest. */
     public synchronized void watch(Channel channel, int interest, boolean known) throws NativeException {
+        channel.check(Native.pollerWatch(handle(), channel.handle(), interest, known));
+    }
+
+    /** For a descriptor that is not a channel's, and that the caller owns. */
+    public synchronized void watchInput(int fd) throws NativeException {
+        String[] failure = new String[1];
+        Native.pollerWatchInput(handle(), fd, failure);
+        if (failure[0] != null) {
+            throw new NativeException(Status.SYSTEM, Bytes.of(failure[0]));
+        }
+    }
+
+    private long handle() throws NativeException {
         if (handle == 0) {
             throw new NativeException(Status.SYSTEM, Bytes.of("the event loop has ended"));
         }
-        channel.check(Native.pollerWatch(handle, channel.handle(), interest, known));
+        return handle;
     }
 
     /** Returns the number of events. A negative timeout waits for ever. */

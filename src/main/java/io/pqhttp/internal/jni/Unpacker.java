@@ -12,8 +12,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Gets a library out of the jar for as long as it takes to load it, in a directory that only this user can enter. */
 final class Unpacker {
@@ -26,30 +28,46 @@ final class Unpacker {
 
     private Unpacker() {}
 
-    /** Tries each directory in turn, since one may be missing, read-only or mounted noexec. */
+    /** JNI_OnLoad finds the class by the file's name, which keeps working when the package is relocated. */
+    static void loadNatives(String library, Class<?> natives) throws IOException {
+        try {
+            load(library, natives.getName() + ".so", path -> {
+                System.load(path);
+                return 0;
+            });
+        } catch (IllegalCallerException e) {
+            String module = Objects.requireNonNullElse(natives.getModule().getName(), "ALL-UNNAMED");
+            throw new IOException("native access is denied; run java with --enable-native-access=" + module, e);
+        }
+    }
+
+    static @Nullable URL find(String library) {
+        return Unpacker.class.getResource("/META-INF/native/pqhttp/" + Platform.NAME + "/" + library);
+    }
+
+    /** Tries each directory in turn, since one may be missing, read-only, mounted noexec or open to others. */
     static long load(String library, String fileName, Loader loader) throws IOException {
-        URL resource = Unpacker.class.getResource("/META-INF/native/pqhttp/" + Platform.NAME + "/" + library);
+        URL resource = find(library);
         if (resource == null) {
             throw new IOException("this jar has no " + library + " for " + Platform.NAME);
         }
         StringBuilder failures = new StringBuilder();
-        for (String parent : directories()) {
+        String chosen = System.getProperty(DIRECTORY_PROPERTY);
+        for (String parent : chosen != null ? List.of(chosen) : usualDirectories()) {
             try {
-                return loadFrom(Path.of(parent), resource, fileName, loader);
+                // One that the operator has chosen may be open to all, as a container's volumes are.
+                Path directory = chosen != null ? Path.of(parent) : SafeDirectory.require(Path.of(parent));
+                return loadFrom(directory, resource, fileName, loader);
             } catch (IOException | UnsatisfiedLinkError | InvalidPathException e) {
                 failures.append(parent).append(": ").append(e).append("; ");
             }
         }
         throw new IOException(library + " could not be loaded from " + failures + "set -D" + DIRECTORY_PROPERTY
-                + " to a directory that is writable and not mounted noexec");
+                + " to a directory that is writable, not mounted noexec, and safe from other users");
     }
 
-    private static List<String> directories() {
-        String chosen = System.getProperty(DIRECTORY_PROPERTY);
-        return chosen != null
-                ? List.of(chosen)
-                : List.of(
-                        System.getProperty("java.io.tmpdir"), "/dev/shm", "/var/tmp", System.getProperty("user.home"));
+    private static List<String> usualDirectories() {
+        return List.of(System.getProperty("java.io.tmpdir"), "/dev/shm", "/var/tmp", System.getProperty("user.home"));
     }
 
     private static long loadFrom(Path parent, URL resource, String fileName, Loader loader) throws IOException {

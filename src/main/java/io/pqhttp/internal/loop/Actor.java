@@ -1,5 +1,6 @@
 package io.pqhttp.internal.loop;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -43,6 +44,18 @@ public abstract class Actor implements Runnable {
         if (post(ATTENTION)) {
             home().execute(this);
         }
+    }
+
+    /** Has this actor signalled when {@code future} completes. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public final <T extends CompletableFuture<?>> T signalOn(T future) {
+        if (!future.isDone()) {
+            future.handle((result, failure) -> {
+                signal();
+                return null;
+            });
+        }
+        return future;
     }
 
     /** Returns whether the loop, which calls this, is now the owner. */

@@ -59,8 +59,14 @@ public final class EventLoop implements Executor {
 
     /** Starts to report a new channel to {@code actor}. */
     public void watch(Channel channel, Actor actor) throws NativeException {
-        route(channel, actor);
+        route(channel.fd(), actor);
         poller.watch(channel, Poller.READABLE | Poller.WRITABLE, false);
+    }
+
+    /** The same for any other descriptor, of which only input is reported. */
+    public void watchInput(int fd, Actor actor) throws NativeException {
+        route(fd, actor);
+        poller.watchInput(fd);
     }
 
     /** Changes what is reported of a watched channel, beside a hang-up. */
@@ -68,13 +74,13 @@ public final class EventLoop implements Executor {
         poller.watch(channel, interest, true);
     }
 
-    /** Reports a watched channel to another actor, or to none. That must come before the channel is closed. */
-    public synchronized void route(Channel channel, @Nullable Actor actor) {
+    /** Reports a watched descriptor to another actor, or to none. That must come before it is closed. */
+    public synchronized void route(int fd, @Nullable Actor actor) {
         @Nullable Actor[] table = watchers;
-        if (channel.fd() >= table.length) {
-            table = Arrays.copyOf(table, channel.fd() * 2 + 1);
+        if (fd >= table.length) {
+            table = Arrays.copyOf(table, fd * 2 + 1);
         }
-        table[channel.fd()] = actor;
+        table[fd] = actor;
         watchers = table;
     }
 

@@ -90,7 +90,7 @@ public final class Link {
             return;
         }
         closed = true;
-        loop.route(channel, null);
+        loop.route(channel.fd(), null);
         long blinding = channel.blindingNanos();
         if (blinding > 0) {
             quarantine.hold(channel, blinding, loop);

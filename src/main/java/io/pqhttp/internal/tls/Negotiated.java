@@ -70,6 +70,11 @@ public final class Negotiated implements TlsInfo {
     }
 
     @Override
+    public Optional<String> signatureScheme() {
+        return agreement.signature().isEmpty() ? Optional.empty() : Optional.of(agreement.signature());
+    }
+
+    @Override
     public boolean resumed() {
         return agreement.resumed();
     }

@@ -8,6 +8,7 @@ import io.pqhttp.internal.jni.Offer;
 /** The s2n policy behind each public constant. Those of today are the ones that aws-crt-java 0.50 uses. */
 public final class Offers {
     private static final String TODAY = "AWS-CRT-SDK-TLSv1.2-2025-PQ";
+    private static final String CNSA_2 = "cnsa_2";
     private static final String ALL_LEGACY = "PQ-TLS-1-0-2021-05-26";
 
     private Offers() {}
@@ -15,6 +16,7 @@ public final class Offers {
     public static Offer of(TlsCipherPreference preference) {
         return switch (preference) {
             case TLS_CIPHER_PQ_DEFAULT -> new Offer(Engine.CURRENT, TODAY, null, 12, 13, true);
+            case TLS_CIPHER_PREF_CNSA_2 -> new Offer(Engine.CURRENT, CNSA_2, null, 13, 13, true);
             case TLS_CIPHER_SYSTEM_DEFAULT -> current("AWS-CRT-SDK-TLSv1.0-2025-PQ");
             case TLS_CIPHER_PREF_PQ_TLSv1_2_2023 -> current("AWS-CRT-SDK-TLSv1.2-2023-PQ");
             case TLS_CIPHER_PREF_TLSv1_2_2025 -> current("AWS-CRT-SDK-TLSv1.2-2025");
@@ -40,7 +42,11 @@ public final class Offers {
         if (offer.keyExchange() != null) {
             return KeyExchanges.isPostQuantum(offer.keyExchange());
         }
-        return offer.policy().contains("PQ");
+        return offer.policy().contains("PQ") || isCnsa2(offer);
+    }
+
+    public static boolean isCnsa2(Offer offer) {
+        return offer.policy().equals(CNSA_2);
     }
 
     private static Offer current(String policy) {

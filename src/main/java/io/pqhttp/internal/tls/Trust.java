@@ -1,6 +1,7 @@
 package io.pqhttp.internal.tls;
 
 import io.pqhttp.internal.Recent;
+import io.pqhttp.internal.Text;
 import io.pqhttp.internal.dns.IpLiteral;
 import io.pqhttp.internal.exchange.Origin;
 import io.pqhttp.internal.jni.Agreement;
@@ -28,6 +29,11 @@ public abstract class Trust {
     /** The SDK's TRUST_ALL_CERTIFICATES. */
     public static Trust everyone() {
         return new Everyone();
+    }
+
+    /** Also holds the chain to CNSA 2.0. s2n's policy would, but the verdict is not s2n's. */
+    public final Trust onlyMlDsa87() {
+        return new OnlyMlDsa87(this);
     }
 
     /** {@code chain} is a list of DER certificates, the leaf first. */
@@ -107,6 +113,39 @@ public abstract class Trust {
         @Override
         public boolean mayBlock() {
             return true;
+        }
+    }
+
+    private static final class OnlyMlDsa87 extends Trust {
+        private static final String OID = "2.16.840.1.101.3.4.3.19";
+
+        private final Trust rest;
+
+        OnlyMlDsa87(Trust rest) {
+            this.rest = rest;
+        }
+
+        /** Each issuer's key made one of these signatures, and the leaf's signs the handshake. */
+        @Override
+        public Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException {
+            for (X509Certificate certificate : Peer.parse(chain)) {
+                if (!certificate.getSigAlgOID().equals(OID)) {
+                    throw new CertificateException("TLS_CIPHER_PREF_CNSA_2 allows only ML-DSA-87, but the certificate "
+                            + Text.quote(certificate.getSubjectX500Principal().getName()) + " is signed with "
+                            + certificate.getSigAlgName());
+                }
+            }
+            return rest.verify(chain, origin, sofar);
+        }
+
+        @Override
+        public boolean mayBlock() {
+            return rest.mayBlock();
+        }
+
+        @Override
+        public void close() {
+            rest.close();
         }
     }
 

@@ -1,20 +1,17 @@
-package io.pqhttp.internal.http2;
+package io.pqhttp.internal.multiplex;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.internal.exchange.Origin;
-import io.pqhttp.internal.jni.Http2Session;
-import io.pqhttp.support.ClientTest;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-class PingerTest extends ClientTest {
+class PingerTest {
     @Test
     void uploadThatStillDrainsIsNotTakenForADeadConnection() throws Exception {
         AtomicInteger backlog = new AtomicInteger(900_000);
-        Pinger pinger =
-                new Pinger(closing(new Http2Session(1000, 1000)), Origin.of("https", "host", -1), 10, backlog::get);
+        Pinger pinger = new Pinger(() -> {}, Origin.of("https", "host", -1), 10, backlog::get);
         for (long now = 10; now <= 50; now += 10) {
             backlog.addAndGet(-100_000);
             assertThat(pinger.check(now)).isEqualTo(now + 10);

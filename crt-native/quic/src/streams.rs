@@ -1,0 +1,142 @@
+//! A connection's open streams, by id.
+
+use crate::facts::Shared;
+use crate::status::{Outcome, Stop};
+use bytes::{Buf, Bytes};
+use s2n_quic::application;
+use s2n_quic::stream::{ReceiveStream, SendStream};
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::task::{Context, Poll, Wake, Waker};
+
+struct Alarm {
+    id: u64,
+    facts: Shared,
+}
+
+impl Wake for Alarm {
+    fn wake(self: Arc<Self>) {
+        self.facts.get().woken.push(self.id);
+    }
+}
+
+pub struct Stream {
+    waker: Waker,
+    receiver: Option<ReceiveStream>,
+    unread: Bytes,
+    sender: Option<SendStream>,
+    /// What s2n-quic has had no room for yet.
+    unsent: VecDeque<Bytes>,
+    written: u64,
+    has_last: bool,
+}
+
+impl Stream {
+    /// What comes before an end or a failure is returned first.
+    pub fn read(&mut self, space: &mut [u8]) -> Outcome {
+        let mut size = 0;
+        while size < space.len() {
+            if self.unread.is_empty() {
+                match self.next_chunk() {
+                    Ok(chunk) => self.unread = chunk,
+                    Err(stop) if size == 0 => return Err(stop),
+                    Err(Stop::Blocked) => break,
+                    Err(_) => {
+                        self.waker.wake_by_ref();
+                        break;
+                    }
+                }
+            }
+            let count = self.unread.len().min(space.len() - size);
+            self.unread.copy_to_slice(&mut space[size..size + count]);
+            size += count;
+        }
+        Ok(size as i64)
+    }
+
+    fn next_chunk(&mut self) -> Outcome<Bytes> {
+        let receiver = self.receiver.as_mut().ok_or(Stop::End)?;
+        match receiver.poll_receive(&mut Context::from_waker(&self.waker)) {
+            Poll::Ready(chunk) => chunk?.ok_or(Stop::End),
+            Poll::Pending => Err(Stop::Blocked),
+        }
+    }
+
+    /// Takes all of `data`.
+    pub fn write(&mut self, data: &[u8], last: bool) -> Outcome<()> {
+        self.unsent.push_back(Bytes::copy_from_slice(data));
+        self.written += data.len() as u64;
+        self.has_last = last;
+        self.flush()
+    }
+
+    fn flush(&mut self) -> Outcome<()> {
+        let Some(sender) = self.sender.as_mut() else {
+            return Ok(());
+        };
+        let context = &mut Context::from_waker(&self.waker);
+        while let Some(chunk) = self.unsent.front_mut() {
+            if sender.poll_send(chunk, context)?.is_pending() {
+                return Ok(());
+            }
+            self.unsent.pop_front();
+        }
+        if self.has_last {
+            sender.finish()?;
+        } else {
+            // Only to hear of STOP_SENDING.
+            let _ = sender.poll_send_ready(context)?;
+        }
+        Ok(())
+    }
+}
+
+pub struct Streams {
+    open: BTreeMap<u64, Stream>,
+    facts: Shared,
+}
+
+impl Streams {
+    pub fn new(facts: Shared) -> Streams {
+        Streams { open: BTreeMap::new(), facts }
+    }
+
+    pub fn add(&mut self, id: u64, receiver: Option<ReceiveStream>, sender: Option<SendStream>) -> i64 {
+        let facts = self.facts.clone();
+        facts.get().sent.insert(id, 0);
+        let stream = Stream {
+            waker: Arc::new(Alarm { id, facts }).into(),
+            receiver,
+            unread: Bytes::new(),
+            sender,
+            unsent: VecDeque::new(),
+            written: 0,
+            has_last: false,
+        };
+        self.open.insert(id, stream);
+        id as i64
+    }
+
+    pub fn get(&mut self, id: i64) -> Outcome<&mut Stream> {
+        let found = self.open.get_mut(&(id as u64));
+        found.ok_or_else(|| Stop::broken("no such stream"))
+    }
+
+    /// How much that was written has never been sent, for flow or congestion control.
+    pub fn backlog(&mut self, id: i64) -> Outcome {
+        let stream = self.get(id)?;
+        stream.flush()?;
+        let written = stream.written;
+        Ok((written - self.facts.get().sent[&(id as u64)]) as i64)
+    }
+
+    /// With a code, resets what is unfinished. Without one, what was written still goes out, and as the whole.
+    pub fn remove(&mut self, id: i64, code: Option<application::Error>) {
+        self.facts.get().sent.remove(&(id as u64));
+        if let (Some(stream), Some(code)) = (self.open.remove(&(id as u64)), code) {
+            // Either fails only on a half that is over.
+            let _ = stream.sender.map(|mut half| half.reset(code));
+            let _ = stream.receiver.map(|mut half| half.stop_sending(code));
+        }
+    }
+}

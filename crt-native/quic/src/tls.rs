@@ -1,0 +1,96 @@
+//! The TLS configuration of one connection. As over TCP, s2n proves that the server holds its certificate's key, and
+//! whether that certificate is trusted is decided outside, before any request byte.
+
+use crate::facts::Shared;
+use crate::status::{Outcome, Stop};
+use s2n_quic::provider::tls::s2n_tls::Client;
+use s2n_tls::callbacks::{CertValidationCallbackSync, CertValidationInfo, ConnectionFuture};
+use s2n_tls::{config, connection::Connection, enums::ClientAuthType, error::Error};
+use s2n_tls_sys::{s2n_config, s2n_connection};
+use std::ffi::{c_char, c_void, CStr};
+use std::pin::Pin;
+
+type Give = extern "C" fn(*mut c_void, *const u8, usize);
+
+#[allow(improper_ctypes)]
+extern "C" {
+    fn pq_quic_dispatch(portable: bool);
+    fn pq_quic_narrow(config: *mut s2n_config, policy: *const c_char, key_exchange: *const c_char) -> *mut c_void;
+    fn pq_quic_prepare(conn: *mut s2n_connection);
+    fn pq_quic_describe(conn: *mut s2n_connection, give: Give, context: *mut c_void) -> bool;
+}
+
+pub fn init(portable: bool) {
+    // SAFETY: it runs once, before any cryptography.
+    unsafe { pq_quic_dispatch(portable) };
+    s2n_tls::init::init();
+}
+
+struct Preparer;
+
+impl config::ConnectionInitializer for Preparer {
+    fn initialize_connection(
+        &self,
+        connection: &mut Connection,
+    ) -> Result<Option<Pin<Box<dyn ConnectionFuture>>>, Error> {
+        // SAFETY: the pointer is good for the call.
+        unsafe { pq_quic_prepare(connection.unstable_as_ptr()) };
+        Ok(None)
+    }
+}
+
+/// Lives in the config, and so also keeps the policy that the config points to.
+struct Witness {
+    facts: Shared,
+    policy: usize,
+}
+
+impl CertValidationCallbackSync for Witness {
+    fn handle_validation(&self, connection: &mut Connection, _: &mut CertValidationInfo) -> bool {
+        extern "C" fn give(items: *mut c_void, data: *const u8, size: usize) {
+            // SAFETY: glue.c passes on the vector below, and `size` readable bytes.
+            unsafe {
+                let item = std::slice::from_raw_parts(data, size);
+                (*items.cast::<Vec<Vec<u8>>>()).push(item.to_vec());
+            }
+        }
+
+        let items = &mut self.facts.get().handshake;
+        items.clear();
+        // SAFETY: both pointers are good for the call.
+        unsafe { pq_quic_describe(connection.unstable_as_ptr(), give, (&raw mut *items).cast()) }
+    }
+}
+
+impl Drop for Witness {
+    fn drop(&mut self) {
+        // SAFETY: it came from malloc, and the config that used it is going.
+        unsafe { libc::free(self.policy as *mut c_void) };
+    }
+}
+
+pub fn client(policy: &CStr, key_exchange: Option<&CStr>, facts: Shared) -> Outcome<Client> {
+    let mut builder = config::Builder::new();
+    let key_exchange = key_exchange.map_or(std::ptr::null(), CStr::as_ptr);
+    // SAFETY: the config is not in use yet, and the witness frees the result.
+    let policy = unsafe { pq_quic_narrow(builder.unstable_as_ptr(), policy.as_ptr(), key_exchange) };
+    if policy.is_null() {
+        return Err(Stop::broken("the TLS policy cannot be used with QUIC"));
+    }
+    let policy = policy as usize;
+    let config = configure(builder, Witness { facts, policy }).map_err(Stop::broken)?;
+    Ok(Client::from_loader(config))
+}
+
+fn configure(mut builder: config::Builder, witness: Witness) -> Result<config::Config, Error> {
+    builder
+        .set_cert_validation_callback_sync(witness)?
+        .with_system_certs(false)?
+        .set_connection_initializer(Preparer)?
+        .set_client_auth_type(ClientAuthType::Optional)?
+        .set_application_protocol_preference([b"h3"])?
+        .enable_quic()?;
+    // SAFETY: Java judges the chain that the witness keeps.
+    unsafe { builder.disable_x509_verification() }?;
+    builder.build()
+}

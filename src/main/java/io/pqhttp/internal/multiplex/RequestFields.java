@@ -1,0 +1,39 @@
+package io.pqhttp.internal.multiplex;
+
+import io.pqhttp.internal.exchange.RequestHead;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** A request's fields as HTTP/2 and HTTP/3 send them, but for the case of their names (RFC 9113 section 8.2). */
+public final class RequestFields {
+    private static final String[] HOP_BY_HOP = {"Connection", "Keep-Alive", "Proxy-Connection", "Upgrade"};
+
+    private RequestFields() {}
+
+    /** {@code length} is -1 if it is not known. */
+    public static void forEach(RequestHead head, long length, BiConsumer<String, String> out) {
+        out.accept(":method", head.method().name());
+        out.accept(":scheme", head.origin().scheme());
+        out.accept(":authority", head.authority());
+        out.accept(":path", head.target());
+        List<String> fields = head.fields();
+        for (int i = 0; i < fields.size(); i += 2) {
+            String value = fields.get(i + 1).trim();
+            if (isAllowed(fields.get(i), value)) {
+                out.accept(fields.get(i), value);
+            }
+        }
+        if (length > 0 || (length == 0 && (head.statedLength() == 0 || head.usuallyHasBody()))) {
+            out.accept("content-length", Long.toString(length));
+        }
+    }
+
+    private static boolean isAllowed(String name, String value) {
+        for (String forbidden : HOP_BY_HOP) {
+            if (forbidden.equalsIgnoreCase(name)) {
+                return false;
+            }
+        }
+        return !name.equalsIgnoreCase("TE") || value.equals("trailers");
+    }
+}

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"flag"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"strings"
+	"time"
+
+	"github.com/quic-go/quic-go"
+	"github.com/quic-go/quic-go/http3"
+)
+
+var (
+	maxStreams = flag.Int64("max-streams", 100, "for each QUIC connection")
+	rejections = flag.Int("reject", 0, "reject this many requests of each QUIC connection, unprocessed")
+	quicAlpn   = flag.String("alpn", http3.NextProtoH3, "the one protocol to accept over QUIC")
+)
+
+const maxHeaderBytes = 1 << 20
+
+// Listens on UDP, and returns when it does.
+func serveQuic(address string, config *tls.Config, serve func(*quic.Conn)) {
+	config = config.Clone()
+	config.NextProtos = strings.Fields(*quicAlpn)
+	listener, err := quic.ListenAddr(address, config, &quic.Config{MaxIncomingStreams: *maxStreams})
+	if err != nil {
+		log.Fatal(err)
+	}
+	go func() {
+		for {
+			connection, err := listener.Accept(context.Background())
+			if err != nil {
+				log.Fatal(err)
+			}
+			go serve(connection)
+		}
+	}()
+}
+
+// A request for /goaway makes its connection the last to be answered there.
+func serveHttp3(connection *quic.Conn, handler http.Handler) {
+	for range *rejections {
+		if stream, err := connection.AcceptStream(context.Background()); err == nil {
+			stream.CancelRead(quic.StreamErrorCode(http3.ErrCodeRequestRejected))
+			stream.CancelWrite(quic.StreamErrorCode(http3.ErrCodeRequestRejected))
+		}
+	}
+	server := &http3.Server{MaxHeaderBytes: maxHeaderBytes}
+	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/goaway" {
+			go server.Shutdown(context.Background())
+		}
+		handler.ServeHTTP(w, r)
+	})
+	server.ServeQUICConn(connection)
+}
+
+// Ends the QUIC connection when the TCP connection behind it ends.
+type paired struct {
+	net.Conn
+	front *quic.Conn
+}
+
+func (p paired) Close() error {
+	go p.front.CloseWithError(quic.ApplicationErrorCode(http3.ErrCodeNoError), "")
+	return p.Conn.Close()
+}
+
+// Gives each QUIC connection an HTTP/2 connection of its own to the test's server, which so sees and counts both alike.
+func relayToHttp2(address string, connection *quic.Conn) {
+	transport := &http.Transport{
+		// The server is this test's own, on loopback.
+		TLSClientConfig:        &tls.Config{InsecureSkipVerify: true},
+		ForceAttemptHTTP2:      true,
+		ExpectContinueTimeout:  2 * time.Second,
+		DisableCompression:     true,
+		MaxResponseHeaderBytes: maxHeaderBytes,
+		HTTP2:                  &http.HTTP2Config{MaxReceiveBufferPerStream: 256 << 10},
+		DialContext: func(context.Context, string, string) (net.Conn, error) {
+			behind, err := net.Dial("tcp", address)
+			return paired{behind, connection}, err
+		},
+	}
+	behind, err := transport.NewClientConn(context.Background(), "https", address)
+	if err != nil {
+		connection.CloseWithError(quic.ApplicationErrorCode(http3.ErrCodeInternalError), "")
+		return
+	}
+	defer behind.Close()
+	proxy := &httputil.ReverseProxy{
+		Rewrite:       func(r *httputil.ProxyRequest) { r.Out.URL.Scheme, r.Out.URL.Host = "https", address },
+		Transport:     behind,
+		FlushInterval: -1,
+		ModifyResponse: func(r *http.Response) error {
+			if r.StatusCode == http.StatusNotModified {
+				r.Body = http.NoBody
+			}
+			return nil
+		},
+		ErrorLog:     log.New(io.Discard, "", 0),
+		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
+	}
+	serveHttp3(connection, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// With this, the proxy breaks a response off where its source did.
+		proxy.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), http.ServerContextKey, &http.Server{})))
+	}))
+	<-connection.Context().Done()
+}
