@@ -19,11 +19,12 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <sdk.version>2.59.7</sdk.version>
+    <sshd.version>2.20.1</sshd.version>
     <native.directory>${project.build.directory}/native</native.directory>
     <!-- CMake options for crt-native/build, such as -DSYMBOLS=ON. -->
     <native.options>-DSYMBOLS=OFF</native.options>
     <!-- Tests with these tags run under the profile of the same name. -->
-    <excludedGroups>interop,sanitize</excludedGroups>
+    <excludedGroups>interop,sanitize,release</excludedGroups>
     <skipTests>false</skipTests>
   </properties>
 
@@ -62,6 +63,50 @@
       <artifactId>crac</artifactId>
       <version>1.5.0</version>
       <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>aws-crt-client</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <!-- sshd-core and sshd-common in one jar. Apart they split packages, which a module cannot compile against. -->
+    <dependency>
+      <groupId>org.apache.sshd</groupId>
+      <artifactId>sshd-osgi</artifactId>
+      <version>${sshd.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.sshd</groupId>
+      <artifactId>sshd-sftp</artifactId>
+      <version>${sshd.version}</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.sshd</groupId>
+          <artifactId>sshd-core</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
+    <!-- For the command line: see src/cli/assembly.xml. -->
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.23.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.i2p.crypto</groupId>
+      <artifactId>eddsa</artifactId>
+      <version>0.3.0</version>
+      <scope>test</scope>
     </dependency>
 
     <dependency>
@@ -121,17 +166,18 @@
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
-      <artifactId>aws-crt-client</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
       <artifactId>netty-nio-client</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>apache5-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-tcnative-boringssl-static</artifactId>
+      <version>2.0.86.Final</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -163,6 +209,24 @@
     </testResources>
 
     <plugins>
+      <!-- Before exec-maven-plugin, which adds the native libraries to its result. -->
+      <plugin>
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
+        <version>2.9.3</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>makeBom</goal>
+            </goals>
+            <configuration>
+              <outputFormat>json</outputFormat>
+              <verbose>false</verbose>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
@@ -177,6 +241,17 @@
             <configuration>
               <executable>bash</executable>
               <commandlineArgs>crt-native/build "${native.directory}" "${java.home}" ${native.options}</commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>add-native-components</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>bash</executable>
+              <commandlineArgs>scripts/complete-bom "${project.build.directory}/bom.json" "${native.directory}/components"</commandlineArgs>
             </configuration>
           </execution>
           <execution>
@@ -209,10 +284,26 @@
           <execution>
             <id>default-compile</id>
             <configuration>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Xlint:all</arg>
                 <!-- Each invokedynamic concatenation costs a fresh JVM milliseconds. -->
                 <arg>-XDstringConcat=inline</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>compile-cli</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <useModulePath>false</useModulePath>
+              <compileSourceRoots>${project.basedir}/src/cli/java</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/cli-classes</outputDirectory>
+              <compilerArgs combine.children="append">
+                <arg>-Xlint:all</arg>
               </compilerArgs>
             </configuration>
           </execution>
@@ -243,6 +334,94 @@
           </environmentVariables>
           <excludedEnvironmentVariables>http_proxy,https_proxy,no_proxy,HTTP_PROXY,HTTPS_PROXY,NO_PROXY</excludedEnvironmentVariables>
         </configuration>
+      </plugin>
+      <!-- The tests named *IT, which use the jars as they were packed. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <dependencies>
+          <dependency>
+            <groupId>org.apache.maven.surefire</groupId>
+            <artifactId>surefire-junit-platform</artifactId>
+            <version>3.6.1</version>
+          </dependency>
+        </dependencies>
+        <configuration>
+          <useModulePath>false</useModulePath>
+          <environmentVariables>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+          </environmentVariables>
+          <excludedEnvironmentVariables>http_proxy,https_proxy,no_proxy,HTTP_PROXY,HTTPS_PROXY,NO_PROXY</excludedEnvironmentVariables>
+          <systemPropertyVariables>
+            <jars>${project.build.directory}/${project.build.finalName}</jars>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>src/cli/assembly.xml</descriptors>
+              <finalName>pqhttp</finalName>
+              <archive>
+                <manifest>
+                  <mainClass>io.pqhttp.cli.Main</mainClass>
+                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                </manifest>
+                <manifestEntries>
+                  <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <excludes>META-INF/native/**</excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <excludePackageNames>io.pqhttp.internal:io.pqhttp.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <!-- Links are resolved by fetching their targets. -->
+              <detectJavaApiLink>false</detectJavaApiLink>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -278,7 +457,7 @@
     <profile>
       <id>interop</id>
       <properties>
-        <excludedGroups>sanitize</excludedGroups>
+        <excludedGroups>sanitize,release</excludedGroups>
       </properties>
     </profile>
     <!-- The suite against an AddressSanitizer and UBSan build. scripts/test-sanitized runs this. -->
@@ -304,6 +483,69 @@
         </plugins>
       </build>
     </profile>
+    <!-- The jar for every platform, and a slim one for each. scripts/release builds the libraries, and runs this. -->
+    <profile>
+      <id>release</id>
+      <properties>
+        <excludedGroups>none</excludedGroups>
+        <native.directory>${project.basedir}/target/platforms/linux-x86_64-glibc</native.directory>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/release</directory>
+        <resources>
+          <resource>
+            <directory>target/platforms/others</directory>
+          </resource>
+        </resources>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>slim-linux-x86_64-glibc</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>slim-linux-x86_64-glibc</classifier>
+                  <excludes>%regex[META-INF/native/pqhttp/(?!linux-x86_64-glibc(/libpqhttp.so)?$).*]</excludes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>slim-linux-x86_64-musl</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>slim-linux-x86_64-musl</classifier>
+                  <excludes>%regex[META-INF/native/pqhttp/(?!linux-x86_64-musl(/libpqhttp.so)?$).*]</excludes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>slim-linux-aarch64-glibc</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>slim-linux-aarch64-glibc</classifier>
+                  <excludes>%regex[META-INF/native/pqhttp/(?!linux-aarch64-glibc(/libpqhttp.so)?$).*]</excludes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>slim-linux-aarch64-musl</id>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <classifier>slim-linux-aarch64-musl</classifier>
+                  <excludes>%regex[META-INF/native/pqhttp/(?!linux-aarch64-musl(/libpqhttp.so)?$).*]</excludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- scripts/fuzz runs this. -->
     <profile>
       <id>fuzz</id>
@@ -316,7 +558,7 @@
         </dependency>
       </dependencies>
     </profile>
-    <!-- The type checks, on the library's source alone. scripts/lint runs this. -->
+    <!-- The type checks, on the source of the library and the command line. scripts/lint runs this. -->
     <profile>
       <id>strict</id>
       <build>
@@ -324,42 +566,37 @@
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
-            <executions>
-              <execution>
-                <id>default-compile</id>
-                <configuration>
-                  <fork>true</fork>
-                  <compilerArgs combine.children="append">
-                    <arg>-Werror</arg>
-                    <arg>-XDcompilePolicy=simple</arg>
-                    <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.pqhttp</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
-                    <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
-                    <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
-                    <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
-                  </compilerArgs>
-                  <annotationProcessorPaths>
-                    <path>
-                      <groupId>com.google.errorprone</groupId>
-                      <artifactId>error_prone_core</artifactId>
-                      <version>2.42.0</version>
-                    </path>
-                    <path>
-                      <groupId>com.uber.nullaway</groupId>
-                      <artifactId>nullaway</artifactId>
-                      <version>0.14.4</version>
-                    </path>
-                  </annotationProcessorPaths>
-                </configuration>
-              </execution>
-            </executions>
+            <configuration>
+              <fork>true</fork>
+              <compilerArgs combine.children="append">
+                <arg>-Werror</arg>
+                <arg>-XDcompilePolicy=simple</arg>
+                <arg>--should-stop=ifError=FLOW</arg>
+                <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.pqhttp</arg>
+                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
+                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
+                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
+                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.parser=ALL-UNNAMED</arg>
+                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.processing=ALL-UNNAMED</arg>
+                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
+                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
+                <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
+                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.code=ALL-UNNAMED</arg>
+                <arg>-J--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
+              </compilerArgs>
+              <annotationProcessorPaths>
+                <path>
+                  <groupId>com.google.errorprone</groupId>
+                  <artifactId>error_prone_core</artifactId>
+                  <version>2.42.0</version>
+                </path>
+                <path>
+                  <groupId>com.uber.nullaway</groupId>
+                  <artifactId>nullaway</artifactId>
+                  <version>0.14.4</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -69,7 +69,28 @@ configure_file("${NGHTTP2}/nghttp2/COPYING" "${NOTICES}/nghttp2.txt" COPYONLY)
 # The s2n crates carry no licence file; theirs is Apache-2.0, like ours.
 configure_file("${CMAKE_SOURCE_DIR}/../LICENSE" "${NOTICES}/s2n-tls.txt" COPYONLY)
 
+# For scripts/complete-bom: each library under its own name and version, and the crate that it came in.
+function(add_component name header pattern directory)
+    file(STRINGS "${directory}/Cargo.toml" licence REGEX "^license = ")
+    string(REGEX REPLACE "^license = \"(.*)\"" "\\1" licence "${licence}")
+    file(READ "${header}" text)
+    string(REGEX MATCH "${pattern}" ignored "${text}")
+    set(version "${CMAKE_MATCH_1}")
+    string(REGEX MATCH "([^/]+-sys)-([^/]+)$" ignored "${directory}")
+    string(REPLACE "+" "%2B" crate "${CMAKE_MATCH_1}@${CMAKE_MATCH_2}")
+    file(APPEND "${OUT}/components" "${name} ${version} pkg:cargo/${crate} ${licence}\n")
+endfunction()
+file(WRITE "${OUT}/components" "")
+add_component(aws-lc "${AWS_LC}/aws-lc/include/openssl/base.h" "AWSLC_VERSION_NUMBER_STRING \"([0-9.]+)" "${AWS_LC}")
+add_component(nghttp2 "${DEPS}/include/nghttp2/nghttp2ver.h" "NGHTTP2_VERSION \"([0-9.]+)" "${NGHTTP2}")
+# The s2n crates do not say which release they hold.
+add_component(s2n-tls "${S2N}/Cargo.toml" "\nversion = \"([0-9.]+)" "${S2N}")
+add_component(s2n-tls "${LEGACY}/Cargo.toml" "\nversion = \"([0-9.]+)" "${LEGACY}")
+
 if(QUIC)
+    file(READ "${QUIC}/crates" crates)
+    string(REGEX REPLACE "([^ \n]+) ([^ ]+) ([^\n]*)" "\\1 \\2 pkg:cargo/\\1@\\2 \\3" crates "${crates}")
+    file(APPEND "${OUT}/components" "${crates}")
     add_sealed_library(pqhttp-quic "${SHIPPED}" JNI_OnLoad quic/glue.c src/base/status.c src/engine/s2n/cpu.c
                        src/engine/s2n/policy.c)
     target_link_libraries(pqhttp-quic PRIVATE "${QUIC}/libpqhttp_quic.a" current m ${NO_SYSTEM_CERTIFICATES})

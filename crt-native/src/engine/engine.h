@@ -32,7 +32,7 @@ typedef struct {
     int max_version;
     bool aead_only;
     bool tickets;
-    const char *alpn;         /* one protocol, or NULL */
+    const char *alpn;         /* protocols with commas between, or NULL */
     const char *client_chain; /* PEM, or NULL; the key stays with the caller */
 } pq_tls_settings;
 

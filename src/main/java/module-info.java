@@ -8,8 +8,13 @@ module io.pqhttp {
     requires transitive org.reactivestreams;
     requires static transitive org.jspecify;
     requires static org.crac;
+    requires static software.amazon.awssdk.http.crt;
+    // Not transitive, or those who use no SFTP would need them to compile.
+    requires static org.apache.sshd.osgi;
+    requires static org.apache.sshd.sftp;
 
     exports io.pqhttp;
+    exports io.pqhttp.sftp;
 
     provides software.amazon.awssdk.http.SdkHttpService with
             io.pqhttp.PqHttpService;

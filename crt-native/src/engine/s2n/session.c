@@ -65,8 +65,11 @@ static pq_status configure(pq_tls_config *config, const pq_tls_settings *setting
     PQ_TRY_S2N(s2n_config_set_client_auth_type(config->s2n, S2N_CERT_AUTH_OPTIONAL), NULL, error);
     /* TLS 1.2 servers warn of unrecognized_name and then carry on. */
     PQ_TRY_S2N(s2n_config_set_alert_behavior(config->s2n, S2N_ALERT_IGNORE_WARNINGS), NULL, error);
-    if (settings->alpn) {
-        PQ_TRY_S2N(s2n_config_set_protocol_preferences(config->s2n, &settings->alpn, 1), NULL, error);
+    for (const char *rest = settings->alpn; rest && *rest;) {
+        size_t size = strcspn(rest, ",");
+        PQ_TRY_S2N(s2n_config_append_protocol_preference(config->s2n, (const uint8_t *) rest, (uint8_t) size), NULL,
+                   error);
+        rest += size + (rest[size] == ',');
     }
     return pq_variant_configure(config, settings, error);
 }

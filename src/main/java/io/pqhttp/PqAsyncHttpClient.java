@@ -2,7 +2,8 @@ package io.pqhttp;
 
 import io.pqhttp.internal.async.AsyncClient;
 import io.pqhttp.internal.config.SettingsResolver;
-import io.pqhttp.internal.exchange.ExchangeMetrics;
+import io.pqhttp.internal.crt.CrtClients;
+import io.pqhttp.internal.crt.Fallback;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -25,9 +26,9 @@ import software.amazon.awssdk.utils.AttributeMap;
  * <p>It is safe for any thread. Handlers, subscribers and publishers are called on its event loops, and must not block.
  */
 public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
-    private final AsyncClient client;
+    private final SdkAsyncHttpClient client;
 
-    private PqAsyncHttpClient(AsyncClient client) {
+    private PqAsyncHttpClient(SdkAsyncHttpClient client) {
         this.client = client;
     }
 
@@ -52,14 +53,18 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
      *
      * @return completes when they are open, or with the failure of one that could not be
      * @throws IllegalArgumentException unless {@code connections} is from 1 to {@code maxConcurrency}
+     * @throws UnsupportedOperationException where the SDK's CRT client stands in
      */
     public CompletableFuture<@Nullable Void> warmUp(URI endpoint, int connections) {
-        return client.warmUp(endpoint, connections);
+        if (client instanceof AsyncClient own) {
+            return own.warmUp(endpoint, connections);
+        }
+        throw Fallback.lacks("warmUp");
     }
 
     @Override
     public String clientName() {
-        return ExchangeMetrics.CLIENT_NAME;
+        return client.clientName();
     }
 
     /**
@@ -132,7 +137,10 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
 
         @Override
         public PqAsyncHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
-            return new PqAsyncHttpClient(new AsyncClient(SettingsResolver.resolve(options, serviceDefaults, false)));
+            return new PqAsyncHttpClient(
+                    Fallback.applies(options)
+                            ? CrtClients.async(options, serviceDefaults)
+                            : new AsyncClient(SettingsResolver.resolve(options, serviceDefaults, false)));
         }
     }
 }

@@ -20,6 +20,9 @@ import software.amazon.awssdk.http.TlsTrustManagersProvider;
  * {@link IllegalArgumentException} for one that is impossible or contradicts another, and {@link IllegalStateException}
  * if the native runtime cannot be loaded. A builder is for one thread.
  *
+ * <p>On a platform that the jar has no library for, such as macOS or Windows, the SDK's CRT client stands in if it is
+ * on the class path. A setting that it cannot honour is then an impossible one.
+ *
  * @param <B> the builder's own type
  */
 public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>

@@ -1,16 +1,13 @@
 package io.pqhttp;
 
-import io.pqhttp.internal.Client;
-import io.pqhttp.internal.Failures;
 import io.pqhttp.internal.config.SettingsResolver;
-import io.pqhttp.internal.exchange.ExchangeMetrics;
-import io.pqhttp.internal.sync.SyncCall;
+import io.pqhttp.internal.crt.CrtClients;
+import io.pqhttp.internal.crt.Fallback;
+import io.pqhttp.internal.sync.SyncClient;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
 import java.time.Duration;
-import java.util.Objects;
-import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.ExecutableHttpRequest;
 import software.amazon.awssdk.http.HttpExecuteRequest;
@@ -30,12 +27,10 @@ import software.amazon.awssdk.utils.AttributeMap;
  * interrupt fails the call with {@link InterruptedIOException} and leaves the thread's flag set.
  */
 public final class PqHttpClient implements SdkHttpClient {
-    private final Client client;
-    private final boolean expectContinue;
+    private final SdkHttpClient client;
 
-    private PqHttpClient(Client client, boolean expectContinue) {
+    private PqHttpClient(SdkHttpClient client) {
         this.client = client;
-        this.expectContinue = expectContinue;
     }
 
     /** A builder with every default. */
@@ -50,7 +45,7 @@ public final class PqHttpClient implements SdkHttpClient {
 
     @Override
     public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
-        return new SyncCall(client, request, expectContinue);
+        return client.prepareRequest(request);
     }
 
     /**
@@ -59,19 +54,15 @@ public final class PqHttpClient implements SdkHttpClient {
      * @throws IOException the failure of one that could not be opened
      */
     public void warmUp(URI endpoint, int connections) throws IOException {
-        try {
-            client.warmUp(endpoint, connections).get();
-        } catch (ExecutionException e) {
-            throw Failures.toThrow(Objects.requireNonNullElse(e.getCause(), e));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("The warm-up was interrupted");
+        if (!(client instanceof SyncClient own)) {
+            throw Fallback.lacks("warmUp");
         }
+        own.warmUp(endpoint, connections);
     }
 
     @Override
     public String clientName() {
-        return ExchangeMetrics.CLIENT_NAME;
+        return client.clientName();
     }
 
     /** Fails the requests in flight, closes every connection and ends the threads. Safe to repeat. */
@@ -82,8 +73,6 @@ public final class PqHttpClient implements SdkHttpClient {
 
     /** Most settings are in {@link PqClientBuilder}. */
     public static final class Builder extends PqClientBuilder<Builder> implements SdkHttpClient.Builder<Builder> {
-        private boolean expectContinue;
-
         private Builder() {}
 
         @Override
@@ -105,7 +94,7 @@ public final class PqHttpClient implements SdkHttpClient {
          * True adds {@code Expect: 100-continue} to each PUT with a body. Default: false, which sends what it is given.
          */
         public Builder expectContinueEnabled(@Nullable Boolean value) {
-            expectContinue = Boolean.TRUE.equals(value);
+            options.expectContinue = Boolean.TRUE.equals(value);
             return this;
         }
 
@@ -118,7 +107,10 @@ public final class PqHttpClient implements SdkHttpClient {
         @Override
         public PqHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
             return new PqHttpClient(
-                    new Client(SettingsResolver.resolve(options, serviceDefaults, true)), expectContinue);
+                    Fallback.applies(options)
+                            ? CrtClients.sync(options, serviceDefaults)
+                            : new SyncClient(
+                                    SettingsResolver.resolve(options, serviceDefaults, true), options.expectContinue));
         }
     }
 }

@@ -3,6 +3,7 @@ package io.pqhttp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.child.Get;
+import io.pqhttp.child.Loading;
 import io.pqhttp.child.Scenarios;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
@@ -41,7 +42,7 @@ class ProcessTest extends ClientTest {
 
     @Test
     void haltLeavesNoFileBehind() throws Exception {
-        assertThat(child.with("-Djava.io.tmpdir=" + directory).run(Scenarios.class, "callAndHalt", closingServer()))
+        assertThat(child.with("-Djava.io.tmpdir=" + directory).run(Loading.class, "callAndHalt", closingServer()))
                 .isEqualTo("ok\n");
         assertThat(directory).isEmptyDirectory();
     }
@@ -56,7 +57,7 @@ class ProcessTest extends ClientTest {
     @Test
     void failureToLoadIsExplainedEachTime() throws Exception {
         List<String> lines = child.with("-Dpqhttp.tmpdir=" + directory.resolve("missing"))
-                .run(Scenarios.class, "buildTwice", "")
+                .run(Loading.class, "buildTwice", "")
                 .lines()
                 .toList();
 

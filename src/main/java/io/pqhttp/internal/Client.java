@@ -11,7 +11,6 @@ import io.pqhttp.internal.loop.Timer;
 import io.pqhttp.internal.pool.Connector;
 import io.pqhttp.internal.pool.Pool;
 import java.io.IOException;
-import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -74,13 +73,12 @@ public final class Client {
         }
     }
 
-    public CompletableFuture<@Nullable Void> warmUp(URI endpoint, int connections) {
+    public CompletableFuture<@Nullable Void> warmUp(Origin origin, int connections) {
         int most = settings.limits().maxConcurrency();
         if (connections < 1 || connections > most) {
             throw new IllegalArgumentException(
                     "connections must be from 1 to maxConcurrency, " + most + ", not " + connections);
         }
-        Origin origin = Origin.of(endpoint);
         try {
             settings.tls().postQuantum().checkScheme(origin);
             return machinery.pool.warmUp(origin, connections);

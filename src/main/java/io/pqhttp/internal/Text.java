@@ -6,17 +6,23 @@ public final class Text {
 
     private Text() {}
 
-    /** In quotes, shortened, and with all but printable ASCII escaped, so that it cannot forge a log line. */
+    /** In quotes, shortened and escaped. */
     public static String quote(String text) {
-        StringBuilder quoted = new StringBuilder("\"");
-        for (int i = 0; i < Math.min(text.length(), MAX_QUOTED); i++) {
+        return "\"" + (text.length() > MAX_QUOTED ? escape(text.substring(0, MAX_QUOTED)) + "..." : escape(text))
+                + "\"";
+    }
+
+    /** With all but printable ASCII escaped, so that it cannot forge a log line or steer a terminal. */
+    public static String escape(String text) {
+        StringBuilder escaped = new StringBuilder();
+        for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
             if (c >= ' ' && c <= '~') {
-                quoted.append(c);
+                escaped.append(c);
             } else {
-                quoted.append(String.format("\\u%04x", (int) c));
+                escaped.append(String.format("\\u%04x", (int) c));
             }
         }
-        return quoted.append(text.length() > MAX_QUOTED ? "...\"" : "\"").toString();
+        return escaped.toString();
     }
 }

@@ -1,10 +1,8 @@
 package io.pqhttp.child;
 
 import io.pqhttp.KeyExchange;
-import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.PqHttpClient;
 import io.pqhttp.PqRuntime;
-import io.pqhttp.TlsCipherPreference;
 import io.pqhttp.support.Sdk;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -44,23 +42,6 @@ public final class Scenarios {
                 throw new UncheckedIOException(e);
             }
         }));
-    }
-
-    static void callAndHalt(String url) throws IOException {
-        PqRuntime.kemCodePaths();
-        System.out.println(Get.text(PqHttpClient.create(), url));
-        Runtime.getRuntime().halt(0);
-    }
-
-    static void buildTwice(String unused) {
-        for (int i = 0; i < 2; i++) {
-            try {
-                PqAsyncHttpClient.create().close();
-            } catch (IllegalStateException e) {
-                System.out.println(e.getMessage());
-            }
-        }
-        System.out.println("supported: " + TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT.isSupported());
     }
 
     static void listLibraries(String url) throws IOException {

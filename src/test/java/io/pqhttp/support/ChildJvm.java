@@ -3,6 +3,7 @@ package io.pqhttp.support;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Runs a main class in a JVM of its own, for what is settled once in a process. */
 public final class ChildJvm {
@@ -58,7 +60,33 @@ public final class ChildJvm {
         return execute(environment, command);
     }
 
-    /** The same for any program. */
+    /** How a program ended. */
+    public record Result(int status, String out, String err) {}
+
+    /** Runs a jar, whatever its status. */
+    public Result runJar(Path jar, String input, Object... arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(prefix);
+        command.addAll(List.of(javaHome + "/bin/java", "-XX:TieredStopAtLevel=1"));
+        command.addAll(options);
+        command.addAll(List.of("-jar", jar.toString()));
+        Stream.of(arguments).forEach(argument -> command.add(argument.toString()));
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(environment);
+        Process process = builder.start();
+        try {
+            process.outputWriter().append(input).close();
+            // What goes to stderr fits its pipe.
+            String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+            return new Result(
+                    process.waitFor(),
+                    out,
+                    new String(process.getErrorStream().readAllBytes(), StandardCharsets.UTF_8));
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    /** The same as {@link #run}, for any program. */
     public static String execute(Map<String, String> environment, List<String> command)
             throws IOException, InterruptedException {
         Path log = Files.createTempFile("child", ".log");

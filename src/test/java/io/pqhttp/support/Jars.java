@@ -2,15 +2,44 @@ package io.pqhttp.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.PqRuntime;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.spi.ToolProvider;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Makes jars of what the build has only as directories while tests run. */
 public final class Jars {
     private Jars() {}
+
+    /** For a test named *IT: a jar that the build has packed, by what follows the version in its name. */
+    public static Path packed(String suffix) {
+        Path jar = Path.of(System.getProperty("jars") + suffix + ".jar");
+        assertThat(jar).exists();
+        return jar;
+    }
+
+    /** Where this JVM has the library's classes from. */
+    public static String library() {
+        return PqRuntime.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .getPath();
+    }
+
+    /** The tests' classes, the library's required dependencies, and the jars whose names start with one of these. */
+    public static String leastClassPath(String... artifacts) {
+        String names =
+                String.join("|", artifacts) + "|http-client-spi|utils|metrics-spi|reactive-streams|slf4j-(api|jdk14)";
+        return Stream.of(System.getProperty("java.class.path").split(":"))
+                .filter(entry ->
+                        entry.endsWith("/test-classes") || entry.matches(".*/(" + names + ")-[0-9][^/]*\\.jar"))
+                .collect(Collectors.joining(":"));
+    }
 
     /** This JVM's class path, with each directory packed into a jar under {@code scratch}. */
     public static String packDirectories(Path scratch) {

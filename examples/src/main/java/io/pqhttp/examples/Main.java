@@ -24,6 +24,7 @@ import software.amazon.awssdk.regions.Region;
 @Command(
         name = "examples/run",
         sortOptions = false,
+        subcommands = SftpExample.class,
         description =
                 "Makes one list call through a real SDK client, and prints the reply and the key exchange. It calls a"
                         + " local server, unless --region or --endpoint sends it to a real service with your credentials.")
@@ -52,6 +53,7 @@ public final class Main implements Callable<Integer> {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
             description = "Show this text.")
     private boolean help;
 

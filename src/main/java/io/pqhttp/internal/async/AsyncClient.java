@@ -2,6 +2,8 @@ package io.pqhttp.internal.async;
 
 import io.pqhttp.internal.Client;
 import io.pqhttp.internal.config.Settings;
+import io.pqhttp.internal.exchange.ExchangeMetrics;
+import io.pqhttp.internal.exchange.Origin;
 import io.pqhttp.internal.exchange.RequestHead;
 import io.pqhttp.internal.exchange.Watchdog;
 import io.pqhttp.internal.loop.Clock;
@@ -14,9 +16,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.async.AsyncExecuteRequest;
+import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 
 /** Starts async exchanges, and answers for those whose response has come whole but has not been taken. Any thread. */
-public final class AsyncClient {
+public final class AsyncClient implements SdkAsyncHttpClient {
     private final Client client;
     private final Settings settings;
     private final Undelivered undelivered = new Undelivered();
@@ -27,6 +30,7 @@ public final class AsyncClient {
         client = new Client(settings);
     }
 
+    @Override
     public CompletableFuture<@Nullable Void> execute(AsyncExecuteRequest request) {
         AsyncExchange exchange;
         try {
@@ -42,9 +46,15 @@ public final class AsyncClient {
     }
 
     public CompletableFuture<@Nullable Void> warmUp(URI endpoint, int connections) {
-        return client.warmUp(endpoint, connections);
+        return client.warmUp(Origin.of(endpoint), connections);
     }
 
+    @Override
+    public String clientName() {
+        return ExchangeMetrics.CLIENT_NAME;
+    }
+
+    @Override
     public void close() {
         closed = true;
         for (AsyncExchange exchange : undelivered.timers.keySet()) {

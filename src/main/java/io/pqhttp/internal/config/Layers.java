@@ -8,9 +8,8 @@ import software.amazon.awssdk.utils.AttributeMap;
 /** The SDK's standard options by precedence: the builder, then the service's defaults, then the global ones. */
 record Layers(Options options, AttributeMap service) {
 
-    @SuppressWarnings("unchecked")
     <T> @Nullable T fromBuilder(SdkHttpConfigurationOption<T> key) {
-        return (T) options.standard.get(key);
+        return options.get(key);
     }
 
     /** Without the global default. */

@@ -48,10 +48,18 @@ public final class Options {
     public @Nullable ConnectionHealthConfiguration connectionHealthConfiguration;
     public @Nullable Http2Configuration http2Configuration;
     public @Nullable Integer maxHttp2Streams;
+    public boolean expectContinue;
     public @Nullable Http3Mode http3;
+    /** No builder sets this. The probe does, with commas between, for connections that carry no request. */
+    public @Nullable String alpn;
 
     public boolean usesHttp3() {
         return http3 != null && http3 != Http3Mode.DISABLED;
+    }
+
+    @SuppressWarnings("unchecked")
+    public <T> @Nullable T get(SdkHttpConfigurationOption<T> key) {
+        return (T) standard.get(key);
     }
 
     public <T> void set(SdkHttpConfigurationOption<T> key, @Nullable T value) {

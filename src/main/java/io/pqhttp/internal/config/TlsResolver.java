@@ -11,7 +11,6 @@ import io.pqhttp.internal.Text;
 import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.Offer;
 import io.pqhttp.internal.jni.QuicLibrary;
-import io.pqhttp.internal.proxy.HostPatterns;
 import io.pqhttp.internal.tls.Identities;
 import io.pqhttp.internal.tls.Offers;
 import io.pqhttp.internal.tls.PostQuantumPolicy;
@@ -19,8 +18,6 @@ import io.pqhttp.internal.tls.PostQuantumPolicy.Mode;
 import io.pqhttp.internal.tls.Trust;
 import io.pqhttp.internal.tls.TrustStores;
 import java.util.Arrays;
-import java.util.List;
-import java.util.Locale;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +25,6 @@ import software.amazon.awssdk.http.TlsTrustManagersProvider;
 
 /** The TLS part of {@link SettingsResolver}. A builder's setting wins over the system property of the same name. */
 final class TlsResolver {
-    private static final String PREFERENCE_PROPERTY = "pqhttp.tlsCipherPreference";
-    private static final String REQUIRE_PROPERTY = "pqhttp.requirePostQuantum";
-    private static final String EXEMPT_PROPERTY = "pqhttp.postQuantumExemptHosts";
 
     private final Options options;
     private final Layers layers;
@@ -47,9 +41,9 @@ final class TlsResolver {
         boolean postQuantum = Offers.canBePostQuantum(offer);
         Boolean enabled = options.postQuantumTlsEnabled;
         Checks.notBoth(enabled != null && enabled != postQuantum, "postQuantumTlsEnabled(" + enabled + ")", source);
-        Mode mode = mode();
+        Mode mode = Fleet.mode(options.requirePostQuantum, options.warnIfNotPostQuantum);
         String requirement =
-                options.requirePostQuantum != null ? "requirePostQuantum(true)" : "-D" + REQUIRE_PROPERTY + "=true";
+                options.requirePostQuantum != null ? "requirePostQuantum(true)" : "-D" + Fleet.REQUIRE + "=true";
         Checks.notBoth(mode == Mode.REQUIRE && !postQuantum, requirement, source + ", which is not post-quantum");
         if (options.minTlsVersion == TlsVersion.TLS_1_3) {
             Checks.notBoth(offer.maxVersion() < 13, "minTlsVersion(TLS_1_3)", source + ", which is for TLS 1.2 only");
@@ -60,7 +54,7 @@ final class TlsResolver {
                 identities != null && offer.engine() == Engine.LEGACY,
                 "A client certificate, from tlsKeyManagersProvider or javax.net.ssl.keyStore,",
                 source + ", whose legacy engine cannot send one");
-        PostQuantumPolicy policy = new PostQuantumPolicy(mode, exemptHosts());
+        PostQuantumPolicy policy = new PostQuantumPolicy(mode, Fleet.exemptHosts(options.postQuantumExemptHosts));
         if (options.usesHttp3()) {
             refuseWhatQuicLacks(offer, identities);
             QuicLibrary.require();
@@ -68,7 +62,7 @@ final class TlsResolver {
         offer.engine().require();
         boolean resumption = !Boolean.FALSE.equals(options.sessionResumptionEnabled);
         Trust trust = Offers.isCnsa2(offer) ? trust().onlyMlDsa87() : trust();
-        return new TlsSettings(offer, policy, resumption, trust, identities, options.connectionListener);
+        return new TlsSettings(offer, policy, options.alpn, resumption, trust, identities, options.connectionListener);
     }
 
     private void refuseWhatQuicLacks(Offer offer, @Nullable Identities identities) {
@@ -99,10 +93,10 @@ final class TlsResolver {
             source = "postQuantumTlsEnabled(false)";
             return Offers.of(TlsCipherPreference.TLS_CIPHER_NON_PQ_DEFAULT);
         }
-        String name = property(PREFERENCE_PROPERTY);
+        String name = Fleet.property(Fleet.PREFERENCE);
         Offer named = name == null ? null : Offers.of(preference(name));
         if (named != null && (options.postQuantumTlsEnabled == null || Offers.canBePostQuantum(named))) {
-            source = "-D" + PREFERENCE_PROPERTY + "=" + name;
+            source = "-D" + Fleet.PREFERENCE + "=" + name;
             return named;
         }
         return Offers.of(TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT);
@@ -114,43 +108,8 @@ final class TlsResolver {
                 return preference;
             }
         }
-        throw new IllegalArgumentException("-D" + PREFERENCE_PROPERTY + " must be one of "
+        throw new IllegalArgumentException("-D" + Fleet.PREFERENCE + " must be one of "
                 + Arrays.toString(TlsCipherPreference.values()) + ", not " + Text.quote(name));
-    }
-
-    private Mode mode() {
-        Mode fleet = fleetMode();
-        if (options.requirePostQuantum != null ? options.requirePostQuantum : fleet == Mode.REQUIRE) {
-            return Mode.REQUIRE;
-        }
-        boolean warn = options.warnIfNotPostQuantum != null ? options.warnIfNotPostQuantum : fleet != Mode.ALLOW;
-        return warn ? Mode.WARN : Mode.ALLOW;
-    }
-
-    /** A value that is mistyped must not pass for "false". */
-    private static Mode fleetMode() {
-        String value = System.getProperty(REQUIRE_PROPERTY, "false");
-        return switch (value.trim().toLowerCase(Locale.ROOT)) {
-            case "true" -> Mode.REQUIRE;
-            case "warn" -> Mode.WARN;
-            case "false" -> Mode.ALLOW;
-            default ->
-                throw new IllegalArgumentException(
-                        "-D" + REQUIRE_PROPERTY + " must be true, warn or false, not " + Text.quote(value));
-        };
-    }
-
-    private HostPatterns exemptHosts() {
-        if (options.postQuantumExemptHosts != null) {
-            return new HostPatterns(options.postQuantumExemptHosts, false);
-        }
-        String listed = property(EXEMPT_PROPERTY);
-        return new HostPatterns(listed == null ? List.of() : Arrays.asList(listed.split(",", -1)), false);
-    }
-
-    private static @Nullable String property(String name) {
-        String value = System.getProperty(name, "").trim();
-        return value.isEmpty() ? null : value;
     }
 
     private Trust trust() {

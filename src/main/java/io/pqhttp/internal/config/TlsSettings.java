@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record TlsSettings(
         Offer offer,
         PostQuantumPolicy postQuantum,
+        @Nullable String alpn,
         boolean resumption,
         Trust trust,
         @Nullable Identities identities,

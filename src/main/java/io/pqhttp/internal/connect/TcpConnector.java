@@ -46,7 +46,7 @@ public final class TcpConnector implements Connector {
         addresses = new Addresses(settings.resolver(), threads.workers());
         TlsSettings tls = settings.tls();
         Offer offer = tls.offer();
-        String alpn = settings.http2() == null ? null : "h2";
+        String alpn = settings.http2() == null ? tls.alpn() : "h2";
         preferred = new Profile(offer, tls.resumption(), alpn);
         Offer today = Offers.of(TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT);
         boolean legacy = offer.engine() == Engine.LEGACY;

@@ -8,10 +8,13 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509TrustManager;
 
 /** Reads trusted certificates. A store that cannot be read is an error that names it, never a reason to use another. */
 public final class TrustStores {
@@ -25,10 +28,29 @@ public final class TrustStores {
         if (chosen != null) {
             return load(chosen, PROPERTY, PROPERTY);
         }
-        File security = new File(System.getProperty("java.home"), "lib/security");
+        String home = System.getProperty("java.home");
+        if (home == null) {
+            return ofDefaultManager();
+        }
+        File security = new File(home, "lib/security");
         File preferred = new File(security, "jssecacerts");
         File store = preferred.isFile() ? preferred : new File(security, "cacerts");
         return load(store.getPath(), "The JVM's trust store", useProperty ? PROPERTY : "unset");
+    }
+
+    /** A GraalVM native image has no java.home, and holds the authorities that it was built with. */
+    private static Anchors ofDefaultManager() {
+        try {
+            TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            factory.init((KeyStore) null);
+            List<byte[]> certificates = new ArrayList<>();
+            for (X509Certificate issuer : ((X509TrustManager) factory.getTrustManagers()[0]).getAcceptedIssuers()) {
+                certificates.add(issuer.getEncoded());
+            }
+            return new Anchors(certificates);
+        } catch (IOException | GeneralSecurityException e) {
+            throw unusable("The default trust manager", "of JSSE", e);
+        }
     }
 
     public static Anchors ofPemFile(Path bundle) {

@@ -1,0 +1,34 @@
+package io.pqhttp.cli;
+
+import io.pqhttp.PqRuntime;
+import io.pqhttp.internal.jni.QuicLibrary;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+
+@Command(name = "info", description = "Prints the platform, the libraries' versions, and the code that each KEM runs.")
+final class InfoCommand implements Callable<Integer> {
+    @Override
+    public Integer call() {
+        print("pqhttp", PqRuntime.class.getPackage().getImplementationVersion());
+        print("Java", System.getProperty("java.version"));
+        print("Platform", PqRuntime.platform());
+        PqRuntime.libraryVersions().forEach(InfoCommand::print);
+        print("HTTP/3", http3());
+        print("CPU features", String.join(" ", PqRuntime.cpuFeatures()));
+        PqRuntime.kemCodePaths().forEach(InfoCommand::print);
+        return 0;
+    }
+
+    private static String http3() {
+        try {
+            QuicLibrary.require();
+            return "available";
+        } catch (IllegalStateException e) {
+            return Report.describe(e);
+        }
+    }
+
+    private static void print(String name, String value) {
+        System.out.printf("%-20s %s%n", name, value);
+    }
+}

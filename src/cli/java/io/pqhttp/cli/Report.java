@@ -1,0 +1,42 @@
+package io.pqhttp.cli;
+
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known of one target, under the names that {@code --json} gives it. A value is text, a number, a boolean or a
+ * map of such. Text is raw here, and escaped where it is printed.
+ */
+final class Report {
+    final Map<String, Object> facts = new LinkedHashMap<>();
+
+    Report(String target) {
+        facts.put("target", target);
+        facts.put("reached", false);
+        facts.put("postQuantum", false);
+    }
+
+    Report put(String name, @Nullable Object value) {
+        if (value != null) {
+            facts.put(name, value);
+        }
+        return this;
+    }
+
+    boolean is(String name) {
+        return Boolean.TRUE.equals(facts.get(name));
+    }
+
+    static String describe(Throwable failure) {
+        String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
+        return failure instanceof UnknownHostException ? "Unknown host " + message : message;
+    }
+
+    static double millis(Duration duration) {
+        return Math.round(duration.toNanos() / 1e5) / 10.0;
+    }
+}

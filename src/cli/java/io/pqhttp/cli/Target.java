@@ -1,0 +1,44 @@
+package io.pqhttp.cli;
+
+import io.pqhttp.internal.exchange.Origin;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A server to probe. For SFTP, only the host and the port of {@code origin} count. */
+record Target(Origin origin, boolean sftp, String path) {
+    /** Whatever comes before an @ is a login, which the probe neither needs nor prints. */
+    private static final Pattern FORM = Pattern.compile("(?:(?<scheme>[A-Za-z][\\w+.-]*)://)?(?:[^/?#]*@)?"
+            + "(?<host>\\[[^\\]]*\\]|[^/?#:]*|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*)(?::(?<port>[0-9]{1,9}))?"
+            + "(?<path>[/?][^#\\s]*)?(?:#\\S*)?");
+
+    /** Takes a URL, a host, or a host and a port. Throws {@link IllegalArgumentException}. */
+    static Target parse(String text) {
+        Matcher parts = FORM.matcher(text);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException("Not a URL, a host or host:port");
+        }
+        String scheme =
+                Objects.requireNonNullElse(parts.group("scheme"), "https").toLowerCase(Locale.ROOT);
+        boolean sftp = scheme.equals("sftp") || scheme.equals("ssh");
+        if (!sftp && !scheme.matches("https?")) {
+            throw new IllegalArgumentException("The scheme must be https, http or sftp, not " + scheme);
+        }
+        int port = parts.group("port") != null ? Integer.parseInt(parts.group("port")) : sftp ? 22 : -1;
+        return new Target(
+                Origin.of(sftp ? "https" : scheme, parts.group("host"), port),
+                sftp,
+                Objects.requireNonNullElse(parts.group("path"), "/"));
+    }
+
+    /** For text that is not a target, and so may have a password anywhere before an @. */
+    static String withoutLogin(String text) {
+        return text.replaceFirst("^(\\w+://)?.*@", "$1");
+    }
+
+    @Override
+    public String toString() {
+        return sftp ? "sftp://" + origin.hostAndPort() : origin.toString();
+    }
+}

@@ -1,0 +1,53 @@
+package io.pqhttp.internal.config;
+
+import io.pqhttp.internal.Text;
+import io.pqhttp.internal.proxy.HostPatterns;
+import io.pqhttp.internal.tls.PostQuantumPolicy.Mode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The system properties that set a policy for every client. A builder's own setting, if not null, wins. */
+public final class Fleet {
+    public static final String PREFERENCE = "pqhttp.tlsCipherPreference";
+    public static final String REQUIRE = "pqhttp.requirePostQuantum";
+
+    private static final String EXEMPT = "pqhttp.postQuantumExemptHosts";
+
+    private Fleet() {}
+
+    public static Mode mode(@Nullable Boolean require, @Nullable Boolean warn) {
+        Mode fleet = mode();
+        if (require != null ? require : fleet == Mode.REQUIRE) {
+            return Mode.REQUIRE;
+        }
+        return (warn != null ? warn : fleet != Mode.ALLOW) ? Mode.WARN : Mode.ALLOW;
+    }
+
+    /** A value that is mistyped must not pass for "false". */
+    private static Mode mode() {
+        String value = System.getProperty(REQUIRE, "false");
+        return switch (value.trim().toLowerCase(Locale.ROOT)) {
+            case "true" -> Mode.REQUIRE;
+            case "warn" -> Mode.WARN;
+            case "false" -> Mode.ALLOW;
+            default ->
+                throw new IllegalArgumentException(
+                        "-D" + REQUIRE + " must be true, warn or false, not " + Text.quote(value));
+        };
+    }
+
+    public static HostPatterns exemptHosts(@Nullable List<String> own) {
+        if (own != null) {
+            return new HostPatterns(own, false);
+        }
+        String listed = property(EXEMPT);
+        return new HostPatterns(listed == null ? List.of() : Arrays.asList(listed.split(",", -1)), false);
+    }
+
+    public static @Nullable String property(String name) {
+        String value = System.getProperty(name, "").trim();
+        return value.isEmpty() ? null : value;
+    }
+}

@@ -1,0 +1,88 @@
+package io.pqhttp.internal.ssh;
+
+import java.io.EOFException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
+import org.apache.sshd.client.session.ClientSession;
+import org.apache.sshd.common.kex.KexProposalOption;
+import org.apache.sshd.common.kex.KeyExchangeFactory;
+import org.apache.sshd.common.session.Session;
+import org.apache.sshd.common.session.SessionListener;
+import org.jspecify.annotations.Nullable;
+
+/** Sets one session up, and follows its key exchanges: the first, and each later one. MINA's threads call it. */
+final class SshHandshake implements SessionListener {
+    final CompletableFuture<@Nullable Void> established = new CompletableFuture<>();
+
+    private final List<KeyExchangeFactory> offer;
+    private final ServerKeyVerifier verifier;
+    private final Consumer<String> onAgreed;
+    private volatile Map<KexProposalOption, String> ours = Map.of();
+    private volatile Map<KexProposalOption, String> theirs = Map.of();
+
+    SshHandshake(List<KeyExchangeFactory> offer, ServerKeyVerifier verifier, Consumer<String> onAgreed) {
+        this.offer = offer;
+        this.verifier = verifier;
+        this.onAgreed = onAgreed;
+    }
+
+    /** Comes before anything is sent. */
+    void attach(ClientSession session) {
+        session.setKeyExchangeFactories(offer);
+        session.setServerKeyVerifier(verifier);
+        if (verifier instanceof KnownHosts file) {
+            session.setSignatureFactories(file.prefer(session.getSignatureFactories()));
+        }
+        session.addSessionListener(this);
+    }
+
+    @Override
+    public void sessionNegotiationStart(
+            Session session, Map<KexProposalOption, String> client, Map<KexProposalOption, String> server) {
+        ours = Map.copyOf(client);
+        theirs = Map.copyOf(server);
+    }
+
+    @Override
+    public void sessionEvent(Session session, SessionListener.Event event) {
+        if (event == SessionListener.Event.KeyEstablished) {
+            onAgreed.accept(session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS));
+            established.complete(null);
+        }
+    }
+
+    @Override
+    public void sessionException(Session session, Throwable cause) {
+        established.completeExceptionally(cause);
+    }
+
+    @Override
+    public void sessionDisconnect(Session session, int reason, String message, String language, boolean initiator) {
+        established.completeExceptionally(new EOFException((initiator ? "" : "the server disconnected: ") + message));
+    }
+
+    @Override
+    public void sessionClosed(Session session) {
+        established.completeExceptionally(new EOFException("the server closed the connection"));
+    }
+
+    List<String> serverOffer(KexProposalOption kind) {
+        return List.of(theirs.getOrDefault(kind, "").split(",", -1));
+    }
+
+    /** Whether the server has made an offer, and none of it is ours. */
+    boolean lacksShared(KexProposalOption kind) {
+        return !theirs.isEmpty()
+                && Collections.disjoint(
+                        serverOffer(kind), List.of(ours.getOrDefault(kind, "").split(",", -1)));
+    }
+
+    @Nullable
+    String hostKeyRefusal() {
+        return verifier instanceof KnownHosts file ? file.refusal() : null;
+    }
+}

@@ -1,0 +1,193 @@
+package io.pqhttp.sftp;
+
+import io.pqhttp.internal.Text;
+import io.pqhttp.internal.config.Fleet;
+import io.pqhttp.internal.ssh.KeyFiles;
+import io.pqhttp.internal.ssh.SshConnector;
+import io.pqhttp.internal.ssh.SshKeyExchanges;
+import io.pqhttp.internal.tls.PostQuantumPolicy.Mode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.KeyPair;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
+import org.apache.sshd.client.session.ClientSession;
+import org.apache.sshd.common.kex.KeyExchangeFactory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An SFTP client that offers the ML-KEM hybrids first, and checks host keys strictly. It is safe for any thread.
+ *
+ * <pre>{@code
+ * try (PqSftpClient client = PqSftpClient.builder().identity(key).requirePostQuantum(true).build();
+ *         PqSftpSession session = client.connect("alice", "sftp.example.com", 22)) {
+ *     session.upload(Path.of("report.csv"), "incoming/report.csv");
+ * }
+ * }</pre>
+ */
+public final class PqSftpClient implements AutoCloseable {
+    private final List<KeyExchangeFactory> offer;
+    private final List<KeyPair> keys;
+    private final @Nullable String password;
+    private final Duration timeout;
+    private final SshConnector connector;
+
+    private PqSftpClient(Builder builder) {
+        offer = builder.keyExchanges == null ? SshKeyExchanges.all() : SshKeyExchanges.named(builder.keyExchanges);
+        Mode mode = Fleet.mode(builder.requirePostQuantum, true);
+        if (mode == Mode.REQUIRE && offer.stream().noneMatch(kex -> SshKeyExchanges.isPostQuantum(kex.getName()))) {
+            throw new IllegalArgumentException("requirePostQuantum contradicts keyExchanges, which are all classical");
+        }
+        timeout = Objects.requireNonNullElse(builder.timeout, Duration.ofSeconds(15));
+        if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(Duration.ofDays(1)) > 0) {
+            throw new IllegalArgumentException("timeout must be from a millisecond to a day, not " + timeout);
+        }
+        keys = builder.identities.stream()
+                .flatMap(source -> source.get().stream())
+                .toList();
+        password = builder.password;
+        if (keys.isEmpty() && password == null) {
+            throw new IllegalArgumentException("Set identity or password, to log in with");
+        }
+        connector = new SshConnector(builder.hostKeys(), timeout, mode, Fleet.exemptHosts(null));
+    }
+
+    /** A builder with every default. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /**
+     * Connects, checks the host key and the key exchange, and only then logs in.
+     *
+     * @throws IOException with the host, the step that failed, and why
+     */
+    public PqSftpSession connect(String user, String host, int port) throws IOException {
+        ClientSession session = connector.connect(user, host, port, offer).session();
+        String step = "log in as " + Text.quote(user);
+        try {
+            keys.forEach(session::addPublicKeyIdentity);
+            if (password != null) {
+                session.addPasswordIdentity(password);
+            }
+            session.auth().verify(timeout);
+            step = "start SFTP";
+            return new PqSftpSession(session);
+        } catch (IOException | RuntimeException e) {
+            session.close(true);
+            throw new IOException(
+                    "Could not " + step + " on " + host + ":" + port + ": " + Text.escape("" + e.getMessage()), e);
+        }
+    }
+
+    /** Closes every session, and ends the threads. Safe to repeat. */
+    @Override
+    public void close() {
+        connector.close();
+    }
+
+    /** For one thread. Null returns a setting to its default. */
+    public static final class Builder {
+        private final List<Supplier<List<KeyPair>>> identities = new ArrayList<>();
+        private @Nullable Boolean requirePostQuantum;
+        private @Nullable List<String> keyExchanges;
+        private @Nullable Path knownHosts;
+        private @Nullable ServerKeyVerifier hostKeyVerifier;
+        private @Nullable String password;
+        private @Nullable Duration timeout;
+
+        private Builder() {}
+
+        /**
+         * True offers only post-quantum key exchanges. False logs a warning, once for each host, when a classical one
+         * is used. Default: whether {@code -Dpqhttp.requirePostQuantum} is {@code true}.
+         */
+        public Builder requirePostQuantum(@Nullable Boolean value) {
+            requirePostQuantum = value;
+            return this;
+        }
+
+        /**
+         * What to offer, by SSH's names, in order. Default: {@code mlkem768x25519-sha256},
+         * {@code mlkem768nistp256-sha256}, {@code mlkem1024nistp384-sha384}, and then MINA's own.
+         */
+        public Builder keyExchanges(@Nullable List<String> value) {
+            keyExchanges = value == null ? null : List.copyOf(value);
+            return this;
+        }
+
+        /**
+         * The file that has to list a host's key. It is read at each connection, and never written. Default:
+         * {@code ~/.ssh/known_hosts}.
+         */
+        public Builder knownHosts(@Nullable Path value) {
+            knownHosts = value;
+            return this;
+        }
+
+        /** Judges host keys in place of {@link #knownHosts}. */
+        @SuppressWarnings("exports") // See module-info.
+        public Builder hostKeyVerifier(@Nullable ServerKeyVerifier value) {
+            hostKeyVerifier = value;
+            return this;
+        }
+
+        /** Adds a private key to log in with, from a file in OpenSSH's or PEM format. */
+        public Builder identity(Path file) {
+            return identity(file, null);
+        }
+
+        /** The same for a file that may be encrypted. */
+        public Builder identity(Path file, @Nullable String passphrase) {
+            identities.add(() -> KeyFiles.read(file, passphrase));
+            return this;
+        }
+
+        /** Adds a key to log in with. */
+        public Builder identity(KeyPair key) {
+            identities.add(() -> List.of(key));
+            return this;
+        }
+
+        /** A password to log in with, after any key. */
+        public Builder password(@Nullable String value) {
+            password = value;
+            return this;
+        }
+
+        /**
+         * How long to wait for each of the TCP connection, the key exchange and the login. A session's server is also
+         * pinged this often, and given up when it has missed three. Default: 15 s.
+         */
+        public Builder timeout(@Nullable Duration value) {
+            timeout = value;
+            return this;
+        }
+
+        private SshConnector.HostKeys hostKeys() {
+            ServerKeyVerifier verifier = hostKeyVerifier;
+            if (verifier == null) {
+                Path usual = Path.of(System.getProperty("user.home"), ".ssh", "known_hosts");
+                return SshConnector.HostKeys.listedIn(Objects.requireNonNullElse(knownHosts, usual));
+            }
+            if (knownHosts != null) {
+                throw new IllegalArgumentException("hostKeyVerifier contradicts knownHosts: set only one");
+            }
+            return (host, port) -> verifier;
+        }
+
+        /**
+         * The client.
+         *
+         * @throws IllegalArgumentException for a setting that is impossible, or a key that cannot be read
+         * @throws IllegalStateException if the native runtime, and so ML-KEM, is not available
+         */
+        public PqSftpClient build() {
+            return new PqSftpClient(this);
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package io.pqhttp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pqhttp.support.Jars;
+import java.io.IOException;
+import java.lang.reflect.Modifier;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+import software.amazon.awssdk.protocols.jsoncore.JsonNode;
+
+/** What {@code mvn package} leaves beside the library. */
+class ArtifactsIT {
+    private static List<String> entries(String suffix) throws IOException {
+        try (ZipFile jar = new ZipFile(Jars.packed(suffix).toFile())) {
+            return jar.stream()
+                    .filter(entry -> !entry.isDirectory())
+                    .map(ZipEntry::getName)
+                    .toList();
+        }
+    }
+
+    private static JsonNode graalMetadata(String name) {
+        return JsonNode.parser()
+                .parse(PqRuntime.class.getResourceAsStream(
+                        "/META-INF/native-image/io.pqhttp/pqhttp/" + name + "-config.json"));
+    }
+
+    private static List<String> texts(List<JsonNode> objects, String field) {
+        return objects.stream()
+                .map(object -> object.asObject().get(field).text())
+                .toList();
+    }
+
+    @Test
+    void jarHasItsModuleItsNoticesAndThisPlatformAlone() throws IOException {
+        assertThat(entries(""))
+                .contains(
+                        "module-info.class",
+                        "META-INF/LICENSE",
+                        "META-INF/NOTICE",
+                        "META-INF/licenses/aws-lc.txt",
+                        "META-INF/licenses/rust-crates.txt")
+                .noneMatch(name -> name.contains("/cli/"))
+                .filteredOn(name -> name.endsWith(".so"))
+                .hasSize(3)
+                .allMatch(name -> name.contains(PqRuntime.platform()));
+    }
+
+    @Test
+    void sourcesAndJavadocCoverThePublicPackages() throws IOException {
+        assertThat(entries("-sources")).contains("io/pqhttp/PqHttpClient.java").noneMatch(name -> name.endsWith(".so"));
+        assertThat(entries("-javadoc"))
+                .contains("io.pqhttp/io/pqhttp/PqHttpClient.html", "io.pqhttp/io/pqhttp/sftp/PqSftpClient.html")
+                .noneMatch(name -> name.contains("/internal/"));
+    }
+
+    @Test
+    void billOfMaterialsHasTheVersionsThatAreLinked() throws IOException {
+        List<JsonNode> components = JsonNode.parser()
+                .parse(Files.readString(Jars.packed("").resolveSibling("bom.json")))
+                .asObject()
+                .get("components")
+                .asArray();
+        Map<String, String> linked = PqRuntime.libraryVersions();
+
+        assertThat(components)
+                .extracting(node -> node.asObject().get("name").text() + " "
+                        + node.asObject().get("version").text())
+                .contains(
+                        "aws-lc " + linked.get("aws-lc"),
+                        "nghttp2 " + linked.get("nghttp2"),
+                        "s2n-tls " + linked.get("s2n-tls-sys"),
+                        "s2n-tls " + linked.get("s2n-tls-sys-legacy"));
+        assertThat(texts(components, "name"))
+                .contains("http-client-spi", "s2n-quic")
+                .doesNotContain("picocli");
+        assertThat(texts(components, "bom-ref")).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void graalMetadataNamesEveryClassWithNativesAndEveryResource() throws Exception {
+        List<String> withNatives = new ArrayList<>();
+        for (String entry : entries("")) {
+            if (entry.startsWith("io/") && entry.endsWith(".class")) {
+                Class<?> type = Class.forName(
+                        entry.replace(".class", "").replace('/', '.'),
+                        false,
+                        getClass().getClassLoader());
+                if (Stream.of(type.getDeclaredMethods()).anyMatch(method -> Modifier.isNative(method.getModifiers()))) {
+                    withNatives.add(type.getName());
+                }
+            }
+        }
+        List<String> patterns = texts(
+                graalMetadata("resource")
+                        .asObject()
+                        .get("resources")
+                        .asObject()
+                        .get("includes")
+                        .asArray(),
+                "pattern");
+
+        assertThat(texts(graalMetadata("jni").asArray(), "name")).containsExactlyInAnyOrderElementsOf(withNatives);
+        assertThat(texts(graalMetadata("reflect").asArray(), "name"))
+                .containsExactly(PqHttpService.class.getName(), PqAsyncHttpService.class.getName());
+        assertThat(entries(""))
+                .filteredOn(name -> name.matches("META-INF/(native|services)/.*"))
+                .hasSize(5)
+                .allMatch(name -> patterns.stream().anyMatch(name::matches));
+    }
+}

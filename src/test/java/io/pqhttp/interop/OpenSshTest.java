@@ -1,0 +1,124 @@
+package io.pqhttp.interop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.pqhttp.child.SftpLogin;
+import io.pqhttp.sftp.PqSftpClient;
+import io.pqhttp.sftp.PqSftpSession;
+import io.pqhttp.support.Body;
+import io.pqhttp.support.ChildJvm;
+import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.Jars;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.logging.Level;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag("interop")
+class OpenSshTest extends ClientTest {
+    private static final String CLASSICAL = "KexAlgorithms curve25519-sha256,ecdh-sha2-nistp256";
+
+    @TempDir
+    Path directory;
+
+    private PqSftpClient.Builder builder(OpenSsh server) throws IOException {
+        return PqSftpClient.builder()
+                .knownHosts(server.knownHosts("ecdsa"))
+                .identity(server.home.resolve("user_ecdsa"));
+    }
+
+    private PqSftpSession connect(PqSftpClient.Builder builder, OpenSsh server) throws IOException {
+        return closing(closing(builder.build()).connect(OpenSsh.USER, "127.0.0.1", server.port));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mlkem768x25519-sha256", "mlkem768nistp256-sha256"})
+    void fileMakesTheRoundTripAcrossSeveralKeyExchanges(String only) throws Exception {
+        OpenSsh server = closing(new OpenSsh("KexAlgorithms curve25519-sha256," + only, "RekeyLimit 1M"));
+        byte[] bytes = Body.random(6 << 20);
+        PqSftpSession session = connect(builder(server).requirePostQuantum(true), server);
+
+        session.upload(Files.write(directory.resolve("up"), bytes), "a file; $(with) a name");
+        session.download("a file; $(with) a name", directory.resolve("down"));
+        assertThat(server.home.resolve("a file; $(with) a name")).hasBinaryContent(bytes);
+        assertThat(directory.resolve("down")).hasBinaryContent(bytes);
+        assertThat(session.keyExchange()).isEqualTo(only);
+        assertThat(session.postQuantum()).isTrue();
+        assertThat(server.log().lines().filter(line -> line.contains("kex: algorithm: ")))
+                .hasSizeGreaterThan(2)
+                .allMatch(line -> line.contains(only));
+    }
+
+    @Test
+    void classicalServerIsRefusedBeforeAnyLoginOrWarnedOfOnce() throws Exception {
+        OpenSsh server = closing(new OpenSsh(CLASSICAL));
+
+        assertThatThrownBy(() -> connect(builder(server).requirePostQuantum(true), server))
+                .hasMessageContainingAll("requirePostQuantum", "curve25519-sha256");
+        setProperty("pqhttp.requirePostQuantum", "true");
+        assertThatThrownBy(() -> connect(builder(server), server)).hasMessageContaining("requirePostQuantum");
+        assertThat(server.log()).doesNotContain("userauth");
+
+        PqSftpClient lenient = closing(builder(server).requirePostQuantum(false).build());
+        for (int i = 0; i < 2; i++) {
+            assertThat(closing(lenient.connect(OpenSsh.USER, "127.0.0.1", server.port))
+                            .postQuantum())
+                    .isFalse();
+        }
+        setProperty("pqhttp.postQuantumExemptHosts", "127.0.0.1");
+        assertThat(connect(builder(server), server).keyExchange()).isEqualTo("curve25519-sha256");
+        assertThat(logs.at(Level.WARNING))
+                .containsExactly(
+                        "sftp://127.0.0.1:" + server.port + " is not post-quantum: it negotiated curve25519-sha256");
+    }
+
+    @Test
+    void anyOneKindOfKeyOnFileWillDoHashedOrNot() throws Exception {
+        OpenSsh server = closing(new OpenSsh());
+        for (String kind : List.of("ed25519", "ecdsa", "rsa")) {
+            Path known = server.knownHosts(kind);
+            if (kind.equals("rsa")) {
+                server.keygen("-H", "-f", known.toString());
+                server.keygen("-p", "-N", "open sesame", "-f", "user_rsa");
+            }
+            PqSftpClient.Builder builder = PqSftpClient.builder()
+                    .knownHosts(known)
+                    .identity(server.home.resolve("user_" + kind), "open sesame");
+
+            assertThat(connect(builder, server).keyExchange()).isEqualTo("mlkem768x25519-sha256");
+        }
+        assertThatThrownBy(builder(server).identity(server.home.resolve("user_rsa"), "wrong")::build)
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("user_rsa");
+    }
+
+    @Test
+    void mlKemNeedsNoBouncyCastleAndEd25519SaysThatItDoes() throws Exception {
+        OpenSsh server = closing(new OpenSsh());
+        Path key = server.home.resolve("user_ecdsa");
+        String output = new ChildJvm()
+                .classPath(Jars.leastClassPath("sshd-osgi", "sshd-sftp") + ":" + Jars.library())
+                .run(
+                        SftpLogin.class,
+                        server.port,
+                        server.knownHosts("ecdsa"),
+                        key,
+                        server.knownHosts("ed25519"),
+                        key,
+                        server.knownHosts("ecdsa"),
+                        server.home.resolve("user_ed25519"));
+
+        assertThat(output.lines().filter(line -> line.startsWith("result: ")))
+                .satisfiesExactly(
+                        line -> assertThat(line).endsWith(" mlkem768x25519-sha256"),
+                        line -> assertThat(line).contains("Line 1 was passed over", "bcprov"),
+                        line -> assertThat(line).contains("user_ed25519 cannot be used", "bcprov"));
+    }
+}
