@@ -1,4 +1,4 @@
-/* The natives of io.pqhttp.testing.NativeServer: blocking loopback sockets, and the server table. */
+/* The natives of io.pqhttp.testing.NativeServer: blocking sockets, and the server table. */
 #define _GNU_SOURCE
 #include <errno.h>
 #include <jni.h>
@@ -51,8 +51,8 @@ NATIVE(void, configFree, jlong server, jlong config) {
     SERVER->config_free(POINTER(config));
 }
 
-NATIVE(jint, listen, jint port) {
-    struct sockaddr_in address = {AF_INET, htons((uint16_t) port), {htonl(INADDR_LOOPBACK)}, {0}};
+NATIVE(jint, listen, jint ip, jint port) {
+    struct sockaddr_in address = {AF_INET, htons((uint16_t) port), {htonl((uint32_t) ip)}, {0}};
     int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     int on = 1;
     setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on));

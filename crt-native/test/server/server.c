@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 
 #ifndef PQ_FOREIGN
+#include "engine/s2n/cpu.h"
 #include "engine/s2n/policy.h"
 #include "tls/s2n_config.h"
 #endif
@@ -31,8 +32,12 @@ static bool init(bool portable) {
     s2n_disable_atexit();
 #ifdef PQ_LEGACY
     return pq_legacy_start(portable) == 0;
-#else
+#elif defined(PQ_FOREIGN)
     (void) portable;
+    return s2n_init() == 0;
+#else
+    char unused[400];
+    pq_cpu_dispatch(portable, unused, sizeof(unused));
     return s2n_init() == 0;
 #endif
 }
@@ -154,9 +159,11 @@ static void *accept_tls(void *handle, int fd, char *outcome, size_t capacity) {
         return NULL;
     }
     const char *name = s2n_get_server_name(conn);
-    snprintf(outcome, capacity, "%s %d %s %s %s",
+    snprintf(outcome, capacity, "%s %d %s %s %s %llu %llu",
              s2n_connection_get_actual_protocol_version(conn) == S2N_TLS13 ? "TLSv1.3" : "TLSv1.2", resumed,
-             s2n_connection_get_cipher(conn), key_exchange, name ? name : "-");
+             s2n_connection_get_cipher(conn), key_exchange, name ? name : "-",
+             (unsigned long long) s2n_connection_get_wire_bytes_in(conn),
+             (unsigned long long) s2n_connection_get_wire_bytes_out(conn));
     return conn;
 }
 

@@ -17,6 +17,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/quic-go/quic-go"
@@ -38,6 +39,8 @@ var (
 	mutex    sync.Mutex
 	seen     = map[string]int{}
 	restarts = make(chan struct{})
+	// Over QUIC.
+	handshakes, resumptions atomic.Int64
 )
 
 func describe(r *http.Request) string {
@@ -98,6 +101,8 @@ func handle(w http.ResponseWriter, r *http.Request) {
 		times := seen[string(body)]
 		mutex.Unlock()
 		fmt.Fprint(w, times)
+	case "/handshakes":
+		fmt.Fprint(w, handshakes.Swap(0), " ", resumptions.Swap(0))
 	case "/restart":
 		restarts <- struct{}{}
 	default:
@@ -181,6 +186,10 @@ func main() {
 	}
 	if *withHttp3 {
 		serveQuic(listener.Addr().String(), config, func(connection *quic.Conn) {
+			handshakes.Add(1)
+			if connection.ConnectionState().TLS.DidResume {
+				resumptions.Add(1)
+			}
 			serveHttp3(connection, http.HandlerFunc(handle))
 		})
 	}

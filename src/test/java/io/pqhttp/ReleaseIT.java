@@ -65,8 +65,9 @@ class ReleaseIT extends ClientTest {
                                                 ? "libc.so"
                                                 : "(lib(c|m|dl|pthread|gcc_s)|ld-linux.*).so.\\d"));
                         // Amazon Linux 2 has 2.26.
+                        int newest = library.endsWith("libpqhttp-quic.so") ? 28 : 26;
                         assertThat(matches(elf, "Name: GLIBC_2\\.(\\d+)"))
-                                .allMatch(minor -> Integer.parseInt(minor) <= 26);
+                                .allMatch(minor -> Integer.parseInt(minor) <= newest);
                     });
         }
     }

@@ -19,7 +19,6 @@ public final class OnAnotherPlatform {
     private static <B extends PqClientBuilder<B>> B tuned(B builder) {
         return builder.maxConcurrency(3)
                 .connectionMaxIdleTime(Duration.ofSeconds(10))
-                .minTlsVersion(TlsVersion.TLS_1_3)
                 .requirePostQuantum(false)
                 .warnIfNotPostQuantum(false)
                 .tcpKeepAliveConfiguration(
@@ -32,7 +31,7 @@ public final class OnAnotherPlatform {
     public static void main(String[] arguments) {
         URI uri = URI.create(arguments[0]);
         try (KmsClient sync = Sdk.local(KmsClient.builder(), uri)
-                        .httpClientBuilder(tuned(PqHttpClient.builder()))
+                        .httpClientBuilder(tuned(PqHttpClient.builder()).minTlsVersion(TlsVersion.TLS_1_3))
                         .build();
                 KmsAsyncClient async = Sdk.local(KmsAsyncClient.builder(), uri)
                         .httpClientBuilder(tuned(PqAsyncHttpClient.builder()).postQuantumTlsEnabled(false))

@@ -6,7 +6,9 @@ import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.Offer;
 import io.pqhttp.internal.tls.Offers;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.URI;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -53,7 +55,8 @@ public final class LocalServer implements AutoCloseable {
                         builder.chain.get(0).keyPem(),
                         builder.alpn,
                         builder.tickets);
-        listener = NativeServer.listen(builder.port);
+        listener = NativeServer.listen(
+                ByteBuffer.wrap(builder.address.getAddress()).getInt(), builder.port);
         if (listener < 0 || (offer != null && config == 0)) {
             throw new IllegalStateException("could not start a server for " + offer);
         }
@@ -155,6 +158,7 @@ public final class LocalServer implements AutoCloseable {
         private String alpn;
         private boolean tickets;
         private boolean portable;
+        private InetAddress address = InetAddress.getLoopbackAddress();
         private int port;
 
         private Builder() {}
@@ -199,9 +203,15 @@ public final class LocalServer implements AutoCloseable {
             return this;
         }
 
-        /** Turns the legacy engine's tuned KEM code off. */
+        /** Turns the tuned KEM code off. */
         public Builder portable(boolean value) {
             portable = value;
+            return this;
+        }
+
+        /** An IPv4 address of a network namespace that the caller has made, in place of loopback. */
+        public Builder address(InetAddress value) {
+            address = value;
             return this;
         }
 

@@ -64,7 +64,7 @@ final class NativeServer {
 
     static native void configFree(long server, long config);
 
-    static native int listen(int port);
+    static native int listen(int ip, int port);
 
     static native int port(int fd);
 

@@ -6,6 +6,8 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -21,7 +23,17 @@ public final class ServerConnection {
     }
 
     /** What the server saw of a handshake. */
-    public record Handshake(String protocol, boolean resumed, String cipher, String keyExchange, String serverName) {}
+    public record Handshake(
+            String protocol,
+            boolean resumed,
+            String cipher,
+            String keyExchange,
+            String serverName,
+            long bytesIn,
+            long bytesOut,
+            long cpuNanos) {}
+
+    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
 
     private final long table;
     private final int fd;
@@ -41,10 +53,20 @@ public final class ServerConnection {
 
     boolean accept(long config) {
         String[] outcome = new String[1];
+        long cpuBefore = THREADS.getCurrentThreadCpuTime();
         tls = NativeServer.handshake(table, config, fd, outcome);
+        long cpu = THREADS.getCurrentThreadCpuTime() - cpuBefore;
         if (tls != 0) {
             String[] words = outcome[0].split(" ");
-            handshake = new Handshake(words[0], words[1].equals("1"), words[2], words[3], words[4]);
+            handshake = new Handshake(
+                    words[0],
+                    words[1].equals("1"),
+                    words[2],
+                    words[3],
+                    words[4],
+                    Long.parseLong(words[5]),
+                    Long.parseLong(words[6]),
+                    cpu);
         }
         return tls != 0;
     }
