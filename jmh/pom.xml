@@ -6,7 +6,7 @@
   <groupId>io.pqhttp</groupId>
   <artifactId>pqhttp-jmh</artifactId>
   <version>0.1.0-SNAPSHOT</version>
-  <description>Benchmarks, beside the SDK's own clients.</description>
+  <description>Benchmarks beside the SDK's own clients, and the published experiments.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -55,6 +55,16 @@
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>apache5-client</artifactId>
       <version>${sdk.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>kms</artifactId>
+      <version>${sdk.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.sshd</groupId>
+      <artifactId>sshd-sftp</artifactId>
+      <version>2.20.1</version>
     </dependency>
     <dependency>
       <groupId>io.netty</groupId>

@@ -13,8 +13,13 @@ final class Child implements AutoCloseable {
     }
 
     String ask(String question) throws IOException {
-        process.outputWriter().append(question).append('\n').flush();
+        tell(question);
         return answer();
+    }
+
+    /** Leaves the answer for later. */
+    void tell(String question) throws IOException {
+        process.outputWriter().append(question).append('\n').flush();
     }
 
     String answer() throws IOException {

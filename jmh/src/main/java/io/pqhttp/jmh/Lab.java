@@ -13,8 +13,10 @@ import java.security.KeyStore;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** What a run shares: its directories, its trust store, and the processes it has started. */
 final class Lab implements AutoCloseable {
@@ -22,7 +24,7 @@ final class Lab implements AutoCloseable {
     private final boolean quick;
     private final Path trustStore;
     private final Path trustBundle;
-    private final List<AutoCloseable> processes = new ArrayList<>();
+    private final Deque<AutoCloseable> processes = new ConcurrentLinkedDeque<>();
 
     /** Every client trusts the JVM's own authorities and the local root, since loading them is part of a cold start. */
     Lab(Path target, boolean quick) throws IOException, GeneralSecurityException {
@@ -42,6 +44,7 @@ final class Lab implements AutoCloseable {
             bundle.append(new Cert((X509Certificate) store.getCertificate(alias), null, null).pem());
         }
         trustBundle = Files.writeString(target.resolve("cacerts.pem"), bundle);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
     boolean quick() {
@@ -53,15 +56,35 @@ final class Lab implements AutoCloseable {
                 .resolve(name);
     }
 
+    /** For what the processes of a run hand to each other. */
+    Path scratch(String name) {
+        return target.resolve(name);
+    }
+
     URI goServer(String... flags) throws IOException {
-        GoServer server = new GoServer(target.resolve("go-server"), flags);
-        processes.add(server);
-        return server.uri();
+        return goServer(Pki.SERVER, flags);
+    }
+
+    URI goServer(Cert leaf, String... flags) throws IOException {
+        return closing(new GoServer(target.resolve("go-server"), leaf.chain(), flags))
+                .uri();
+    }
+
+    /** Closes it at the end of the run, before all that came earlier, and also if the run is interrupted. */
+    <T extends AutoCloseable> T closing(T resource) {
+        processes.push(resource);
+        return resource;
     }
 
     /** Starts a JVM. The CRT takes its trust from the environment, as it would from the system. */
     Child start(Class<?> main, List<String> options, String... arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
+        return startUnder(List.of(), main, options, arguments);
+    }
+
+    /** The same by way of a command that runs java in turn. */
+    Child startUnder(List<String> prefix, Class<?> main, List<String> options, String... arguments) throws IOException {
+        List<String> command = new ArrayList<>(prefix);
+        command.addAll(List.of(
                 System.getProperty("java.home") + "/bin/java",
                 "-cp",
                 System.getProperty("java.class.path"),
@@ -74,9 +97,7 @@ final class Lab implements AutoCloseable {
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
         builder.environment().put("SSL_CERT_FILE", trustBundle.toString());
-        Child child = new Child(builder.start());
-        processes.add(child);
-        return child;
+        return closing(new Child(builder.start()));
     }
 
     /** Progress goes to stderr, so that stdout is the tables alone. */
@@ -95,9 +116,13 @@ final class Lab implements AutoCloseable {
     }
 
     @Override
-    public void close() throws Exception {
-        for (AutoCloseable process : processes) {
-            process.close();
+    public void close() {
+        for (AutoCloseable process = processes.poll(); process != null; process = processes.poll()) {
+            try {
+                process.close();
+            } catch (Exception e) {
+                progress("Could not clean up: %s", e);
+            }
         }
     }
 }

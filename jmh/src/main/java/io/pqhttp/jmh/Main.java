@@ -1,6 +1,8 @@
 package io.pqhttp.jmh;
 
+import java.io.IOException;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +11,20 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** The command line of jmh/run, which passes its target directory first. */
-@Command(name = "jmh/run", description = "Runs a benchmark on loopback. With no name, that is peers.")
+@Command(
+        name = "jmh/run",
+        description = "Runs a benchmark or an experiment against local servers. With no name, that is peers.",
+        subcommands = {
+            HandshakesExperiment.class,
+            AmortizeExperiment.class,
+            PoolExperiment.class,
+            IdleExperiment.class,
+            ResumptionExperiment.class,
+            RateExperiment.class,
+            SignaturesExperiment.class,
+            QuicExperiment.class,
+            SshExperiment.class
+        })
 public final class Main {
     private final Path target;
 
@@ -30,6 +45,10 @@ public final class Main {
         this.target = target;
     }
 
+    Lab openLab() throws IOException, GeneralSecurityException {
+        return new Lab(target, quick);
+    }
+
     public static void main(String[] arguments) {
         List<String> words = new ArrayList<>(List.of(arguments).subList(1, arguments.length));
         if (words.isEmpty() || words.get(0).equals("--quick")) {
@@ -37,6 +56,13 @@ public final class Main {
         }
         System.exit(new CommandLine(new Main(Path.of(arguments[0])))
                 .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    if (!(failure instanceof IOException || failure instanceof IllegalArgumentException)) {
+                        throw failure;
+                    }
+                    command.getErr().println(failure.getMessage());
+                    return 1;
+                })
                 .execute(words.toArray(new String[0])));
     }
 
@@ -50,7 +76,7 @@ public final class Main {
                     @Nullable
                     List<Work> only)
             throws Exception {
-        try (Lab lab = new Lab(target, quick)) {
+        try (Lab lab = openLab()) {
             new PeersBenchmark(lab).run(only == null ? List.of(Work.values()) : only);
         }
     }
@@ -59,16 +85,8 @@ public final class Main {
             description =
                     "Memory for each connection, a huge transfer in a small heap, idle CPU, and growth with connections.")
     void footprint() throws Exception {
-        try (Lab lab = new Lab(target, quick)) {
+        try (Lab lab = openLab()) {
             new FootprintBenchmark(lab).run();
-        }
-    }
-
-    @Command(
-            description = "CPU on each side, time and bytes for every key exchange, with tuned and with portable code.")
-    void handshakes() throws Exception {
-        try (Lab lab = new Lab(target, quick)) {
-            new HandshakesBenchmark(lab).run();
         }
     }
 }

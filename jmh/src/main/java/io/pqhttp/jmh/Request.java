@@ -11,6 +11,9 @@ import software.amazon.awssdk.http.SdkHttpRequest;
  * @param body sent again and again until {@code length} bytes have gone
  */
 record Request(SdkHttpRequest head, byte[] body, long length, long replyLength) {
+    /** In place of a length, for a service that is not ours: any status and any body will do. */
+    static final long ANY_REPLY = -1;
+
     private static final int SMALL_REPLY = 520;
     private static final int PIECE = 1 << 16;
 
@@ -55,7 +58,7 @@ record Request(SdkHttpRequest head, byte[] body, long length, long replyLength) 
 
     /** A benchmark must not count a failure as work done. */
     void check(int status, long received) throws IOException {
-        if (status != 200 || (replyLength >= 0 && received != replyLength)) {
+        if (replyLength != ANY_REPLY && (status != 200 || received != replyLength)) {
             throw new IOException("Got status " + status + " and " + received + " bytes from " + head.getUri());
         }
     }

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 
 /** Results, printed as Markdown and saved as that and as CSV. */
 final class Table {
@@ -18,9 +19,20 @@ final class Table {
         rows.add(List.of(cells));
     }
 
+    /** A count, or nothing for one that is not known. */
+    static String count(double value) {
+        return Double.isNaN(value) ? "" : String.format(Locale.ROOT, "%,.0f", value);
+    }
+
+    static String percent(double ratio) {
+        return Double.isNaN(ratio) ? "" : String.format(Locale.ROOT, "%+.0f%%", 100 * (ratio - 1));
+    }
+
     /** With three significant digits, or all that stand before the point. */
     static String number(double value) {
-        return String.format(Locale.ROOT, value >= 100 ? "%,.0f" : value >= 10 ? "%.1f" : "%.2f", value);
+        return Double.isNaN(value)
+                ? ""
+                : String.format(Locale.ROOT, value >= 100 ? "%,.0f" : value >= 10 ? "%.1f" : "%.2f", value);
     }
 
     void publish(Lab lab, String name) throws IOException {
@@ -32,7 +44,14 @@ final class Table {
         Files.write(
                 lab.result(name + ".csv"),
                 rows.stream()
-                        .map(row -> "\"" + String.join("\",\"", row) + "\"")
+                        .map(row -> "\"" + row.stream().map(Table::plain).collect(Collectors.joining("\",\"")) + "\"")
                         .toList());
+    }
+
+    /** Without what is only for the eye, so that a program reads a number as one. */
+    private static String plain(String cell) {
+        return cell.matches("[-+]?[0-9,.]+")
+                ? cell.replace(",", "")
+                : cell.replace("`", "").replace("\"", "\"\"");
     }
 }
