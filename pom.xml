@@ -285,7 +285,8 @@
             <id>default-compile</id>
             <configuration>
               <compilerArgs combine.children="append">
-                <arg>-Xlint:all</arg>
+                <!-- This goal puts test-classes on the path, which is not there yet. -->
+                <arg>-Xlint:all,-path</arg>
                 <!-- Each invokedynamic concatenation costs a fresh JVM milliseconds. -->
                 <arg>-XDstringConcat=inline</arg>
               </compilerArgs>
@@ -303,7 +304,8 @@
               <compileSourceRoots>${project.basedir}/src/cli/java</compileSourceRoots>
               <outputDirectory>${project.build.directory}/cli-classes</outputDirectory>
               <compilerArgs combine.children="append">
-                <arg>-Xlint:all</arg>
+                <!-- This goal puts test-classes on the path, which is not there yet. -->
+                <arg>-Xlint:all,-path</arg>
               </compilerArgs>
             </configuration>
           </execution>

@@ -35,9 +35,10 @@ NATIVE(jlong, load, jstring jpath, jboolean portable) {
 }
 
 NATIVE(jlong, configNew, jlong server, jstring policy, jstring key_exchange, jint min_version, jint max_version,
-       jstring chain, jstring key, jstring alpn, jboolean tickets) {
+       jstring chain, jstring key, jstring alpn, jboolean tickets, jboolean whole_flights) {
     pq_server_settings s = {borrow(env, policy), borrow(env, key_exchange), min_version,       max_version,
-                            borrow(env, chain),  borrow(env, key),          borrow(env, alpn), tickets};
+                            borrow(env, chain),  borrow(env, key),          borrow(env, alpn), tickets,
+                            whole_flights};
     void *config = SERVER->config_new(&s);
     give_back(env, policy, s.policy);
     give_back(env, key_exchange, s.key_exchange);

@@ -1,6 +1,8 @@
 /* With PQ_FOREIGN this uses s2n's public API alone, and so cannot narrow a policy to one key exchange. */
 #include "server.h"
 
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <s2n.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +24,7 @@ typedef struct {
     struct s2n_config *s2n;
     struct s2n_cert_chain_and_key *identity;
     char only[64];
+    bool whole_flights;
 #ifndef PQ_FOREIGN
     pq_policy policy;
 #endif
@@ -92,6 +95,7 @@ static void config_free(void *handle) {
 static void *config_new(const pq_server_settings *settings) {
     enter();
     config *made = calloc(1, sizeof(*made));
+    made->whole_flights = settings->whole_flights;
     made->s2n = s2n_config_new();
     made->identity = s2n_cert_chain_and_key_new();
     if (set_policy(made, settings) &&
@@ -112,6 +116,28 @@ static int on_send(void *fd, const uint8_t *data, uint32_t size) {
 
 static int on_receive(void *fd, uint8_t *data, uint32_t size) {
     return (int) recv((int) (intptr_t) fd, data, size, 0);
+}
+
+static void cork(void *fd, int on) {
+    setsockopt((int) (intptr_t) fd, IPPROTO_TCP, TCP_CORK, &on, sizeof(on));
+}
+
+static int on_receive_corked(void *fd, uint8_t *data, uint32_t size) {
+    cork(fd, 0);
+    int count = on_receive(fd, data, size);
+    cork(fd, 1);
+    return count;
+}
+
+static int negotiate(struct s2n_connection *conn, void *fd, bool whole_flights) {
+    s2n_blocked_status blocked;
+    s2n_connection_set_recv_cb(conn, whole_flights ? on_receive_corked : on_receive);
+    int result = s2n_negotiate(conn, &blocked);
+    s2n_connection_set_recv_cb(conn, on_receive);
+    if (whole_flights) {
+        cork(fd, 0);
+    }
+    return result;
 }
 
 static void name_key_exchange(struct s2n_connection *conn, char *name, size_t capacity) {
@@ -137,12 +163,10 @@ static void *accept_tls(void *handle, int fd, char *outcome, size_t capacity) {
     s2n_connection_set_config(conn, made->s2n);
     s2n_connection_set_blinding(conn, S2N_SELF_SERVICE_BLINDING);
     s2n_connection_set_send_cb(conn, on_send);
-    s2n_connection_set_recv_cb(conn, on_receive);
     s2n_connection_set_send_ctx(conn, (void *) (intptr_t) fd);
     s2n_connection_set_recv_ctx(conn, (void *) (intptr_t) fd);
     s2n_connection_prefer_throughput(conn);
-    s2n_blocked_status blocked;
-    if (s2n_negotiate(conn, &blocked) < 0) {
+    if (negotiate(conn, (void *) (intptr_t) fd, made->whole_flights) < 0) {
         /* s2n stays silent until its blinding delay is over; most servers say handshake_failure at once. */
         static const uint8_t HANDSHAKE_FAILURE[] = {21, 3, 3, 0, 2, 2, 40};
         if (s2n_connection_get_wire_bytes_out(conn) == 0) {

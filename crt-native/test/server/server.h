@@ -16,6 +16,7 @@ typedef struct {
     const char *chain_pem, *key_pem;
     const char *alpn; /* or NULL */
     bool tickets;
+    bool whole_flights; /* fill each packet of the handshake, where s2n would send a packet for each message */
 } pq_server_settings;
 
 typedef struct {

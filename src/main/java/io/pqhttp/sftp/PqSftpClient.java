@@ -64,6 +64,7 @@ public final class PqSftpClient implements AutoCloseable {
     /**
      * Connects, checks the host key and the key exchange, and only then logs in.
      *
+     * @param port -1, as from a URI that has none, is 22
      * @throws IOException with the host, the step that failed, and why
      */
     public PqSftpSession connect(String user, String host, int port) throws IOException {

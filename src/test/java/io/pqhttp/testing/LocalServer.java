@@ -54,7 +54,8 @@ public final class LocalServer implements AutoCloseable {
                         Cert.pem(builder.chain),
                         builder.chain.get(0).keyPem(),
                         builder.alpn,
-                        builder.tickets);
+                        builder.tickets,
+                        builder.wholeFlights);
         listener = NativeServer.listen(
                 ByteBuffer.wrap(builder.address.getAddress()).getInt(), builder.port);
         if (listener < 0 || (offer != null && config == 0)) {
@@ -157,6 +158,7 @@ public final class LocalServer implements AutoCloseable {
         private String library;
         private String alpn;
         private boolean tickets;
+        private boolean wholeFlights;
         private boolean portable;
         private InetAddress address = InetAddress.getLoopbackAddress();
         private int port;
@@ -200,6 +202,12 @@ public final class LocalServer implements AutoCloseable {
 
         public Builder tickets() {
             tickets = true;
+            return this;
+        }
+
+        /** Fills the handshake's packets, as production servers do. Otherwise each message starts a packet. */
+        public Builder wholeFlights() {
+            wholeFlights = true;
             return this;
         }
 

@@ -60,7 +60,8 @@ final class NativeServer {
             String chain,
             String key,
             String alpn,
-            boolean tickets);
+            boolean tickets,
+            boolean wholeFlights);
 
     static native void configFree(long server, long config);
 

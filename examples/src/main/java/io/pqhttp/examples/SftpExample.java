@@ -24,8 +24,6 @@ import picocli.CommandLine.Parameters;
         description =
                 "Uploads a file, downloads it again and compares the two. It uses a local server, unless URL names yours.")
 final class SftpExample implements Callable<Integer> {
-    private static final int SSH_PORT = 22;
-
     @Parameters(
             arity = "0..1",
             paramLabel = "URL",
@@ -62,8 +60,7 @@ final class SftpExample implements Callable<Integer> {
         Path received = directory.resolve("received.txt");
         String remote = "pqhttp-example-" + UUID.randomUUID() + ".txt";
         try (PqSftpClient client = builder.build();
-                PqSftpSession session = client.connect(
-                        uri.getUserInfo(), uri.getHost(), uri.getPort() < 0 ? SSH_PORT : uri.getPort())) {
+                PqSftpSession session = client.connect(uri.getUserInfo(), uri.getHost(), uri.getPort())) {
             System.out.println("Key exchange: " + session.keyExchange());
             session.upload(sent, remote);
             session.download(remote, received);

@@ -65,7 +65,7 @@ final class AmortizeExperiment extends ClientExperiment {
                         published ? "" + each.published()[i] : "");
                 series.add(each.name(), sample.median());
                 if (published) {
-                    series.add(Plot.PUBLISHED + each.name(), each.published()[i]);
+                    series.add(each.name() + Plot.DASHED + "published", each.published()[i]);
                 }
             }
         }

@@ -67,7 +67,7 @@ final class Network implements AutoCloseable {
     /** Sets the round trip, and the initial congestion window of both ends in packets. */
     void shape(double rttMillis, int window) throws IOException, InterruptedException {
         for (String name : made) {
-            run("ip -n " + name + " route replace 192.0.2.0/24 dev wire initcwnd " + window + " initrwnd "
+            run("ip -n " + name + " route replace 192.0.2.0/24 dev wire congctl cubic initcwnd " + window + " initrwnd "
                     + Math.max(window, 44));
             if (netem) {
                 run("tc -n " + name + " qdisc replace dev wire root netem delay " + Math.round(rttMillis * 500) + "us");
@@ -80,9 +80,8 @@ final class Network implements AutoCloseable {
         }
     }
 
-    String describe() throws IOException, InterruptedException {
-        return "network namespaces with " + (netem ? "netem" : "wirefilter") + ", congestion control "
-                + run("ip netns exec " + server + " cat /proc/sys/net/ipv4/tcp_congestion_control");
+    String describe() {
+        return "CUBIC between network namespaces, with " + (netem ? "netem" : "wirefilter");
     }
 
     List<String> inClient() {

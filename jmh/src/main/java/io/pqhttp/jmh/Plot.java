@@ -3,6 +3,7 @@ package io.pqhttp.jmh;
 import java.awt.Color;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,9 +13,6 @@ import org.knowm.xchart.CategoryChart;
 import org.knowm.xchart.CategoryChartBuilder;
 import org.knowm.xchart.CategorySeries;
 import org.knowm.xchart.VectorGraphicsEncoder;
-import org.knowm.xchart.XYChart;
-import org.knowm.xchart.XYChartBuilder;
-import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.internal.chartpart.Chart;
 import org.knowm.xchart.style.Styler;
 import org.knowm.xchart.style.lines.SeriesLines;
@@ -29,8 +27,8 @@ final class Plot {
     private static final int WIDTH = 1100;
     private static final int HEIGHT = 440;
 
-    /** A series whose name starts so is drawn dashed, in the colour of the one that has the rest for its name. */
-    static final String PUBLISHED = "published: ";
+    /** A line with this in its name is dashed, in the colour of the one that is named by what comes before it. */
+    static final String DASHED = ": ";
 
     private Plot() {}
 
@@ -44,18 +42,10 @@ final class Plot {
     }
 
     /** Dots on a logarithmic scale, on which a bar would have no honest base. */
-    static void dots(
-            Path file, String title, String unit, List<String> categories, Map<String, List<@Nullable Double>> series)
+    static void dots(Path file, String title, String unit, List<String> categories, Map<String, List<Double>> series)
             throws IOException {
         CategoryChart chart = categories(title, unit + " (log scale)", categories, series);
-        chart.getStyler()
-                .setDefaultSeriesRenderStyle(CategorySeries.CategorySeriesRenderStyle.Scatter)
-                .setOverlapped(true);
-        chart.getStyler()
-                .setYAxisLogarithmic(true)
-                .setPlotGridVerticalLinesVisible(true)
-                .setMarkerSize(9);
-        chart.getStyler().setYAxisDecimalPattern("0.#");
+        logarithmic(chart, CategorySeries.CategorySeriesRenderStyle.Scatter, series);
         save(chart, file);
     }
 
@@ -64,11 +54,13 @@ final class Plot {
         boolean crowded = String.join("", categories).length() > 130;
         CategoryChart chart = new CategoryChartBuilder()
                 .width(WIDTH)
-                .height(crowded ? HEIGHT + 160 : HEIGHT)
+                .height(categories.size() > 12 ? HEIGHT + 200 : HEIGHT)
                 .title(title)
                 .yAxisTitle(unit)
                 .build();
-        chart.getStyler().setPlotGridVerticalLinesVisible(false).setXAxisLabelRotation(crowded ? 90 : 0);
+        chart.getStyler()
+                .setPlotGridVerticalLinesVisible(false)
+                .setXAxisLabelRotation(!crowded ? 0 : categories.size() > 12 ? 90 : 25);
         series.forEach((name, values) -> {
             List<@Nullable Double> known = values.stream()
                     .map(value -> value == null || value.isNaN() ? null : value)
@@ -80,34 +72,46 @@ final class Plot {
         return chart;
     }
 
-    /** Lines over a number, on a logarithmic scale. */
+    /** Lines over the steps of a setting, on a logarithmic scale. */
     static void lines(
             Path file, String title, String across, String unit, List<Integer> steps, Map<String, List<Double>> series)
             throws IOException {
-        XYChart chart = new XYChartBuilder()
-                .width(WIDTH)
-                .height(HEIGHT)
-                .title(title)
-                .xAxisTitle(across + " (log scale)")
-                .yAxisTitle(unit + " (log scale)")
-                .build();
-        chart.getStyler().setYAxisLogarithmic(true).setXAxisLogarithmic(true);
-        List<String> ours = series.keySet().stream()
-                .filter(name -> !name.startsWith(PUBLISHED))
-                .toList();
-        series.forEach((name, values) -> {
-            int index = ours.indexOf(name.replace(PUBLISHED, ""));
-            if (index >= 0) {
-                boolean published = name.startsWith(PUBLISHED);
-                XYSeries line = chart.addSeries(name, steps, values);
-                line.setMarker(published ? SeriesMarkers.NONE : SeriesMarkers.CIRCLE)
-                        .setMarkerColor(COLOURS[index]);
-                line.setLineStyle(published ? SeriesLines.DASH_DASH : SeriesLines.SOLID)
-                        .setLineColor(COLOURS[index]);
-            }
+        CategoryChart chart = categories(
+                title,
+                unit + " (log scale)",
+                steps.stream().map(Object::toString).toList(),
+                series);
+        chart.setXAxisTitle(across);
+        logarithmic(chart, CategorySeries.CategorySeriesRenderStyle.Line, series);
+        List<String> solid =
+                series.keySet().stream().filter(name -> !name.contains(DASHED)).toList();
+        chart.getSeriesMap().forEach((name, line) -> {
+            Color colour = COLOURS[solid.indexOf(name.split(DASHED)[0])];
+            boolean dashed = name.contains(DASHED);
+            line.setMarker(dashed ? SeriesMarkers.NONE : SeriesMarkers.CIRCLE).setMarkerColor(colour);
+            line.setLineStyle(dashed ? SeriesLines.DASH_DASH : SeriesLines.SOLID)
+                    .setLineColor(colour);
         });
-        chart.getStyler().setDecimalPattern("0.#");
         save(chart, file);
+    }
+
+    /** Over whole decades, since only those are labelled. */
+    private static void logarithmic(
+            CategoryChart chart, CategorySeries.CategorySeriesRenderStyle style, Map<String, List<Double>> series) {
+        DoubleSummaryStatistics range = series.values().stream()
+                .flatMap(List::stream)
+                .mapToDouble(Math::log10)
+                .filter(Double::isFinite)
+                .summaryStatistics();
+        chart.getStyler().setDefaultSeriesRenderStyle(style).setOverlapped(true);
+        chart.getStyler()
+                .setYAxisLogarithmic(true)
+                .setPlotGridVerticalLinesVisible(true)
+                .setMarkerSize(9);
+        chart.getStyler()
+                .setYAxisMin(Math.pow(10, Math.floor(range.getMin())))
+                .setYAxisMax(Math.pow(10, Math.ceil(range.getMax())))
+                .setYAxisDecimalPattern("0.#");
     }
 
     private static void save(Chart<?, ?> chart, Path file) throws IOException {

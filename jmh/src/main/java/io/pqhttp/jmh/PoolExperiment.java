@@ -37,8 +37,8 @@ final class PoolExperiment extends ClientExperiment {
                         Table.count(sample.seen().connections()),
                         Table.number(sample.median()),
                         Table.number(sample.percentile(95)));
-                series.add(only + ", median", sample.median());
-                series.add(only + ", 95th", sample.percentile(95));
+                series.add(only.name(), sample.median());
+                series.add(only + Plot.DASHED + "95th", sample.percentile(95));
             }
         }
         publish(table, "pool");
@@ -46,7 +46,7 @@ final class PoolExperiment extends ClientExperiment {
                 lab().result("pool.svg"),
                 "200 calls a second, timed from when each was due",
                 "maxConcurrency",
-                "ms",
+                "median ms",
                 SIZES,
                 series.all());
     }

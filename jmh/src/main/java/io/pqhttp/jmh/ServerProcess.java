@@ -78,6 +78,7 @@ public final class ServerProcess {
                 .chain(leaves.get(chain).chain())
                 .portable(portable)
                 .tickets()
+                .wholeFlights()
                 .serve(ServerProcess::answer);
         AtomicInteger counted = new AtomicInteger();
         return expose(server.port(), roundTrip, () -> {

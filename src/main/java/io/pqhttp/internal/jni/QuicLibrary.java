@@ -1,12 +1,13 @@
 package io.pqhttp.internal.jni;
 
 import java.io.IOException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Loads the QUIC library on first use, once, and remembers a failure to load. Safe for any thread. */
 public final class QuicLibrary {
     private static boolean loaded;
-    private static @Nullable Throwable failure;
+    private static @Nullable String failure;
 
     private QuicLibrary() {}
 
@@ -20,11 +21,11 @@ public final class QuicLibrary {
                 }
                 loaded = true;
             } catch (IOException | RuntimeException | LinkageError e) {
-                failure = e;
+                failure = Objects.requireNonNullElse(e.getMessage(), e.toString());
             }
         }
         if (failure != null) {
-            throw new IllegalStateException("HTTP/3 is not available: " + failure.getMessage(), failure);
+            throw new IllegalStateException("HTTP/3 is not available: " + failure);
         }
     }
 

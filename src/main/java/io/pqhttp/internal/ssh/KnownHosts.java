@@ -40,7 +40,7 @@ final class KnownHosts extends KnownHostsServerKeyVerifier {
 
     KnownHosts(Path file, String host, int port) throws IOException {
         super(RejectAllServerKeyVerifier.INSTANCE, file);
-        this.host = port == 22 ? host : "[" + host + "]:" + port;
+        this.host = port == SshConnector.SSH_PORT ? host : "[" + host + "]:" + port;
         if (!Files.exists(file)) {
             remarks.add("There is no such file");
             return;

@@ -40,6 +40,7 @@ import org.apache.sshd.core.CoreModuleProperties;
 public final class SshConnector implements AutoCloseable {
     private static final AttributeRepository.AttributeKey<SshHandshake> HANDSHAKE =
             new AttributeRepository.AttributeKey<>();
+    static final int SSH_PORT = 22;
     /** A server that leaves this many in a row unanswered is given up. */
     private static final int HEARTBEATS = 3;
 
@@ -87,7 +88,8 @@ public final class SshConnector implements AutoCloseable {
 
     /** Logs nobody in. */
     public Connected connect(String user, String host, int port, List<KeyExchangeFactory> offer) throws IOException {
-        Origin origin = Origin.of("https", host, port);
+        // Only for its checks and patterns. To it, -1 would be the port of https.
+        Origin origin = Origin.of("https", host, port == -1 ? SSH_PORT : port);
         String name = origin.hostAndPort();
         boolean checked = mode != Mode.ALLOW && !exempt.matches(origin);
         // Offering nothing else also holds each later key exchange to it.
@@ -96,7 +98,7 @@ public final class SshConnector implements AutoCloseable {
                 offer.stream()
                         .filter(kex -> !required || SshKeyExchanges.isPostQuantum(kex.getName()))
                         .toList(),
-                hostKeys.of(origin.host(), port),
+                hostKeys.of(origin.host(), origin.port()),
                 agreed -> {
                     if (checked && !SshKeyExchanges.isPostQuantum(agreed) && warned.put(name, true) == null) {
                         Log.warn("sftp://" + name + " is not post-quantum: it negotiated " + agreed);
