@@ -25,6 +25,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -146,6 +147,23 @@ class Http3Test extends ClientTest {
                 .isEqualTo("ok");
         assertThat(protocols(client)).containsExactly("h2", "h2");
         assertThat(requests).hasValue(2);
+    }
+
+    @Test
+    void requestsThatWaitedForOneQuicConnectionEachGetAnHttp1One() throws Exception {
+        CyclicBarrier all = new CyclicBarrier(10);
+        LocalServer server = server(Flavor.ASYNC, call -> {
+            all.await();
+            call.echo();
+        });
+        closing(new DatagramSocket(server.port(), InetAddress.getLoopbackAddress()));
+        TestClient client = client(Flavor.ASYNC, b -> ((PqAsyncHttpClient.Builder) b).http3(Http3Mode.PREFERRED));
+        for (Pending pending : Stream.generate(() -> client.post(server.uri(), Body.of("x")))
+                .limit(10)
+                .toList()) {
+            assertThat(pending.text()).isEqualTo("x");
+        }
+        assertThat(server.accepted()).isEqualTo(10);
     }
 
     @Test

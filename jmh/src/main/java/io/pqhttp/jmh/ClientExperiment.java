@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 
 /** An experiment that needs nothing of its server but an answer, and so can be pointed at a user's own. */
 abstract class ClientExperiment extends Experiment {
-    /** The round trip of those that call KMS, which is about that of the published runs. */
+    /** The round trip of those that call KMS, which is about what one more call cost in the published runs. */
     static final double IN_A_REGION = 5;
 
     @Option(

@@ -1,7 +1,10 @@
 package io.pqhttp.jmh;
 
-import java.util.ArrayList;
+import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 @Command(name = "ssh", description = "The time to an SFTP session, by key exchange.")
@@ -15,29 +18,60 @@ final class SshExperiment extends Experiment {
             "mlkem1024nistp384-sha384",
             "sntrup761x25519-sha512");
 
+    private static final int MAX_RESTARTS = 20;
+
+    private @Nullable Site site;
+    private int restarts;
+
     @Override
     void run() throws Exception {
         Child client = client();
-        Site site = servers().sftp(rtt());
-        List<Row> rows = new ArrayList<>();
         Lab.progress("Warming up");
         for (String name : KEY_EXCHANGES) {
+            turn(client, name, scale(5000, 10));
+        }
+        Map<String, Sample> samples = new LinkedHashMap<>();
+        for (int round = 1; round <= scale(8, 1); round++) {
+            Lab.progress("[%d/%d]", round, scale(8, 1));
+            for (String name : KEY_EXCHANGES) {
+                samples.merge(name, turn(client, name, scale(1000, 10)), Sample::plus);
+            }
+        }
+        report(samples);
+    }
+
+    /**
+     * Once in some thousands of connections, MINA's server stops accepting. That turn is then run again on a new one.
+     */
+    private Sample turn(Child client, String keyExchange, int millis) throws Exception {
+        while (true) {
+            site = site != null ? site : servers().sftp(rtt());
             Row row = new Row(
                     client,
                     site,
                     Trial.of(SshConnections.class)
-                            .with("keyExchange", name)
+                            .with("keyExchange", keyExchange)
                             .with("roots", servers().roots()));
-            row.warmUp(scale(6000, 10));
-            rows.add(row);
+            try {
+                row.measure(millis);
+                return row.oneConnectionEach();
+            } catch (IOException e) {
+                if (!("" + e.getMessage()).contains("no answer within") || ++restarts > MAX_RESTARTS) {
+                    throw e;
+                }
+                Lab.progress("Starting another server: %s", e.getMessage());
+                site = null;
+            }
         }
-        Row.takeTurns(rows, scale(8, 1), scale(1000, 10));
+    }
+
+    private void report(Map<String, Sample> samples) throws IOException {
         Table table = new Table("Key exchange", "Logins", "Median ms", "95th ms");
         Series series = new Series();
-        for (int i = 0; i < rows.size(); i++) {
-            Sample sample = rows.get(i).oneConnectionEach();
+        for (String name : KEY_EXCHANGES) {
+            Sample sample = samples.get(name);
             table.add(
-                    "`" + KEY_EXCHANGES.get(i) + "`",
+                    "`" + name + "`",
                     Table.count(sample.seen().connections()),
                     Table.number(sample.median()),
                     Table.number(sample.percentile(95)));
