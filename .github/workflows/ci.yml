@@ -29,4 +29,5 @@ jobs:
         run: |
           git config --global --add safe.directory '*'
           rustup component add clippy rustfmt
+          scripts/apt-install python3-venv
           .ci/run
