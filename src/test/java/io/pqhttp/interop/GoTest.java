@@ -69,7 +69,9 @@ class GoTest extends ClientTest {
         byte[] bytes = Body.random(32 << 20);
 
         assertThat(client(flavor)
-                        .post(go("-http2").resolve("/echo"), Body.of(bytes).claiming(-1))
+                        .post(
+                                go("-http2", "-http3").resolve("/echo"),
+                                Body.of(bytes).claiming(-1))
                         .bytes())
                 .isEqualTo(bytes);
     }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
-import io.pqhttp.support.EveryClient;
+import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.LocalServer;
@@ -48,7 +48,7 @@ class TinyproxyTest extends ClientTest {
                         proxy.host("127.0.0.1").port(port).username("user").password(password)));
     }
 
-    @EveryClient
+    @EveryTcpClient
     void tunnelHasThePostQuantumHandshakeInside(Flavor flavor) throws Exception {
         assertThat(through(flavor, "hunter2").get(origin.uri()).text()).isEqualTo("ok");
         assertThat(origin.log(1)).extracting("group").containsExactly("X25519MLKEM768");
