@@ -49,10 +49,6 @@ public final class LocalSftpServer implements AutoCloseable {
         return logins.get();
     }
 
-    public SshServer mina() {
-        return server;
-    }
-
     @Override
     public void close() throws IOException {
         server.stop(true);

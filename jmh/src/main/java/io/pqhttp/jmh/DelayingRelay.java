@@ -15,9 +15,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A TCP relay on loopback that adds a round-trip time, and one more for the TCP handshake that it cannot itself slow.
- * It delays bytes and not packets, so no congestion window shows through it.
+ * It delays bytes and not packets, so no congestion window shows through it. It lasts as long as its process.
  */
-final class DelayingRelay implements AutoCloseable {
+final class DelayingRelay {
     private final ServerSocket listener = new ServerSocket(0, 4096, InetAddress.getLoopbackAddress());
     private final ExecutorService readers = Executors.newCachedThreadPool();
     private final ScheduledExecutorService writer = Executors.newSingleThreadScheduledExecutor();
@@ -84,12 +84,5 @@ final class DelayingRelay implements AutoCloseable {
                 },
                 delay,
                 TimeUnit.NANOSECONDS);
-    }
-
-    @Override
-    public void close() throws IOException {
-        listener.close();
-        readers.shutdown();
-        writer.shutdown();
     }
 }
