@@ -26,6 +26,8 @@
     <!-- Tests with these tags run under the profile of the same name. -->
     <excludedGroups>interop,sanitize,release</excludedGroups>
     <skipTests>false</skipTests>
+    <!-- The last release, which scripts/test-compatibility and CompatibilityIT hold this tree to. -->
+    <released.commit>b2d2f0e</released.commit>
   </properties>
 
   <dependencyManagement>
@@ -128,6 +130,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+      <version>9.11.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.reactivestreams</groupId>
       <artifactId>reactive-streams-tck</artifactId>
       <version>1.0.4</version>
@@ -162,6 +170,11 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>kinesis</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>dynamodb</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -356,6 +369,7 @@
           <excludedEnvironmentVariables>http_proxy,https_proxy,no_proxy,HTTP_PROXY,HTTPS_PROXY,NO_PROXY</excludedEnvironmentVariables>
           <systemPropertyVariables>
             <jars>${project.build.directory}/${project.build.finalName}</jars>
+            <released.commit>${released.commit}</released.commit>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -544,6 +558,35 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Compares the API with the last release's. scripts/test-compatibility builds the release's jar, and runs this. -->
+    <profile>
+      <id>compatibility</id>
+      <build>
+        <directory>${project.basedir}/target/compatibility</directory>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${project.build.directory}/released.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <excludes>
+                  <exclude>io.pqhttp.internal</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
           </plugin>
         </plugins>
       </build>
