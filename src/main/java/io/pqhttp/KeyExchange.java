@@ -1,7 +1,7 @@
 package io.pqhttp;
 
-import io.pqhttp.internal.tls.KeyExchanges;
-import io.pqhttp.internal.tls.Offers;
+import io.pqhttp.internal.base.KeyExchanges;
+import io.pqhttp.internal.jni.Engine;
 
 /**
  * One key exchange, with its engine and its version of TLS: 1.2 if the name says so, and otherwise 1.3. Pin one with
@@ -103,6 +103,6 @@ public enum KeyExchange {
 
     /** Whether this can be used here. The first call loads its engine. */
     public boolean isSupported() {
-        return Offers.of(this).engine().failure() == null;
+        return (legacy ? Engine.LEGACY : Engine.CURRENT).failure() == null;
     }
 }

@@ -1,6 +1,6 @@
 package io.pqhttp;
 
-import io.pqhttp.internal.Preload;
+import io.pqhttp.internal.client.Preload;
 import io.pqhttp.internal.config.Options;
 import java.net.InetAddress;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package io.pqhttp;
 
-import io.pqhttp.internal.proxy.AmbientProxy;
+import io.pqhttp.internal.base.AmbientProxy;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.HashSet;

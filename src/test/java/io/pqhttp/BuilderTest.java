@@ -1,13 +1,17 @@
 package io.pqhttp;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.contentOf;
 
-import io.pqhttp.internal.config.PoolLimits;
-import io.pqhttp.internal.config.Settings;
 import io.pqhttp.internal.config.SettingsResolver;
-import io.pqhttp.internal.config.Timeouts;
+import io.pqhttp.internal.jni.Agreement;
+import io.pqhttp.internal.jni.Bytes;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.settings.PoolLimits;
+import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.settings.Timeouts;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
@@ -21,6 +25,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -125,7 +130,7 @@ class BuilderTest extends ClientTest {
     }
 
     @Test
-    void serviceDefaultsFillWhatTheBuilderLeaves() {
+    void serviceDefaultsFillWhatTheBuilderLeaves() throws Exception {
         AttributeMap service = AttributeMap.builder()
                 .put(SdkHttpConfigurationOption.MAX_CONNECTIONS, 1)
                 .put(SdkHttpConfigurationOption.MAX_PENDING_CONNECTION_ACQUIRES, 2)
@@ -147,7 +152,11 @@ class BuilderTest extends ClientTest {
         assertThat(settings.timeouts()).isEqualTo(new Timeouts(6, 7, 8, 9, Long.MAX_VALUE, 0));
         assertThat(settings.http2().requireAlpn()).isTrue();
         assertThat(settings.tls().identities()).isNotNull();
-        assertThat(settings.tls().trust().mayBlock()).isTrue();
+        // Only the service's trust manager knows this chain's root.
+        byte[] chain = Bytes.join(List.of(Pki.SERVER.certificate().getEncoded(), Pki.INTERMEDIATE.certificate().getEncoded()));
+        Agreement agreement = new Agreement(13, false, "", "", "", "");
+        assertThatCode(() -> settings.tls().trust().verify(chain, Origin.of("https", "localhost", 443), agreement))
+                .doesNotThrowAnyException();
 
         Settings overridden =
                 resolve(PqAsyncHttpClient.builder().maxConcurrency(9).protocol(Protocol.HTTP1_1), service);

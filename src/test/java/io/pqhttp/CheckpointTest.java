@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.child.Get;
-import io.pqhttp.internal.Client;
+import io.pqhttp.internal.client.Client;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ChildJvm;

@@ -3,7 +3,7 @@ package io.pqhttp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pqhttp.internal.loop.Quarantine;
+import io.pqhttp.internal.transport.Quarantine;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;

@@ -1,6 +1,6 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.Failures;
+import io.pqhttp.internal.base.Failures;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package io.pqhttp.cli;
 
 import io.pqhttp.ProxyConfiguration;
-import io.pqhttp.internal.proxy.AmbientProxy;
+import io.pqhttp.internal.base.AmbientProxy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.exchange.Origin;
-import io.pqhttp.internal.proxy.HostPatterns;
+import io.pqhttp.internal.net.HostPatterns;
+import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.ssh.SshConnector;
 import io.pqhttp.internal.ssh.SshKeyExchanges;
 import io.pqhttp.internal.tls.PostQuantumPolicy;

@@ -1,6 +1,6 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.Text;
+import io.pqhttp.internal.base.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.net.Origin;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;

@@ -1,6 +1,6 @@
 package io.pqhttp.sftp;
 
-import io.pqhttp.internal.Text;
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.config.Fleet;
 import io.pqhttp.internal.ssh.KeyFiles;
 import io.pqhttp.internal.ssh.SshConnector;

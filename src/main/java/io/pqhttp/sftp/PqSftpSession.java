@@ -1,6 +1,6 @@
 package io.pqhttp.sftp;
 
-import io.pqhttp.internal.Text;
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.ssh.SshKeyExchanges;
 import java.io.IOException;
 import java.io.InputStream;

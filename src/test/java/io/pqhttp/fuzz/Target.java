@@ -1,11 +1,11 @@
 package io.pqhttp.fuzz;
 
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.base.AmbientProxy;
 import io.pqhttp.internal.http1.ParseOutcome;
 import io.pqhttp.internal.http1.ResponseParser;
 import io.pqhttp.internal.http3.Http3Outcome;
-import io.pqhttp.internal.proxy.AmbientProxy;
-import io.pqhttp.internal.proxy.HostPatterns;
+import io.pqhttp.internal.net.HostPatterns;
+import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.tls.Pem;
 import java.nio.charset.StandardCharsets;
 import java.security.cert.CertificateException;

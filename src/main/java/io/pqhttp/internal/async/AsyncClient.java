@@ -1,14 +1,14 @@
 package io.pqhttp.internal.async;
 
-import io.pqhttp.internal.Client;
-import io.pqhttp.internal.config.Settings;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.client.Client;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
-import io.pqhttp.internal.exchange.Origin;
 import io.pqhttp.internal.exchange.RequestHead;
 import io.pqhttp.internal.exchange.Watchdog;
-import io.pqhttp.internal.loop.Clock;
 import io.pqhttp.internal.loop.Timer;
-import io.pqhttp.internal.pool.Pool;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Map;
@@ -58,7 +58,7 @@ public final class AsyncClient implements SdkAsyncHttpClient {
     public void close() {
         closed = true;
         for (AsyncExchange exchange : undelivered.timers.keySet()) {
-            exchange.cancel(Pool.closedFailure());
+            exchange.cancel(Failures.clientClosed());
         }
         client.close();
     }
@@ -76,10 +76,10 @@ public final class AsyncClient implements SdkAsyncHttpClient {
                 });
                 timers.put(exchange, timer);
                 if (closed) {
-                    throw Pool.closedFailure();
+                    throw Failures.clientClosed();
                 }
                 if (!exchange.hasSubscriber()) {
-                    timer.fireBy(Clock.after(Clock.now(), settings.timeouts().read()));
+                    timer.fireBy(Clock.after(Clock.SYSTEM.now(), settings.timeouts().read()));
                 }
             } catch (IOException e) {
                 exchange.cancel(e);

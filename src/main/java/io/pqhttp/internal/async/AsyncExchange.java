@@ -1,6 +1,6 @@
 package io.pqhttp.internal.async;
 
-import io.pqhttp.internal.Log;
+import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.RequestBody;

@@ -1,6 +1,6 @@
 package io.pqhttp.internal.async;
 
-import io.pqhttp.internal.Failures;
+import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.RequestHead;
 import java.io.IOException;

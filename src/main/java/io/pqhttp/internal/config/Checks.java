@@ -1,6 +1,6 @@
 package io.pqhttp.internal.config;
 
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.base.Clock;
 import java.time.Duration;
 
 /** Refuses a setting, by name. */

@@ -1,7 +1,7 @@
 package io.pqhttp.internal.config;
 
-import io.pqhttp.internal.Text;
-import io.pqhttp.internal.proxy.HostPatterns;
+import io.pqhttp.internal.base.Text;
+import io.pqhttp.internal.net.HostPatterns;
 import io.pqhttp.internal.tls.PostQuantumPolicy.Mode;
 import java.util.Arrays;
 import java.util.List;

@@ -19,9 +19,16 @@ import io.pqhttp.ConnectionHealthConfiguration;
 import io.pqhttp.Http2Configuration;
 import io.pqhttp.Http3Mode;
 import io.pqhttp.ProxyConfiguration;
-import io.pqhttp.internal.jni.Scratch;
-import io.pqhttp.internal.loop.Clock;
-import io.pqhttp.internal.proxy.Proxy;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.io.Scratch;
+import io.pqhttp.internal.net.Proxy;
+import io.pqhttp.internal.settings.Http2Settings;
+import io.pqhttp.internal.settings.Http3Settings;
+import io.pqhttp.internal.settings.PoolLimits;
+import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.settings.SocketOptions;
+import io.pqhttp.internal.settings.Timeouts;
+import io.pqhttp.internal.settings.TlsSettings;
 import java.time.Duration;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -66,7 +73,7 @@ public final class SettingsResolver {
                 "tcpKeepAlive(false)",
                 "tcpKeepAliveConfiguration");
         SocketOptions socket =
-                new SocketOptions(layers.get(TCP_KEEPALIVE), options.tcpKeepAliveConfiguration, options.channelOptions);
+                new SocketResolver(layers.get(TCP_KEEPALIVE), options.tcpKeepAliveConfiguration, options.channelOptions).resolve();
         int loops = loops();
         // Last, since it holds native memory.
         TlsSettings tls = new TlsResolver(options, layers).resolve();
@@ -102,7 +109,7 @@ public final class SettingsResolver {
     private Timeouts timeouts() {
         Duration connect = layers.get(CONNECTION_TIMEOUT);
         if (!options.channelOptions.isEmpty()) {
-            int millis = SocketOptions.number(
+            int millis = SocketResolver.number(
                     options.channelOptions, ChannelOption.CONNECT_TIMEOUT_MILLIS, 0, Integer.MAX_VALUE);
             connect = millis < 0 ? connect : Duration.ofMillis(millis);
         }

@@ -6,11 +6,12 @@ import static software.amazon.awssdk.http.SdkHttpConfigurationOption.TRUST_ALL_C
 
 import io.pqhttp.TlsCipherPreference;
 import io.pqhttp.TlsVersion;
-import io.pqhttp.internal.Log;
-import io.pqhttp.internal.Text;
+import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.Offer;
 import io.pqhttp.internal.jni.QuicLibrary;
+import io.pqhttp.internal.settings.TlsSettings;
 import io.pqhttp.internal.tls.Identities;
 import io.pqhttp.internal.tls.Offers;
 import io.pqhttp.internal.tls.PostQuantumPolicy;
@@ -62,7 +63,21 @@ final class TlsResolver {
         offer.engine().require();
         boolean resumption = !Boolean.FALSE.equals(options.sessionResumptionEnabled);
         Trust trust = Offers.isCnsa2(offer) ? trust().onlyMlDsa87() : trust();
-        return new TlsSettings(offer, policy, options.alpn, resumption, trust, identities, options.connectionListener);
+        Offer today = Offers.of(TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT)
+                .atLeast(options.minTlsVersion == TlsVersion.TLS_1_3 ? 13 : 12);
+        boolean legacy = offer.engine() == Engine.LEGACY;
+        boolean pinned = offer.keyExchange() != null;
+        return new TlsSettings(
+                offer,
+                legacy && !pinned ? today : null,
+                // A pin or a legacy constant is about the origin, and no proxy would speak it.
+                legacy || pinned ? today : offer,
+                policy,
+                options.alpn,
+                resumption,
+                trust,
+                identities,
+                options.connectionListener);
     }
 
     private void refuseWhatQuicLacks(Offer offer, @Nullable Identities identities) {

@@ -1,11 +1,12 @@
 package io.pqhttp.internal.connect;
 
-import io.pqhttp.internal.config.Settings;
-import io.pqhttp.internal.dns.Addresses;
-import io.pqhttp.internal.exchange.Origin;
-import io.pqhttp.internal.jni.Channel;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.jni.NativeChannel;
 import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.net.Addresses;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.net.Step;
+import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Dial implements Step {
     static final long HEAD_START = 250 * Clock.MILLISECOND;
 
-    private record Attempt(InetAddress address, Channel channel, long deadline) {}
+    private record Attempt(InetAddress address, NativeChannel channel, long deadline) {}
 
     private final Opening opening;
     private final Origin target;
@@ -61,13 +62,13 @@ final class Dial implements Step {
     }
 
     private void start(InetAddress address, long now) {
-        Channel channel = null;
+        NativeChannel channel = null;
         try {
-            channel = new Channel(
+            channel = new NativeChannel(
                     address,
                     target.port(),
                     settings.localAddress(),
-                    settings.socketOptions().values());
+                    settings.socketOptions().tcp());
             opening.watch(channel);
             attempts.add(new Attempt(
                     address, channel, Clock.after(now, settings.timeouts().connect())));
@@ -104,7 +105,7 @@ final class Dial implements Step {
 
     private void win(int index, long now) {
         for (Attempt slower : attempts.subList(0, index)) {
-            addresses.suspect(slower.address(), now);
+            addresses.markFailed(slower.address(), now);
         }
         Attempt winner = attempts.remove(index);
         abandon();
@@ -113,7 +114,7 @@ final class Dial implements Step {
 
     private void note(InetAddress address, @Nullable String failure, long now) {
         failures.add(address.getHostAddress() + ": " + failure);
-        addresses.suspect(address, now);
+        addresses.markFailed(address, now);
         nextStart = now;
     }
 

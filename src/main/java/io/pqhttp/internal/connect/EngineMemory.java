@@ -1,8 +1,8 @@
 package io.pqhttp.internal.connect;
 
-import io.pqhttp.internal.Recent;
-import io.pqhttp.internal.exchange.Origin;
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.LruMap;
+import io.pqhttp.internal.net.Origin;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -18,7 +18,7 @@ final class EngineMemory {
 
     private record Finding(boolean switched, long expires) {}
 
-    private final Map<Origin, Finding> findings = new Recent<>(1024);
+    private final Map<Origin, Finding> findings = new LruMap<>(1024);
     private final Map<Origin, CompletableFuture<@Nullable Void>> scouts = new HashMap<>();
 
     /**

@@ -1,22 +1,23 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.config.TlsSettings;
-import io.pqhttp.internal.dns.IpLiteral;
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.jni.Agreement;
-import io.pqhttp.internal.jni.Channel;
+import io.pqhttp.internal.jni.NativeChannel;
 import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.SignRequest;
 import io.pqhttp.internal.jni.Status;
-import io.pqhttp.internal.loop.Clock;
-import io.pqhttp.internal.pool.Route;
+import io.pqhttp.internal.net.IpLiteral;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.net.Step;
+import io.pqhttp.internal.settings.TlsSettings;
 import io.pqhttp.internal.tls.Identities;
 import io.pqhttp.internal.tls.Identity;
 import io.pqhttp.internal.tls.Negotiated;
 import io.pqhttp.internal.tls.Peer;
 import io.pqhttp.internal.tls.Profile;
 import io.pqhttp.internal.tls.Tickets;
+import io.pqhttp.internal.transport.Route;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -48,13 +49,13 @@ final class Handshake implements Step {
     }
 
     private final Opening opening;
-    private final Channel channel;
+    private final NativeChannel channel;
     private final Origin origin;
     private final Profile profile;
     private final TlsSettings tls;
     private final boolean mayChangeIdentity;
     private final long timeout;
-    private final long startedAt = Clock.now();
+    private final long startedAt = Clock.SYSTEM.now();
     private final long sentBefore;
     private final long receivedBefore;
 
@@ -70,7 +71,7 @@ final class Handshake implements Step {
 
     Handshake(
             Opening opening,
-            Channel channel,
+            NativeChannel channel,
             Origin origin,
             Profile profile,
             TlsSettings tls,
@@ -193,7 +194,7 @@ final class Handshake implements Step {
         identity = chosen;
         Profile.Shared shared = profile.with(chosen);
         tickets = shared.tickets();
-        offered = tickets == null ? null : tickets.take(origin, Clock.now());
+        offered = tickets == null ? null : tickets.take(origin, Clock.SYSTEM.now());
         // An address is never sent as a server name (RFC 6066 section 3).
         String serverName = IpLiteral.parse(origin.host()) == null ? origin.certificateName() : null;
         channel.startTls(shared.config(), serverName, offered == null ? null : offered.session());
@@ -202,17 +203,14 @@ final class Handshake implements Step {
     private void verify() throws IOException {
         byte[] chain = channel.peerChain();
         Agreement sofar = channel.agreement();
-        if (tls.trust().mayBlock()) {
+        Peer known = tls.trust().known(chain, origin);
+        if (known != null) {
+            accept(known);
+        } else {
             sendOut("the server's certificate is refused: ", () -> {
                 Peer verified = tls.trust().verify(chain, origin, sofar);
                 return () -> accept(verified);
             });
-            return;
-        }
-        try {
-            accept(tls.trust().verify(chain, origin, sofar));
-        } catch (GeneralSecurityException e) {
-            throw Route.handshakeFailure(origin, e.getMessage(), e);
         }
     }
 
@@ -247,7 +245,7 @@ final class Handshake implements Step {
                 peer,
                 channel.bytesSent() - sentBefore,
                 channel.bytesReceived() - receivedBefore,
-                Clock.now() - startedAt);
+                Clock.SYSTEM.now() - startedAt);
         outcome = Outcome.AGREED;
     }
 

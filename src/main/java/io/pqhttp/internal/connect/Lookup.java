@@ -1,9 +1,9 @@
 package io.pqhttp.internal.connect;
 
-import io.pqhttp.internal.config.Settings;
-import io.pqhttp.internal.dns.Addresses;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.loop.Actor;
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.net.Addresses;
+import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -25,7 +25,7 @@ final class Lookup {
         this.addresses = addresses;
         answer = opening.signalOn(addresses.resolve(host));
         timeout = settings.limits().acquisitionTimeout();
-        deadline = Clock.after(Clock.now(), timeout);
+        deadline = Clock.after(Clock.SYSTEM.now(), timeout);
     }
 
     long deadline() {

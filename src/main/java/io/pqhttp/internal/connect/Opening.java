@@ -1,23 +1,24 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.config.Settings;
-import io.pqhttp.internal.exchange.Origin;
-import io.pqhttp.internal.jni.Channel;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.KeyExchanges;
+import io.pqhttp.internal.io.Poller;
 import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.jni.NativeChannel;
 import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Poller;
 import io.pqhttp.internal.jni.Status;
 import io.pqhttp.internal.loop.Actor;
-import io.pqhttp.internal.loop.Clock;
 import io.pqhttp.internal.loop.EventLoop;
-import io.pqhttp.internal.loop.Link;
 import io.pqhttp.internal.loop.Timer;
-import io.pqhttp.internal.pool.Route;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.net.Proxy;
+import io.pqhttp.internal.net.Step;
 import io.pqhttp.internal.pool.Slots;
-import io.pqhttp.internal.proxy.Proxy;
-import io.pqhttp.internal.tls.KeyExchanges;
+import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.tls.Profile;
+import io.pqhttp.internal.transport.Link;
+import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.Objects;
@@ -137,7 +138,7 @@ final class Opening extends Actor {
         }
         Step current = Objects.requireNonNull(step);
         try {
-            if (!current.advance(Clock.now())) {
+            if (!current.advance(Clock.SYSTEM.now())) {
                 timer.fireBy(current.deadline());
                 return false;
             }
@@ -159,7 +160,7 @@ final class Opening extends Actor {
     private boolean chooseEngine() {
         Profile fallback = origin.secure() ? connector.fallback() : null;
         if (fallback != null && stage == Stage.NEW) {
-            EngineMemory.Advice advice = connector.engines().ask(origin, Clock.now());
+            EngineMemory.Advice advice = connector.engines().ask(origin, Clock.SYSTEM.now());
             scouting = advice.scouting();
             scout = advice.pending() == null ? null : signalOn(advice.pending());
             stage = Stage.AWAITING_SCOUT;
@@ -167,7 +168,7 @@ final class Opening extends Actor {
         if (scout != null && !scout.isDone()) {
             return false;
         }
-        if (fallback != null && connector.engines().hasSwitched(origin, Clock.now())) {
+        if (fallback != null && connector.engines().hasSwitched(origin, Clock.SYSTEM.now())) {
             profile = fallback;
         }
         dial();
@@ -214,7 +215,7 @@ final class Opening extends Actor {
     }
 
     private Handshake handshake(Origin peer, Profile offered) {
-        Channel channel = Objects.requireNonNull(link).channel();
+        NativeChannel channel = Objects.requireNonNull(link).channel();
         long timeout = settings.timeouts().tlsNegotiation();
         return new Handshake(this, channel, peer, offered, settings.tls(), timeout, !changedIdentity);
     }
@@ -236,12 +237,12 @@ final class Opening extends Actor {
         }
         TlsInfo agreed = handshake.info();
         if (profile.offer().engine() == Engine.LEGACY
-                && !KeyExchanges.isHybrid(agreed.keyExchange())
+                && !agreed.postQuantum() && !KeyExchanges.isSike(agreed.keyExchange())
                 && switchEngine()) {
             return;
         }
         if (connector.fallback() != null) {
-            connector.engines().remember(origin, profile == connector.fallback() && agreed.postQuantum(), Clock.now());
+            connector.engines().remember(origin, profile == connector.fallback() && agreed.postQuantum(), Clock.SYSTEM.now());
         }
         connector.admit(origin, agreed);
         handshake.keepTickets();
@@ -260,7 +261,7 @@ final class Opening extends Actor {
     private void fail(Throwable cause) {
         // A server that takes connections and then says nothing is as dead as one that refuses them.
         if (address != null && stage != Stage.DIAL && stage != Stage.ENDED && cause != aborted) {
-            connector.addresses().suspect(address, Clock.now());
+            connector.addresses().markFailed(address, Clock.SYSTEM.now());
         }
         end();
         if (step != null) {
@@ -285,16 +286,16 @@ final class Opening extends Actor {
         return connector.workers();
     }
 
-    void watch(Channel channel) throws NativeException {
+    void watch(NativeChannel channel) throws NativeException {
         loop.watch(channel, this);
     }
 
-    void discard(Channel channel) {
+    void discard(NativeChannel channel) {
         loop.route(channel.fd(), null);
         channel.close(false);
     }
 
-    void connected(Channel channel, InetAddress peer) {
+    void connected(NativeChannel channel, InetAddress peer) {
         link = new Link(channel, loop, connector.quarantine());
         address = peer;
     }

@@ -1,15 +1,15 @@
 package io.pqhttp.internal.connect;
 
-import io.pqhttp.internal.Log;
-import io.pqhttp.internal.Recent;
-import io.pqhttp.internal.config.Http3Settings;
-import io.pqhttp.internal.config.Settings;
-import io.pqhttp.internal.exchange.Origin;
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.base.LruMap;
 import io.pqhttp.internal.loop.Threads;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.net.Proxy;
 import io.pqhttp.internal.pool.Connector;
 import io.pqhttp.internal.pool.Slots;
-import io.pqhttp.internal.proxy.Proxy;
+import io.pqhttp.internal.settings.Http3Settings;
+import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.Collections;
@@ -25,7 +25,7 @@ public final class QuicConnector implements Connector {
     private final Http3Settings http3;
     private final Threads threads;
     private final TcpConnector tcp;
-    private final Map<Origin, Long> onTcpUntil = Collections.synchronizedMap(new Recent<>(1024));
+    private final Map<Origin, Long> onTcpUntil = Collections.synchronizedMap(new LruMap<>(1024));
 
     /** {@code tcp} also has the policies and the addresses that both share. */
     public QuicConnector(Settings settings, Http3Settings http3, Threads threads, TcpConnector tcp) {
@@ -45,7 +45,7 @@ public final class QuicConnector implements Connector {
         String obstacle = obstacle(origin);
         if (obstacle != null && http3.required()) {
             slots.failed(new ProtocolException("http3(REQUIRED) is set, but " + origin + " " + obstacle));
-        } else if (obstacle != null || onTcpUntil.getOrDefault(origin, 0L) > Clock.now()) {
+        } else if (obstacle != null || onTcpUntil.getOrDefault(origin, 0L) > Clock.SYSTEM.now()) {
             tcp.connect(origin, slots);
         } else {
             connectOverQuic(origin, slots);
@@ -81,7 +81,7 @@ public final class QuicConnector implements Connector {
             return;
         }
         Log.debug(() -> "Using TCP for " + origin + ": " + cause.getMessage());
-        onTcpUntil.put(origin, Clock.now() + TCP_FOR);
+        onTcpUntil.put(origin, Clock.SYSTEM.now() + TCP_FOR);
         tcp.connect(origin, slots);
     }
 }

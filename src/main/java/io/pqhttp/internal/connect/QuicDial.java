@@ -1,14 +1,15 @@
 package io.pqhttp.internal.connect;
 
-import io.pqhttp.internal.config.Http3Settings;
-import io.pqhttp.internal.config.Settings;
-import io.pqhttp.internal.config.Timeouts;
-import io.pqhttp.internal.dns.IpLiteral;
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.QuicSession;
-import io.pqhttp.internal.loop.Clock;
-import io.pqhttp.internal.pool.Route;
+import io.pqhttp.internal.net.IpLiteral;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.net.Step;
+import io.pqhttp.internal.settings.Http3Settings;
+import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.settings.Timeouts;
+import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -55,7 +56,7 @@ final class QuicDial implements Step {
         patience =
                 http3.required() ? timeouts.tlsNegotiation() : Math.min(timeouts.tlsNegotiation(), PREFERRED_HANDSHAKE);
         // Where UDP is blocked it is blocked for every address, of which there may be many.
-        lastStart = http3.required() ? Clock.NEVER : Clock.now() + Dial.HEAD_START * 3 / 2;
+        lastStart = http3.required() ? Clock.NEVER : Clock.SYSTEM.now() + Dial.HEAD_START * 3 / 2;
     }
 
     @Override
@@ -96,7 +97,7 @@ final class QuicDial implements Step {
                     IpLiteral.parse(origin.host()) == null ? origin.certificateName() : "",
                     settings.tls().offer(),
                     http3.streams().streamWindow(),
-                    settings.socketOptions().forUdp()));
+                    settings.socketOptions().udp()));
             opening.watch(session);
             attempts.add(new Attempt(address, session, now));
             nextStart = now + Dial.HEAD_START;

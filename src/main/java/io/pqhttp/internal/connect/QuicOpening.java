@@ -1,21 +1,21 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.config.Settings;
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.http3.Http3Connection;
 import io.pqhttp.internal.jni.Agreement;
 import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.QuicSession;
 import io.pqhttp.internal.loop.Actor;
-import io.pqhttp.internal.loop.Clock;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Timer;
-import io.pqhttp.internal.pool.Route;
+import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.pool.Slots;
+import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.tls.Negotiated;
 import io.pqhttp.internal.tls.Peer;
 import io.pqhttp.internal.tls.Trust;
+import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ProtocolException;
@@ -76,7 +76,7 @@ final class QuicOpening extends Actor {
     protected boolean step(int signals) {
         try {
             if (!ended) {
-                proceed(Clock.now());
+                proceed(Clock.SYSTEM.now());
             }
         } catch (Throwable e) {
             end();
@@ -136,12 +136,8 @@ final class QuicOpening extends Actor {
                 result.completeExceptionally(e);
             }
         };
-        if (trust.mayBlock()) {
-            signalOn(result);
-            shared.workers().execute(task);
-        } else {
-            task.run();
-        }
+        signalOn(result);
+        shared.workers().execute(task);
     }
 
     private void awaitVerdict(QuicDial done, CompletableFuture<Peer> result, long now) throws IOException {
@@ -175,7 +171,7 @@ final class QuicOpening extends Actor {
                 peer,
                 handshake.bytesSent(),
                 handshake.bytesReceived(),
-                Clock.now() - attempt.startedAt());
+                Clock.SYSTEM.now() - attempt.startedAt());
         shared.admit(origin, info);
         shared.announce(info);
         Route route = new Route(origin, info, false, null);

@@ -1,26 +1,23 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.ConnectionListener;
-import io.pqhttp.TlsCipherPreference;
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.Log;
-import io.pqhttp.internal.config.Http2Settings;
-import io.pqhttp.internal.config.Settings;
-import io.pqhttp.internal.config.TlsSettings;
-import io.pqhttp.internal.dns.Addresses;
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.http1.Http1Connection;
 import io.pqhttp.internal.http2.Http2Connection;
-import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.Offer;
-import io.pqhttp.internal.loop.Link;
-import io.pqhttp.internal.loop.Quarantine;
 import io.pqhttp.internal.loop.Threads;
+import io.pqhttp.internal.net.Addresses;
+import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.pool.Connector;
-import io.pqhttp.internal.pool.Route;
 import io.pqhttp.internal.pool.Slots;
-import io.pqhttp.internal.tls.Offers;
+import io.pqhttp.internal.settings.Http2Settings;
+import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.settings.TlsSettings;
 import io.pqhttp.internal.tls.Profile;
+import io.pqhttp.internal.transport.Link;
+import io.pqhttp.internal.transport.Quarantine;
+import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
 import java.util.concurrent.Executor;
 import javax.net.ssl.SSLException;
@@ -48,12 +45,9 @@ public final class TcpConnector implements Connector {
         Offer offer = tls.offer();
         String alpn = settings.http2() == null ? tls.alpn() : "h2";
         preferred = new Profile(offer, tls.resumption(), alpn);
-        Offer today = Offers.of(TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT);
-        boolean legacy = offer.engine() == Engine.LEGACY;
-        boolean pinned = offer.keyExchange() != null;
-        fallback = legacy && !pinned ? new Profile(today.atLeast(offer.minVersion()), tls.resumption(), alpn) : null;
-        // A pin or a legacy constant is about the origin, and no proxy would speak it.
-        forProxy = new Profile(legacy || pinned ? today : offer, false, null);
+        Offer other = tls.fallbackOffer();
+        fallback = other == null ? null : new Profile(other, tls.resumption(), alpn);
+        forProxy = new Profile(tls.proxyOffer(), false, null);
     }
 
     @Override
@@ -82,7 +76,7 @@ public final class TcpConnector implements Connector {
                 throw new SSLException(
                         "keyExchange is pinned to " + pinned + ", but it negotiated " + info.keyExchange());
             }
-            settings.tls().postQuantum().checkHandshake(origin, info);
+            settings.tls().postQuantum().checkKeyExchange(origin, info.keyExchange(), info.protocol(), info.postQuantum());
         } catch (SSLException e) {
             throw Route.handshakeFailure(origin, e.getMessage(), e);
         }

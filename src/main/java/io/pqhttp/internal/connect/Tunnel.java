@@ -1,12 +1,13 @@
 package io.pqhttp.internal.connect;
 
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.http1.ResponseParser;
+import io.pqhttp.internal.io.Scratch;
 import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Scratch;
-import io.pqhttp.internal.loop.Clock;
-import io.pqhttp.internal.loop.Link;
-import io.pqhttp.internal.proxy.Proxy;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.net.Proxy;
+import io.pqhttp.internal.net.Step;
+import io.pqhttp.internal.transport.Link;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
@@ -31,7 +32,7 @@ final class Tunnel implements Step, ResponseParser.Sink {
         this.proxy = proxy;
         this.origin = origin;
         this.timeout = timeout;
-        deadline = Clock.after(Clock.now(), timeout);
+        deadline = Clock.after(Clock.SYSTEM.now(), timeout);
     }
 
     @Override

@@ -11,8 +11,8 @@ import static software.amazon.awssdk.http.SdkHttpConfigurationOption.TLS_TRUST_M
 import static software.amazon.awssdk.http.SdkHttpConfigurationOption.WRITE_TIMEOUT;
 
 import io.pqhttp.Http3Mode;
-import io.pqhttp.internal.Log;
-import io.pqhttp.internal.Text;
+import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.config.Fleet;
 import io.pqhttp.internal.config.Options;
 import io.pqhttp.internal.jni.Platform;

@@ -2,8 +2,8 @@ package io.pqhttp.internal.exchange;
 
 import io.pqhttp.PqHttpMetric;
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.Log;
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.Log;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.Http2Metric;
@@ -19,7 +19,7 @@ public final class ExchangeMetrics {
     private static final ExchangeMetrics OFF = new ExchangeMetrics(null);
 
     private final @Nullable MetricCollector collector;
-    private final long startedAt = Clock.now();
+    private final long startedAt = Clock.SYSTEM.now();
     private boolean acquired;
     private @Nullable Lease lease;
     private boolean finished;
@@ -64,7 +64,7 @@ public final class ExchangeMetrics {
             }
             acquired = true;
         }
-        report(HttpMetric.CONCURRENCY_ACQUIRE_DURATION, Duration.ofNanos(Clock.now() - startedAt));
+        report(HttpMetric.CONCURRENCY_ACQUIRE_DURATION, Duration.ofNanos(Clock.SYSTEM.now() - startedAt));
     }
 
     /** Comes before the user hears of a response or a failure, when it is settled which connection was used. */

@@ -43,17 +43,4 @@ public final class Fields {
         }
         return false;
     }
-
-    /** A Content-Length, or -1 if the text is not one. */
-    public static long parseLength(String text) {
-        long length = 0;
-        for (int i = 0; i < text.length(); i++) {
-            int digit = text.charAt(i) - '0';
-            if (digit < 0 || digit > 9 || length > (Long.MAX_VALUE - digit) / 10) {
-                return -1;
-            }
-            length = length * 10 + digit;
-        }
-        return text.isEmpty() ? -1 : length;
-    }
 }

@@ -1,6 +1,6 @@
 package io.pqhttp.internal.exchange;
 
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.base.Clock;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
@@ -97,7 +97,7 @@ public abstract class RequestBody {
 
     private void awaitEnd() {
         if (received == length && !endOverdue) {
-            long now = Clock.now();
+            long now = Clock.SYSTEM.now();
             endDeadline = Math.min(endDeadline, now + END_WAIT);
             endOverdue = now >= endDeadline;
         }

@@ -1,6 +1,7 @@
 package io.pqhttp.internal.exchange;
 
-import io.pqhttp.internal.Text;
+import io.pqhttp.internal.base.Text;
+import io.pqhttp.internal.net.Origin;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +61,7 @@ public final class RequestHead {
             }
             authority = value;
         } else if (name.equalsIgnoreCase("Content-Length")) {
-            long length = Fields.parseLength(value.trim());
+            long length = Text.parseNumber(value.trim());
             if (length < 0 || (statedLength >= 0 && statedLength != length)) {
                 throw new IllegalArgumentException("The request's Content-Length is invalid: " + Text.quote(value));
             }

@@ -1,6 +1,6 @@
 package io.pqhttp.internal.exchange;
 
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.base.Clock;
 import java.io.IOException;
 
 /** How far a request has gone out on one connection, in any version of HTTP. It belongs to the connection's owner. */
@@ -38,7 +38,7 @@ public final class Upload {
 
     /** As {@link RequestBody#fill}, but it leaves the source untouched while the server may still refuse it. */
     public boolean fill() throws IOException {
-        if (state == State.AWAITING_CONTINUE && Clock.now() >= continueDeadline) {
+        if (state == State.AWAITING_CONTINUE && Clock.SYSTEM.now() >= continueDeadline) {
             state = State.BODY;
         }
         boolean wanted = state == State.BODY || (state == State.HEAD && !(expectsContinue && body.isFramingKnown()));
@@ -54,7 +54,7 @@ public final class Upload {
         long length = body.framedLength();
         state = length == 0 ? State.DONE : expectsContinue ? State.AWAITING_CONTINUE : State.BODY;
         if (state == State.AWAITING_CONTINUE) {
-            continueDeadline = Clock.now() + CONTINUE_WAIT;
+            continueDeadline = Clock.SYSTEM.now() + CONTINUE_WAIT;
         }
         return length;
     }

@@ -1,7 +1,8 @@
 package io.pqhttp.internal.exchange;
 
-import io.pqhttp.internal.config.Timeouts;
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.settings.Timeouts;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.function.IntSupplier;

@@ -1,6 +1,6 @@
 package io.pqhttp.internal.http1;
 
-import io.pqhttp.internal.Text;
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.exchange.Fields;
 import java.net.ProtocolException;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +62,7 @@ final class Head {
         if (field.equalsIgnoreCase("Content-Length")) {
             long first = length;
             for (String item : text.indexOf(',') < 0 ? new String[] {text} : text.split(",", -1)) {
-                long stated = Fields.parseLength(item.trim());
+                long stated = Text.parseNumber(item.trim());
                 if (stated < 0 || (length >= 0 && stated != length)) {
                     invalidLength = text;
                     return true;

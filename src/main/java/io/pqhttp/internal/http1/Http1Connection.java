@@ -1,18 +1,18 @@
 package io.pqhttp.internal.http1;
 
-import io.pqhttp.internal.config.Settings;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.Exchange;
+import io.pqhttp.internal.io.Poller;
+import io.pqhttp.internal.io.Scratch;
 import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Poller;
-import io.pqhttp.internal.jni.Scratch;
 import io.pqhttp.internal.loop.Actor;
-import io.pqhttp.internal.loop.Clock;
-import io.pqhttp.internal.loop.Link;
 import io.pqhttp.internal.loop.Timer;
 import io.pqhttp.internal.pool.Connection;
 import io.pqhttp.internal.pool.Lifespan;
-import io.pqhttp.internal.pool.Route;
 import io.pqhttp.internal.pool.Slots;
+import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.transport.Link;
+import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.locks.LockSupport;
@@ -59,7 +59,7 @@ public final class Http1Connection extends Actor implements Connection, Exchange
         this.route = route;
         this.slots = slots;
         this.settings = settings;
-        lifespan = new Lifespan(slots, settings.limits(), Clock.now());
+        lifespan = new Lifespan(slots, settings.limits(), Clock.SYSTEM.now());
         timer = loop.newTimer(this::signal);
     }
 
@@ -148,7 +148,7 @@ public final class Http1Connection extends Actor implements Connection, Exchange
             exchange.fail(refusal);
             return false;
         }
-        if (closed || (hasIdled && (lifespan.isOver(Clock.now()) || !isQuiet()))) {
+        if (closed || (hasIdled && (lifespan.isOver(Clock.SYSTEM.now()) || !isQuiet()))) {
             close(true);
             if (exchange.tryRequeue(Math.max(settings.limits().maxConcurrency() + SPARE_REQUEUES, SPARE_REQUEUES))) {
                 slots.requeue(exchange);
@@ -186,7 +186,7 @@ public final class Http1Connection extends Actor implements Connection, Exchange
             close(false);
             return;
         }
-        if (shutdown != null || (link.isReadable() && !isQuiet()) || lifespan.endsWhileIdle(Clock.now())) {
+        if (shutdown != null || (link.isReadable() && !isQuiet()) || lifespan.endsWhileIdle(Clock.SYSTEM.now())) {
             close(true);
         } else {
             timer.fireBy(lifespan.idleDeadline());
@@ -203,7 +203,7 @@ public final class Http1Connection extends Actor implements Connection, Exchange
                     current.receive(hasAnswered);
                 }
                 if (!current.isDone()) {
-                    deadline = current.checkTime(Clock.now());
+                    deadline = current.checkTime(Clock.SYSTEM.now());
                     return true;
                 }
             }
@@ -230,7 +230,7 @@ public final class Http1Connection extends Actor implements Connection, Exchange
         exchange.carriedBy(null);
         hasAnswered |= ended.isDone();
         hasIdled = true;
-        long now = Clock.now();
+        long now = Clock.SYSTEM.now();
         if (wasInterrupted || shutdown != null || !ended.leavesConnectionUsable() || lifespan.isOver(now)) {
             close(failure == null);
         } else {
@@ -306,14 +306,14 @@ public final class Http1Connection extends Actor implements Connection, Exchange
     public void block(long until) throws NativeException {
         setInterest(0);
         int wanted = Poller.READABLE | (stream != null && stream.waitsToWrite() ? Poller.WRITABLE : 0);
-        link.onSignals(link.channel().await(wanted, Clock.millisUntil(Math.min(deadline, until), Clock.now())));
+        link.onSignals(link.channel().await(wanted, Clock.millisUntil(Math.min(deadline, until), Clock.SYSTEM.now())));
     }
 
     /** For a borrower that must not block in a native call: parks until the loop alerts it. */
     public void park(long until) throws NativeException {
         setInterest(BOTH_WAYS);
         if (!hasSignals()) {
-            LockSupport.parkNanos(this, Math.min(deadline, until) - Clock.now());
+            LockSupport.parkNanos(this, Math.min(deadline, until) - Clock.SYSTEM.now());
         }
     }
 

@@ -1,15 +1,15 @@
 package io.pqhttp.internal.http1;
 
-import io.pqhttp.internal.config.Settings;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.exchange.Watchdog;
+import io.pqhttp.internal.io.Poller;
+import io.pqhttp.internal.io.Scratch;
 import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Poller;
-import io.pqhttp.internal.jni.Scratch;
 import io.pqhttp.internal.jni.Status;
-import io.pqhttp.internal.loop.Link;
-import io.pqhttp.internal.pool.Route;
+import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.transport.Link;
+import io.pqhttp.internal.transport.Route;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;

@@ -3,7 +3,7 @@ package io.pqhttp.internal.http1;
 import io.pqhttp.internal.exchange.Fields;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.RequestHead;
-import io.pqhttp.internal.pool.Route;
+import io.pqhttp.internal.transport.Route;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

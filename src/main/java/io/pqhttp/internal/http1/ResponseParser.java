@@ -1,6 +1,6 @@
 package io.pqhttp.internal.http1;
 
-import io.pqhttp.internal.Text;
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.exchange.Fields;
 import java.io.IOException;
 import java.net.ProtocolException;

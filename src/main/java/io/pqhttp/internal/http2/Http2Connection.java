@@ -1,21 +1,21 @@
 package io.pqhttp.internal.http2;
 
-import io.pqhttp.internal.config.Http2Settings;
-import io.pqhttp.internal.config.Settings;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.Fields;
+import io.pqhttp.internal.io.Poller;
+import io.pqhttp.internal.io.Scratch;
 import io.pqhttp.internal.jni.Http2Session;
 import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Poller;
-import io.pqhttp.internal.jni.Scratch;
 import io.pqhttp.internal.jni.Status;
-import io.pqhttp.internal.loop.Clock;
-import io.pqhttp.internal.loop.Link;
 import io.pqhttp.internal.multiplex.Multiplexer;
 import io.pqhttp.internal.multiplex.Pinger;
-import io.pqhttp.internal.pool.Route;
 import io.pqhttp.internal.pool.Slots;
+import io.pqhttp.internal.settings.Http2Settings;
+import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.transport.Link;
+import io.pqhttp.internal.transport.Route;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -46,7 +46,7 @@ public final class Http2Connection extends Multiplexer<Http2Stream> {
         this.http2 = http2;
         session = new Http2Session(http2.streamWindow(), Fields.MAX_RESPONSE_BYTES);
         pinger = new Pinger(session::ping, route.origin(), http2.pingPeriod(), link.channel()::unacknowledged);
-        settingsDeadline = Clock.after(Clock.now(), settings.timeouts().tlsNegotiation());
+        settingsDeadline = Clock.after(Clock.SYSTEM.now(), settings.timeouts().tlsNegotiation());
     }
 
     /** Takes over the link, unless it throws. The pool gets the connection when the server's SETTINGS have come. */
@@ -88,7 +88,7 @@ public final class Http2Connection extends Multiplexer<Http2Stream> {
                 throw new EOFException(route.origin() + " closed the connection" + farewell);
             }
             if (count > 0) {
-                pinger.onSignOfLife(Clock.now());
+                pinger.onSignOfLife(Clock.SYSTEM.now());
                 session.receive(in);
             }
             handleLog(in);

@@ -1,14 +1,14 @@
 package io.pqhttp.internal.http2;
 
-import io.pqhttp.internal.config.Timeouts;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.Upload;
+import io.pqhttp.internal.io.Scratch;
 import io.pqhttp.internal.jni.Http2Session;
 import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Scratch;
 import io.pqhttp.internal.multiplex.RequestFields;
 import io.pqhttp.internal.multiplex.RequestStream;
+import io.pqhttp.internal.settings.Timeouts;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

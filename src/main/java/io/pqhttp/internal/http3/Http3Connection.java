@@ -1,21 +1,21 @@
 package io.pqhttp.internal.http3;
 
-import io.pqhttp.internal.config.Http2Settings;
-import io.pqhttp.internal.config.Settings;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.Fields;
+import io.pqhttp.internal.io.Poller;
+import io.pqhttp.internal.io.Scratch;
 import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Poller;
 import io.pqhttp.internal.jni.QuicSession;
-import io.pqhttp.internal.jni.Scratch;
 import io.pqhttp.internal.jni.Status;
-import io.pqhttp.internal.loop.Clock;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.multiplex.Multiplexer;
 import io.pqhttp.internal.multiplex.Pinger;
-import io.pqhttp.internal.pool.Route;
 import io.pqhttp.internal.pool.Slots;
+import io.pqhttp.internal.settings.Http2Settings;
+import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -102,7 +102,7 @@ public final class Http3Connection extends Multiplexer<Http3Stream> {
             long packets = session.packetsReceived();
             if (packets != packetsReceived) {
                 packetsReceived = packets;
-                pinger.onSignOfLife(Clock.now());
+                pinger.onSignOfLife(Clock.SYSTEM.now());
                 unopened.forEach(this::notice);
                 unopened.clear();
             }
@@ -173,7 +173,7 @@ public final class Http3Connection extends Multiplexer<Http3Stream> {
         if (wait == 0) {
             signal();
         } else {
-            stepAgainBy(Clock.after(Clock.now(), wait));
+            stepAgainBy(Clock.after(Clock.SYSTEM.now(), wait));
         }
         followSession();
     }

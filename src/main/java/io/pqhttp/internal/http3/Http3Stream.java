@@ -1,15 +1,15 @@
 package io.pqhttp.internal.http3;
 
-import io.pqhttp.internal.config.Settings;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.Upload;
+import io.pqhttp.internal.io.Scratch;
 import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.QuicSession;
-import io.pqhttp.internal.jni.Scratch;
 import io.pqhttp.internal.jni.Status;
 import io.pqhttp.internal.multiplex.RequestFields;
 import io.pqhttp.internal.multiplex.RequestStream;
+import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package io.pqhttp.internal.http3;
 
-import io.pqhttp.internal.Text;
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.exchange.Fields;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -99,7 +99,7 @@ final class ResponseParser extends FrameParser {
     private void onHead(List<Qpack.Field> fields) throws ProtocolException {
         boolean hasStatus = !fields.isEmpty() && fields.get(0).name().equals(":status");
         long status = hasStatus && fields.get(0).value().length() == 3
-                ? Fields.parseLength(fields.get(0).value())
+                ? Text.parseNumber(fields.get(0).value())
                 : -1;
         if (status < 100 || status == 101) {
             throw new ProtocolException("it does not start with a valid status");
@@ -117,7 +117,7 @@ final class ResponseParser extends FrameParser {
         long stated = -1;
         for (Qpack.Field field : fields) {
             if (field.name().equals("content-length")) {
-                long length = Fields.parseLength(field.value());
+                long length = Text.parseNumber(field.value());
                 if (length < 0 || (stated >= 0 && length != stated)) {
                     throw new ProtocolException("its content-length is invalid or conflicts with another");
                 }

@@ -1,21 +1,30 @@
 package io.pqhttp.internal.jni;
 
-import java.io.IOException;
+import io.pqhttp.internal.io.TransportException;
 import java.nio.charset.StandardCharsets;
 
-/** A failure in the native runtime. Callers wrap it in an exception that names the host and the phase. */
-public final class NativeException extends IOException {
+/** A failure in the native runtime. */
+public final class NativeException extends TransportException {
     private static final long serialVersionUID = 1L;
 
     private final int status;
 
     private NativeException(int status, String message) {
-        super(message);
+        super(kindOf(status), message);
         this.status = status;
     }
 
     NativeException(int status, byte[] message) {
         this(status, new String(message, StandardCharsets.US_ASCII));
+    }
+
+    private static Kind kindOf(int status) {
+        return switch (status) {
+            case Status.SYSTEM -> Kind.SOCKET;
+            case Status.ALERT -> Kind.ALERT;
+            case Status.MISMATCH -> Kind.MISMATCH;
+            default -> status > Status.PROTOCOL ? Kind.LOCAL : Kind.PROTOCOL;
+        };
     }
 
     /** One of the failures in {@link Status}. */

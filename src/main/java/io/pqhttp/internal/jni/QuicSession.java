@@ -1,5 +1,6 @@
 package io.pqhttp.internal.jni;
 
+import io.pqhttp.internal.io.Scratch;
 import java.net.Inet6Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,9 +1,11 @@
 package io.pqhttp.internal.loop;
 
-import io.pqhttp.internal.Log;
-import io.pqhttp.internal.jni.Channel;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.io.Poller;
+import io.pqhttp.internal.jni.NativeChannel;
 import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Poller;
+import io.pqhttp.internal.jni.NativePoller;
 import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -18,7 +20,7 @@ public final class EventLoop implements Executor {
     /** Sockets get a turn after this many tasks. */
     private static final int TASKS_PER_TURN = 64;
 
-    private final Poller poller = new Poller();
+    private final NativePoller poller = new NativePoller();
     private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final Timers timers = new Timers();
     private final AtomicLong timerSerial = new AtomicLong();
@@ -58,7 +60,7 @@ public final class EventLoop implements Executor {
     }
 
     /** Starts to report a new channel to {@code actor}. */
-    public void watch(Channel channel, Actor actor) throws NativeException {
+    public void watch(NativeChannel channel, Actor actor) throws NativeException {
         route(channel.fd(), actor);
         poller.watch(channel, Poller.READABLE | Poller.WRITABLE, false);
     }
@@ -70,7 +72,7 @@ public final class EventLoop implements Executor {
     }
 
     /** Changes what is reported of a watched channel, beside a hang-up. */
-    public void setInterest(Channel channel, int interest) throws NativeException {
+    public void setInterest(NativeChannel channel, int interest) throws NativeException {
         poller.watch(channel, interest, true);
     }
 
@@ -123,7 +125,7 @@ public final class EventLoop implements Executor {
     private void poll() {
         // Announced before looking, so that a task or timer added from now on sends a wake-up.
         asleep.set(true);
-        int count = poller.await(tasks.isEmpty() ? Clock.millisUntil(timers.next(), Clock.now()) : 0);
+        int count = poller.await(tasks.isEmpty() ? Clock.millisUntil(timers.next(), Clock.SYSTEM.now()) : 0);
         asleep.set(false);
         for (int i = 0; i < count; i++) {
             @Nullable Actor[] table = watchers;
@@ -143,7 +145,7 @@ public final class EventLoop implements Executor {
     }
 
     private void runTimers() {
-        long now = Clock.now();
+        long now = Clock.SYSTEM.now();
         while (timers.next() <= now) {
             Timer timer = timers.takeDue(now);
             if (timer != null) {

@@ -1,5 +1,6 @@
 package io.pqhttp.internal.loop;
 
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.jni.NativeException;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -74,10 +75,10 @@ public final class Threads {
         if (running.contains(Thread.currentThread())) {
             return;
         }
-        long deadline = Clock.now() + CLOSE_WAIT;
+        long deadline = Clock.SYSTEM.now() + CLOSE_WAIT;
         try {
             for (Thread thread : running) {
-                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - Clock.now());
+                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - Clock.SYSTEM.now());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

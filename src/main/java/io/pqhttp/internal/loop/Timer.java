@@ -1,5 +1,7 @@
 package io.pqhttp.internal.loop;
 
+import io.pqhttp.internal.base.Clock;
+
 /**
  * Runs a task on a loop no later than the earliest time asked for since it last ran. The task works out what is due and
  * asks again, so a deadline that moves away, as one does at every request, costs a single read. Safe for any thread.

@@ -1,5 +1,6 @@
 package io.pqhttp.internal.loop;
 
+import io.pqhttp.internal.base.Clock;
 import java.util.Comparator;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;

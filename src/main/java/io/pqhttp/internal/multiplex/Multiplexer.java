@@ -1,18 +1,18 @@
 package io.pqhttp.internal.multiplex;
 
-import io.pqhttp.internal.config.Settings;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.Status;
 import io.pqhttp.internal.loop.Actor;
-import io.pqhttp.internal.loop.Clock;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Timer;
 import io.pqhttp.internal.pool.Connection;
 import io.pqhttp.internal.pool.Lifespan;
-import io.pqhttp.internal.pool.Route;
 import io.pqhttp.internal.pool.Slots;
+import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.transport.Route;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -62,7 +62,7 @@ public abstract class Multiplexer<S extends RequestStream> extends Actor impleme
         this.route = route;
         this.slots = slots;
         this.settings = settings;
-        lifespan = new Lifespan(slots, settings.limits(), Clock.now());
+        lifespan = new Lifespan(slots, settings.limits(), Clock.SYSTEM.now());
         timer = loop.newTimer(this::signal);
     }
 
@@ -145,7 +145,7 @@ public abstract class Multiplexer<S extends RequestStream> extends Actor impleme
             }
             serveNoticed();
             if (!closed) {
-                long deadline = checkTime(Clock.now());
+                long deadline = checkTime(Clock.SYSTEM.now());
                 send();
                 followUploads();
                 closeIfUnneeded(deadline);
@@ -204,7 +204,7 @@ public abstract class Multiplexer<S extends RequestStream> extends Actor impleme
                 if (stream.queued > 0) {
                     uploading.add(stream);
                 }
-                nextStreamCheck = Math.min(nextStreamCheck, stream.checkTime(Clock.now()));
+                nextStreamCheck = Math.min(nextStreamCheck, stream.checkTime(Clock.SYSTEM.now()));
             }
             return null;
         } catch (NativeException e) {
@@ -231,7 +231,7 @@ public abstract class Multiplexer<S extends RequestStream> extends Actor impleme
     /** Has the stream served if it is overdue, which fails it. */
     private void checkTime(S stream) {
         try {
-            nextStreamCheck = Math.min(nextStreamCheck, stream.checkTime(Clock.now()));
+            nextStreamCheck = Math.min(nextStreamCheck, stream.checkTime(Clock.SYSTEM.now()));
         } catch (IOException overdue) {
             stream.exchange.cancel(overdue);
         }
@@ -260,7 +260,7 @@ public abstract class Multiplexer<S extends RequestStream> extends Actor impleme
     private void closeIfUnneeded(long deadline) {
         if (!ready || !streams.isEmpty()) {
             timer.fireBy(Math.min(deadline, nextStreamCheck));
-        } else if (draining || lifespan.endsWhileIdle(Clock.now())) {
+        } else if (draining || lifespan.endsWhileIdle(Clock.SYSTEM.now())) {
             close(true);
         } else {
             onIdle();
@@ -288,7 +288,7 @@ public abstract class Multiplexer<S extends RequestStream> extends Actor impleme
         streams.remove(stream);
         uploading.remove(stream);
         if (streams.isEmpty()) {
-            lifespan.becameIdle(Clock.now());
+            lifespan.becameIdle(Clock.SYSTEM.now());
         }
         try {
             if (stream.isStarted() && !closed) {

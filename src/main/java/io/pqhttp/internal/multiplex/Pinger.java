@@ -1,7 +1,7 @@
 package io.pqhttp.internal.multiplex;
 
-import io.pqhttp.internal.exchange.Origin;
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.net.Origin;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.function.IntSupplier;

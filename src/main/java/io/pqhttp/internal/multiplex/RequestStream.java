@@ -1,10 +1,10 @@
 package io.pqhttp.internal.multiplex;
 
-import io.pqhttp.internal.config.Timeouts;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.exchange.Watchdog;
 import io.pqhttp.internal.jni.NativeException;
+import io.pqhttp.internal.settings.Timeouts;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;

@@ -1,7 +1,7 @@
 package io.pqhttp.internal.pool;
 
-import io.pqhttp.internal.config.PoolLimits;
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.settings.PoolLimits;
 
 /** When a connection has been idle, or alive, for too long. It belongs to the connection's owner. */
 public final class Lifespan {

@@ -1,11 +1,11 @@
 package io.pqhttp.internal.pool;
 
-import io.pqhttp.internal.config.PoolLimits;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.Exchange;
-import io.pqhttp.internal.exchange.Origin;
-import io.pqhttp.internal.loop.Clock;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Timer;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.settings.PoolLimits;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -105,7 +105,7 @@ final class OriginPool implements Exchange.Carrier {
         if (cancellation != null) {
             return dispatch(Deferred.add(null, () -> exchange.fail(cancellation)));
         }
-        long deadline = Clock.after(Clock.now(), limits.acquisitionTimeout());
+        long deadline = Clock.after(Clock.SYSTEM.now(), limits.acquisitionTimeout());
         waiters.add(exchange, deadline, first);
         Deferred deferred = dispatch(null);
         if (!waiters.isEmpty()) {
@@ -187,7 +187,7 @@ final class OriginPool implements Exchange.Carrier {
 
     /** Paced, or a server that refuses or drops idle connections would keep us in a loop. */
     private @Nullable Deferred topUp(@Nullable Deferred earlier) {
-        long now = Clock.now();
+        long now = Clock.SYSTEM.now();
         if (now < nextTopUp) {
             timer.fireBy(nextTopUp);
             return earlier;
@@ -259,7 +259,7 @@ final class OriginPool implements Exchange.Carrier {
         synchronized (this) {
             opening.remove(slots);
             if (limits.minConnections() > 0) {
-                nextTopUp = Clock.now() + topUpPause;
+                nextTopUp = Clock.SYSTEM.now() + topUpPause;
                 topUpPause = Math.min(topUpPause * 2, LONGEST_TOP_UP_PAUSE);
             }
             long unserved = Math.min(waiters.size(), limits.maxConcurrency() - leased) - promisedSlots();
@@ -348,7 +348,7 @@ final class OriginPool implements Exchange.Carrier {
         Deferred deferred;
         int busy;
         synchronized (this) {
-            long now = Clock.now();
+            long now = Clock.SYSTEM.now();
             // Those for whom a connection is being opened are under its timeouts, whose errors say more.
             expired = waiters.takeExpired(now, Math.min(promisedSlots(), limits.maxConcurrency() - leased));
             timer.fireBy(waiters.nextCheck(now));

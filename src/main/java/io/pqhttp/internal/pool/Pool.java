@@ -1,9 +1,10 @@
 package io.pqhttp.internal.pool;
 
-import io.pqhttp.internal.config.PoolLimits;
+import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.exchange.Exchange;
-import io.pqhttp.internal.exchange.Origin;
 import io.pqhttp.internal.loop.Threads;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.settings.PoolLimits;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,23 +12,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's connections, as one {@link OriginPool} for each origin in use. Safe for any thread. */
 public final class Pool {
-    public static final String CLOSED = "The client is closed";
-
     private final ConcurrentHashMap<Origin, OriginPool> origins = new ConcurrentHashMap<>();
     private final PoolLimits limits;
     private final Connector connector;
     private final Threads threads;
     private volatile boolean closed;
-    private volatile String closedBecause = CLOSED;
+    private volatile String closedBecause = Failures.CLIENT_CLOSED;
 
     public Pool(PoolLimits limits, Connector connector, Threads threads) {
         this.limits = limits;
         this.connector = connector;
         this.threads = threads;
-    }
-
-    public static IOException closedFailure() {
-        return new IOException(CLOSED);
     }
 
     IOException failure() {

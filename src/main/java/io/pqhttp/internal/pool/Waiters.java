@@ -1,7 +1,7 @@
 package io.pqhttp.internal.pool;
 
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.Exchange;
-import io.pqhttp.internal.loop.Clock;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

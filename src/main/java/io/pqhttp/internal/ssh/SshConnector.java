@@ -1,11 +1,11 @@
 package io.pqhttp.internal.ssh;
 
-import io.pqhttp.internal.Log;
-import io.pqhttp.internal.Recent;
-import io.pqhttp.internal.Text;
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.base.LruMap;
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.proxy.HostPatterns;
+import io.pqhttp.internal.net.HostPatterns;
+import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.tls.PostQuantumPolicy.Mode;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -61,7 +61,7 @@ public final class SshConnector implements AutoCloseable {
     private final Duration timeout;
     private final Mode mode;
     private final HostPatterns exempt;
-    private final Map<String, Boolean> warned = Collections.synchronizedMap(new Recent<>(4096));
+    private final Map<String, Boolean> warned = Collections.synchronizedMap(new LruMap<>(4096));
 
     public SshConnector(HostKeys hostKeys, Duration timeout, Mode mode, HostPatterns exempt) {
         Engine.CURRENT.require();

@@ -1,6 +1,6 @@
 package io.pqhttp.internal.ssh;
 
-import io.pqhttp.internal.Text;
+import io.pqhttp.internal.base.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.pqhttp.internal.sync;
 
-import io.pqhttp.internal.Client;
+import io.pqhttp.internal.client.Client;
 import io.pqhttp.internal.exchange.RequestHead;
 import java.io.IOException;
 import java.io.InputStream;

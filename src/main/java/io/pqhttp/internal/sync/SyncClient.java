@@ -1,10 +1,10 @@
 package io.pqhttp.internal.sync;
 
-import io.pqhttp.internal.Client;
-import io.pqhttp.internal.Failures;
-import io.pqhttp.internal.config.Settings;
+import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.client.Client;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;

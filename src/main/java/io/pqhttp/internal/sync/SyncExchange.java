@@ -1,14 +1,14 @@
 package io.pqhttp.internal.sync;
 
-import io.pqhttp.internal.Client;
-import io.pqhttp.internal.Failures;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.client.Client;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.RequestHead;
 import io.pqhttp.internal.http1.Borrower;
 import io.pqhttp.internal.http1.Http1Connection;
-import io.pqhttp.internal.loop.Clock;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.locks.LockSupport;
@@ -105,9 +105,9 @@ final class SyncExchange extends Exchange implements Borrower {
     }
 
     private boolean drain() {
-        long until = Clock.now() + DRAIN_TIME;
+        long until = Clock.SYSTEM.now() + DRAIN_TIME;
         try {
-            for (int bytes = 0; !received && bytes < DRAIN_BYTES && Clock.now() < until; bytes += buffer.size()) {
+            for (int bytes = 0; !received && bytes < DRAIN_BYTES && Clock.SYSTEM.now() < until; bytes += buffer.size()) {
                 buffer.discard();
                 work(until);
             }

@@ -1,7 +1,7 @@
 package io.pqhttp.internal.tls;
 
-import io.pqhttp.internal.Recent;
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.base.LruMap;
+import io.pqhttp.internal.net.Origin;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.Principal;
@@ -27,7 +27,7 @@ public final class Identities {
     private static final String PROPERTY = "javax.net.ssl.keyStore";
 
     private final X509KeyManager manager;
-    private final Map<Origin, Principal[]> issuers = new Recent<>(128);
+    private final Map<Origin, Principal[]> issuers = new LruMap<>(128);
 
     private Identities(X509KeyManager manager) {
         this.manager = manager;

@@ -1,8 +1,9 @@
 package io.pqhttp.internal.tls;
 
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.jni.Agreement;
+import io.pqhttp.internal.net.Origin;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.time.Duration;

@@ -2,12 +2,15 @@ package io.pqhttp.internal.tls;
 
 import io.pqhttp.KeyExchange;
 import io.pqhttp.TlsCipherPreference;
+import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.Offer;
 
 /** The s2n policy behind each public constant. Those of today are the ones that aws-crt-java 0.50 uses. */
 public final class Offers {
     private static final String TODAY = "AWS-CRT-SDK-TLSv1.2-2025-PQ";
+    private static final String CLASSICAL_2025 = "AWS-CRT-SDK-TLSv1.2-2025";
+    private static final String CLASSICAL_2023 = "AWS-CRT-SDK-TLSv1.0-2023";
     private static final String CNSA_2 = "cnsa_2";
     private static final String ALL_LEGACY = "PQ-TLS-1-0-2021-05-26";
 
@@ -19,8 +22,8 @@ public final class Offers {
             case TLS_CIPHER_PREF_CNSA_2 -> new Offer(Engine.CURRENT, CNSA_2, null, 13, 13, true);
             case TLS_CIPHER_SYSTEM_DEFAULT -> current("AWS-CRT-SDK-TLSv1.0-2025-PQ");
             case TLS_CIPHER_PREF_PQ_TLSv1_2_2023 -> current("AWS-CRT-SDK-TLSv1.2-2023-PQ");
-            case TLS_CIPHER_PREF_TLSv1_2_2025 -> current("AWS-CRT-SDK-TLSv1.2-2025");
-            case TLS_CIPHER_PREF_TLSv1_0_2023, TLS_CIPHER_NON_PQ_DEFAULT -> current("AWS-CRT-SDK-TLSv1.0-2023");
+            case TLS_CIPHER_PREF_TLSv1_2_2025 -> current(CLASSICAL_2025);
+            case TLS_CIPHER_PREF_TLSv1_0_2023, TLS_CIPHER_NON_PQ_DEFAULT -> current(CLASSICAL_2023);
             case TLS_CIPHER_KMS_PQ_TLSv1_0_2019_06 -> legacy("KMS-PQ-TLS-1-0-2019-06", 12);
             case TLS_CIPHER_PREF_KMS_PQ_SIKE_TLSv1_0_2019_11 -> legacy("PQ-SIKE-TEST-TLS-1-0-2019-11", 12);
             case TLS_CIPHER_PREF_KMS_PQ_TLSv1_0_2020_02 -> legacy("KMS-PQ-TLS-1-0-2020-02", 12);
@@ -42,7 +45,7 @@ public final class Offers {
         if (offer.keyExchange() != null) {
             return KeyExchanges.isPostQuantum(offer.keyExchange());
         }
-        return offer.policy().contains("PQ") || isCnsa2(offer);
+        return !offer.policy().equals(CLASSICAL_2025) && !offer.policy().equals(CLASSICAL_2023);
     }
 
     public static boolean isCnsa2(Offer offer) {

@@ -1,7 +1,7 @@
 package io.pqhttp.internal.tls;
 
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.jni.Bytes;
-import io.pqhttp.internal.loop.Clock;
 import java.io.ByteArrayInputStream;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
@@ -17,7 +17,7 @@ public final class Peer {
 
     private final byte[] chain;
     private final long expiresAtSeconds;
-    private final long staleAt = Clock.now() + LONGEST_VERDICT;
+    private final long staleAt = Clock.SYSTEM.now() + LONGEST_VERDICT;
 
     Peer(byte[] chain, long expiresAtSeconds) {
         this.chain = chain;

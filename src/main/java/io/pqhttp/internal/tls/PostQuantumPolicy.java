@@ -1,15 +1,16 @@
 package io.pqhttp.internal.tls;
 
-import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.Log;
-import io.pqhttp.internal.Recent;
-import io.pqhttp.internal.exchange.Origin;
-import io.pqhttp.internal.proxy.HostPatterns;
+import io.pqhttp.internal.base.KeyExchanges;
+import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.base.LruMap;
+import io.pqhttp.internal.net.HostPatterns;
+import io.pqhttp.internal.net.Origin;
+import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.SSLException;
 
-/** What to do about a connection that is not post-quantum. It goes by what was negotiated. Safe for any thread. */
+/** What to do about a TLS, QUIC or SSH connection that is not post-quantum. Safe for any thread. */
 public final class PostQuantumPolicy {
     private static final AtomicBoolean WARNED_OF_SIKE = new AtomicBoolean();
 
@@ -21,51 +22,45 @@ public final class PostQuantumPolicy {
 
     private final Mode mode;
     private final HostPatterns exempt;
-    private final Map<Origin, Boolean> warned = new Recent<>(4096);
+    private final Map<Origin, Boolean> warned = Collections.synchronizedMap(new LruMap<>(4096));
 
     public PostQuantumPolicy(Mode mode, HostPatterns exempt) {
         this.mode = mode;
         this.exempt = exempt;
     }
 
-    /** Comes before any connection is made. */
+    /** Whether a connection to this origin is refused unless it is post-quantum. */
+    public boolean requires(Origin origin) {
+        return mode == Mode.REQUIRE && !exempt.matches(origin);
+    }
+
+    /** For an HTTP origin, before any connection is made. */
     public void checkScheme(Origin origin) throws SSLException {
-        if (!origin.secure() && mode != Mode.ALLOW) {
-            check(origin, "it is plain http");
+        if (!origin.secure()) {
+            refuseOrWarn(origin, "it is plain http");
         }
     }
 
-    /** Comes before any request byte. */
-    public void checkHandshake(Origin origin, TlsInfo info) throws SSLException {
-        if (info.postQuantum()) {
+    /** For what was negotiated, before any request byte. {@code protocol} is such as {@code TLSv1.3}. */
+    public void checkKeyExchange(Origin origin, String keyExchange, String protocol, boolean postQuantum)
+            throws SSLException {
+        if (postQuantum) {
             return;
         }
-        boolean sike = KeyExchanges.isSike(info.keyExchange());
-        if (mode != Mode.ALLOW) {
-            check(
-                    origin,
-                    "it negotiated " + info.keyExchange() + " in " + info.protocol()
-                            + (sike ? ", and SIKE is broken" : ""));
-        }
+        boolean sike = KeyExchanges.isSike(keyExchange);
+        refuseOrWarn(origin, "it negotiated " + keyExchange + " in " + protocol + (sike ? ", and SIKE is broken" : ""));
         if (sike && WARNED_OF_SIKE.compareAndSet(false, true)) {
-            Log.warn(origin + " negotiated " + info.keyExchange() + ". SIKE was broken in 2022, so such a connection"
+            Log.warn(origin + " negotiated " + keyExchange + ". SIKE was broken in 2022, so such a connection"
                     + " is only as safe as its classical half, and does not count as post-quantum");
         }
     }
 
-    private void check(Origin origin, String reason) throws SSLException {
-        if (exempt.matches(origin)) {
-            return;
-        }
-        if (mode == Mode.REQUIRE) {
+    private void refuseOrWarn(Origin origin, String reason) throws SSLException {
+        if (requires(origin)) {
             throw new SSLException("requirePostQuantum is set and " + origin + " is not post-quantum: " + reason
                     + ". No request was sent. To allow this host, add it to postQuantumExemptHosts");
         }
-        boolean first;
-        synchronized (warned) {
-            first = warned.put(origin, true) == null;
-        }
-        if (first) {
+        if (mode == Mode.WARN && !exempt.matches(origin) && warned.put(origin, true) == null) {
             Log.warn(origin + " is not post-quantum: " + reason);
         }
     }

@@ -1,10 +1,10 @@
 package io.pqhttp.internal.tls;
 
+import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.Offer;
 import io.pqhttp.internal.jni.TlsConfig;
-import io.pqhttp.internal.pool.Pool;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -36,7 +36,7 @@ public final class Profile {
 
     public synchronized Shared with(@Nullable Identity identity) throws IOException {
         if (closed) {
-            throw Pool.closedFailure();
+            throw Failures.clientClosed();
         }
         String chain = identity == null ? "" : identity.chainPem();
         Shared shared = byChain.get(chain);

@@ -1,8 +1,8 @@
 package io.pqhttp.internal.tls;
 
-import io.pqhttp.internal.Recent;
-import io.pqhttp.internal.exchange.Origin;
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.LruMap;
+import io.pqhttp.internal.net.Origin;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -22,7 +22,7 @@ public final class Tickets {
     /** For TLS 1.2, where a lifetime of zero means that the server does not say. */
     private static final long UNSTATED_LIFETIME_SECONDS = 300;
 
-    private final Map<Origin, ArrayDeque<Ticket>> byOrigin = new Recent<>(MAX_ORIGINS);
+    private final Map<Origin, ArrayDeque<Ticket>> byOrigin = new LruMap<>(MAX_ORIGINS);
 
     /** The key exchange and the version are those of the session which it resumes. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -51,7 +51,7 @@ public final class Tickets {
             long lifetime = Integer.toUnsignedLong(ByteBuffer.wrap(item).getInt());
             lifetime = lifetime == 0 && version == 12 ? UNSTATED_LIFETIME_SECONDS : lifetime;
             byte[] session = Arrays.copyOfRange(item, Integer.BYTES, item.length);
-            add(origin, new Ticket(session, peer, keyExchange, version, Clock.now() + lifetime * Clock.SECOND));
+            add(origin, new Ticket(session, peer, keyExchange, version, Clock.SYSTEM.now() + lifetime * Clock.SECOND));
         }
     }
 

@@ -1,12 +1,12 @@
 package io.pqhttp.internal.tls;
 
-import io.pqhttp.internal.Recent;
-import io.pqhttp.internal.Text;
-import io.pqhttp.internal.dns.IpLiteral;
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.LruMap;
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.jni.Agreement;
 import io.pqhttp.internal.jni.Anchors;
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.net.IpLiteral;
+import io.pqhttp.internal.net.Origin;
 import java.net.InetAddress;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
@@ -36,13 +36,16 @@ public abstract class Trust {
         return new OnlyMlDsa87(this);
     }
 
-    /** {@code chain} is a list of DER certificates, the leaf first. */
-    public abstract Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException;
+    /** Loads what a first verdict needs. It runs on a background thread, and decides nothing. */
+    public static void preload() {}
 
-    /** Whether {@link #verify} runs the user's code, and so belongs on a worker. */
-    public boolean mayBlock() {
-        return false;
+    /** An earlier verdict that still holds for this chain, or null. It never blocks. */
+    public @Nullable Peer known(byte[] chain, Origin origin) {
+        return null;
     }
+
+    /** {@code chain} is a list of DER certificates, the leaf first. It may block, and so runs on a worker. */
+    public abstract Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException;
 
     public void close() {}
 
@@ -56,20 +59,22 @@ public abstract class Trust {
         /**
          * With fixed anchors and no revocation, the same chain for the same host keeps its verdict until it expires.
          */
-        private final Map<Origin, Peer> accepted = new Recent<>(128);
+        private final Map<Origin, Peer> accepted = new LruMap<>(128);
 
         ByAnchors(Anchors anchors) {
             this.anchors = anchors;
         }
 
         @Override
-        public Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException {
+        public @Nullable Peer known(byte[] chain, Origin origin) {
             synchronized (accepted) {
                 Peer known = accepted.get(origin);
-                if (known != null && known.has(chain) && known.stands(Clock.now())) {
-                    return known;
-                }
+                return known != null && known.has(chain) && known.stands(Clock.SYSTEM.now()) ? known : null;
             }
+        }
+
+        @Override
+        public Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException {
             long nowSeconds = System.currentTimeMillis() / 1000;
             Peer peer = new Peer(chain, anchors.verify(chain, origin.certificateName(), ip(origin), nowSeconds));
             synchronized (accepted) {
@@ -109,11 +114,6 @@ public abstract class Trust {
             }
             return sofar.cipher().startsWith("DHE-") ? "DHE_RSA" : "RSA";
         }
-
-        @Override
-        public boolean mayBlock() {
-            return true;
-        }
     }
 
     private static final class OnlyMlDsa87 extends Trust {
@@ -139,8 +139,8 @@ public abstract class Trust {
         }
 
         @Override
-        public boolean mayBlock() {
-            return rest.mayBlock();
+        public @Nullable Peer known(byte[] chain, Origin origin) {
+            return rest.known(chain, origin);
         }
 
         @Override

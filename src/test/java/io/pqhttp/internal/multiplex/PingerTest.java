@@ -3,7 +3,7 @@ package io.pqhttp.internal.multiplex;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pqhttp.internal.exchange.Origin;
+import io.pqhttp.internal.net.Origin;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 

@@ -2,8 +2,8 @@ package io.pqhttp.internal.tls;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqhttp.internal.exchange.Origin;
-import io.pqhttp.internal.loop.Clock;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.net.Origin;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
@@ -30,7 +30,7 @@ class TicketsTest {
     }
 
     private long takeAll(int port) {
-        return Stream.generate(() -> tickets.take(origin(port), Clock.now()))
+        return Stream.generate(() -> tickets.take(origin(port), Clock.SYSTEM.now()))
                 .takeWhile(Objects::nonNull)
                 .count();
     }
@@ -40,9 +40,9 @@ class TicketsTest {
         issue(1, 0, 1);
         assertThat(takeAll(1)).isZero();
         issue(1, 60, 1);
-        assertThat(tickets.take(origin(1), Clock.now() + 61 * Clock.SECOND)).isNull();
+        assertThat(tickets.take(origin(1), Clock.SYSTEM.now() + 61 * Clock.SECOND)).isNull();
         issue(1, 7 * 86_400, 1);
-        assertThat(tickets.take(origin(1), Clock.now() + 86_401 * Clock.SECOND)).isNull();
+        assertThat(tickets.take(origin(1), Clock.SYSTEM.now() + 86_401 * Clock.SECOND)).isNull();
     }
 
     @Test

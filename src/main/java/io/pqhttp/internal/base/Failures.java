@@ -1,0 +1,47 @@
+package io.pqhttp.internal.base;
+
+import java.io.IOException;
+import java.util.Objects;
+import java.util.concurrent.locks.LockSupport;
+
+/** Makes and rethrows the failures that many layers share. */
+public final class Failures {
+    public static final String CLIENT_CLOSED = "The client is closed";
+
+    private static final long MEMORY_WAIT = 10 * Clock.MILLISECOND;
+
+    private Failures() {}
+
+    public static IOException clientClosed() {
+        return new IOException(CLIENT_CLOSED);
+    }
+
+    /** An unchecked cause is thrown from here, as it is, since the SDK's retries go by the type. */
+    public static IOException toThrow(Throwable cause) {
+        if (cause instanceof RuntimeException runtime) {
+            throw runtime;
+        }
+        if (cause instanceof Error fatal) {
+            throw fatal;
+        }
+        return cause instanceof IOException io ? io : new IOException(cause);
+    }
+
+    /** What a task threw, from the exception in which its future reports that. */
+    public static Throwable causeOf(Exception wrapper) {
+        return Objects.requireNonNullElse(wrapper.getCause(), wrapper);
+    }
+
+    /**
+     * For cleaning up that has itself thrown. If the heap was full, this pauses and returns true, and the caller tries
+     * again, since giving up would leave a call hanging. Anything else is logged.
+     */
+    public static boolean isWorthRetrying(Throwable thrown) {
+        if (thrown instanceof OutOfMemoryError) {
+            LockSupport.parkNanos(MEMORY_WAIT);
+            return true;
+        }
+        Log.error("Cleaning up failed", thrown);
+        return false;
+    }
+}

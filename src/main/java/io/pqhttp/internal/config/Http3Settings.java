@@ -1,4 +1,0 @@
-package io.pqhttp.internal.config;
-
-/** Its streams have the limits of HTTP/2's. */
-public record Http3Settings(boolean required, Http2Settings streams) {}

@@ -1,5 +1,0 @@
-package io.pqhttp.internal.config;
-
-/** In nanoseconds, or {@code Clock.NEVER}. */
-public record Timeouts(
-        long connect, long tlsNegotiation, long read, long write, long throughputWindow, long minBytesPerSecond) {}

@@ -1,0 +1,131 @@
+package io.pqhttp.internal.net;
+
+import io.pqhttp.internal.base.Clock;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * Connects to one of a host's addresses, for TCP, QUIC or SSH. While one address is slow to answer the next is tried
+ * beside it, and the first to connect wins (RFC 8305). Those that fail or lose are tried last next time.
+ *
+ * @param <A> an attempt on one address. It throws, with a short reason, when it fails or its time is up.
+ */
+public final class AddressRace<A extends Step> implements Step {
+    /** How long an address is tried alone. */
+    public static final long HEAD_START = 250 * Clock.MILLISECOND;
+
+    /** Starts an attempt. If it throws, it holds nothing. */
+    public interface Dialer<A> {
+        A dial(InetAddress address, long now) throws IOException;
+    }
+
+    /** An attempt that is under way, or has won. */
+    public record Attempt<A>(InetAddress address, A step) {}
+
+    private final String target;
+    private final Addresses addresses;
+    private final Iterator<InetAddress> untried;
+    private final Dialer<A> dialer;
+    private final List<Attempt<A>> running = new ArrayList<>(2);
+    private final List<String> failures = new ArrayList<>();
+    private long nextStart;
+
+    /** {@code target} is for the message of a failure. {@code ordered} comes from {@link Addresses#order}. */
+    public AddressRace(String target, Addresses addresses, List<InetAddress> ordered, Dialer<A> dialer) {
+        this.target = target;
+        this.addresses = addresses;
+        this.dialer = dialer;
+        untried = ordered.iterator();
+    }
+
+    /** @throws ConnectException when every address has failed. Its cause is the last one's failure. */
+    @Override
+    public boolean advance(long now) throws ConnectException {
+        while (!advanceRunning(now)) {
+            if (!untried.hasNext() || now < nextStart) {
+                return false;
+            }
+            start(untried.next(), now);
+        }
+        return true;
+    }
+
+    private void start(InetAddress address, long now) throws ConnectException {
+        A step = null;
+        try {
+            step = dialer.dial(address, now);
+            running.add(new Attempt<>(address, step));
+            step = null;
+            nextStart = now + HEAD_START;
+        } catch (IOException e) {
+            onFailure(address, e, now);
+        } finally {
+            if (step != null) {
+                step.abandon();
+            }
+        }
+    }
+
+    private boolean advanceRunning(long now) throws ConnectException {
+        for (int i = 0; i < running.size(); i++) {
+            Attempt<A> attempt = running.get(i);
+            try {
+                if (attempt.step().advance(now)) {
+                    keepOnly(i, now);
+                    return true;
+                }
+            } catch (IOException e) {
+                running.remove(i--).step().abandon();
+                onFailure(attempt.address(), e, now);
+            }
+        }
+        return false;
+    }
+
+    private void keepOnly(int winner, long now) {
+        while (running.size() > winner + 1) {
+            running.remove(winner + 1).step().abandon();
+        }
+        while (running.size() > 1) {
+            Attempt<A> slower = running.remove(0);
+            slower.step().abandon();
+            addresses.markFailed(slower.address(), now);
+        }
+    }
+
+    private void onFailure(InetAddress address, IOException cause, long now) throws ConnectException {
+        failures.add(address.getHostAddress() + ": " + cause.getMessage());
+        addresses.markFailed(address, now);
+        nextStart = now;
+        if (running.isEmpty() && !untried.hasNext()) {
+            throw (ConnectException)
+                    new ConnectException("Could not connect to " + target + ": " + String.join("; ", failures))
+                            .initCause(cause);
+        }
+    }
+
+    /** Once {@link #advance} has returned true. {@link #abandon} would still close it. */
+    public Attempt<A> winner() {
+        return running.get(0);
+    }
+
+    @Override
+    public long deadline() {
+        long deadline = untried.hasNext() ? nextStart : Clock.NEVER;
+        for (Attempt<A> attempt : running) {
+            deadline = Math.min(deadline, attempt.step().deadline());
+        }
+        return deadline;
+    }
+
+    @Override
+    public void abandon() {
+        while (!running.isEmpty()) {
+            running.remove(0).step().abandon();
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package io.pqhttp.internal.net;
+
+import io.pqhttp.DnsResolver;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.LruMap;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.security.Security;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a host's addresses, in the order to try them. Each new connection asks the resolver, whose cache and TTL rule,
+ * except that an answer of the JVM's is shared for half a second unless its cache is off. Safe for any thread.
+ */
+public final class Addresses {
+    private static final int MAX_ADDRESSES = 16;
+    private static final long TRY_LAST_FOR = 60 * Clock.SECOND;
+
+    /** Going to a worker costs a tenth of a resumed handshake, only to hear from the JVM's cache. */
+    private static final long SHARE_FOR = 500 * Clock.MILLISECOND;
+
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Answer(InetAddress[] addresses, long until) {}
+
+    private final Map<String, Answer> answers = Collections.synchronizedMap(new LruMap<>(128));
+    private final @Nullable DnsResolver resolver;
+    private final Executor workers;
+    /** Shared, so that a resolver that hangs holds one thread for each host. */
+    private final Map<String, CompletableFuture<InetAddress[]>> lookups = new ConcurrentHashMap<>();
+
+    private final Map<InetAddress, Long> failedUntil = new LruMap<>(256);
+
+    /** A null resolver is the JVM's. */
+    public Addresses(@Nullable DnsResolver resolver, Executor workers) {
+        this.resolver = resolver;
+        this.workers = workers;
+    }
+
+    public CompletableFuture<InetAddress[]> resolve(String host) {
+        InetAddress literal = IpLiteral.parse(host);
+        if (literal != null) {
+            return CompletableFuture.completedFuture(new InetAddress[] {literal});
+        }
+        Answer recent = answers.get(host);
+        if (recent != null && Clock.SYSTEM.now() < recent.until()) {
+            return CompletableFuture.completedFuture(recent.addresses());
+        }
+        CompletableFuture<InetAddress[]> lookup = new CompletableFuture<>();
+        CompletableFuture<InetAddress[]> running = lookups.putIfAbsent(host, lookup);
+        if (running != null) {
+            return running;
+        }
+        workers.execute(() -> lookUp(host, lookup));
+        return lookup;
+    }
+
+    private void lookUp(String host, CompletableFuture<InetAddress[]> lookup) {
+        try {
+            InetAddress[] found = resolver == null ? InetAddress.getAllByName(host) : resolver.resolve(host);
+            if (found == null || found.length == 0) {
+                throw new UnknownHostException(host + ": the resolver gave no address");
+            }
+            lookups.remove(host, lookup);
+            lookup.complete(found);
+            if (resolver == null && jvmCaches()) {
+                answers.put(host, new Answer(found, Clock.SYSTEM.now() + SHARE_FOR));
+            }
+        } catch (Throwable e) {
+            lookups.remove(host, lookup);
+            lookup.completeExceptionally(e);
+        }
+    }
+
+    private static boolean jvmCaches() {
+        String ttl = Security.getProperty("networkaddress.cache.ttl");
+        return !"0".equals(ttl != null ? ttl.trim() : System.getProperty("sun.net.inetaddr.ttl"));
+    }
+
+    /** The resolver's order, with the two families in turn (RFC 8305 section 4), and those that failed lately last. */
+    public List<InetAddress> order(InetAddress[] found, long now) {
+        List<InetAddress> first = new ArrayList<>();
+        List<InetAddress> second = new ArrayList<>();
+        List<InetAddress> last = new ArrayList<>();
+        for (InetAddress address : found) {
+            boolean sameFamily =
+                    first.isEmpty() || address.getClass() == first.get(0).getClass();
+            (found.length > 1 && hasFailed(address, now) ? last : sameFamily ? first : second).add(address);
+        }
+        for (int i = 0; i < second.size(); i++) {
+            first.add(Math.min(2 * i + 1, first.size()), second.get(i));
+        }
+        first.addAll(last);
+        return first.subList(0, Math.min(first.size(), MAX_ADDRESSES));
+    }
+
+    private synchronized boolean hasFailed(InetAddress address, long now) {
+        return failedUntil.getOrDefault(address, 0L) > now;
+    }
+
+    /** The address refused, was slow, or broke off a handshake. */
+    public synchronized void markFailed(InetAddress address, long now) {
+        failedUntil.put(address, now + TRY_LAST_FOR);
+    }
+}

@@ -1,0 +1,47 @@
+package io.pqhttp.internal.net;
+
+import io.pqhttp.ProxyConfiguration;
+import java.nio.charset.StandardCharsets;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
+
+/** A proxy, and which origins go through it. Immutable. */
+public final class Proxy {
+    private final Origin address;
+    private final @Nullable String authorization;
+    private final HostPatterns bypass;
+
+    private Proxy(ProxyConfiguration configuration, String host) {
+        String scheme = configuration.scheme() == null ? "http" : configuration.scheme();
+        try {
+            address = Origin.of(scheme, host, configuration.port() == 0 ? -1 : configuration.port());
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("proxyConfiguration: " + e.getMessage(), e);
+        }
+        String user = configuration.username();
+        String login = user + ":" + (configuration.password() == null ? "" : configuration.password());
+        authorization = user == null || user.isEmpty()
+                ? null
+                : "Basic " + Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8));
+        bypass = new HostPatterns(configuration.nonProxyHosts(), true);
+    }
+
+    /** Null if the configuration names no proxy. */
+    public static @Nullable Proxy of(ProxyConfiguration configuration) {
+        String host = configuration.host();
+        return host == null || host.isBlank() ? null : new Proxy(configuration, host.trim());
+    }
+
+    public boolean serves(Origin origin) {
+        return !bypass.matches(origin);
+    }
+
+    public Origin address() {
+        return address;
+    }
+
+    /** The value for Proxy-Authorization, which is a secret. */
+    public @Nullable String authorization() {
+        return authorization;
+    }
+}

@@ -1,0 +1,25 @@
+package io.pqhttp.internal.settings;
+
+import io.pqhttp.ConnectionListener;
+import io.pqhttp.internal.jni.Offer;
+import io.pqhttp.internal.tls.Identities;
+import io.pqhttp.internal.tls.PostQuantumPolicy;
+import io.pqhttp.internal.tls.Trust;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The client that is given these closes {@code trust}.
+ *
+ * @param fallbackOffer for an origin that has none of a legacy preference's hybrids, or null if there is no going back
+ * @param proxyOffer for an https proxy
+ */
+public record TlsSettings(
+        Offer offer,
+        @Nullable Offer fallbackOffer,
+        Offer proxyOffer,
+        PostQuantumPolicy postQuantum,
+        @Nullable String alpn,
+        boolean resumption,
+        Trust trust,
+        @Nullable Identities identities,
+        @Nullable ConnectionListener listener) {}
