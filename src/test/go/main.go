@@ -94,6 +94,21 @@ func handle(w http.ResponseWriter, r *http.Request) {
 		}
 	case "/upload":
 		fmt.Fprint(w, consume(r))
+	case "/hold":
+		http.NewResponseController(w).Flush()
+		<-r.Context().Done()
+	case "/trickle":
+		for r.Context().Err() == nil {
+			w.Write(smallReply)
+			http.NewResponseController(w).Flush()
+			time.Sleep(20 * time.Millisecond)
+		}
+	case "/broken":
+		w.Write(smallReply)
+		http.NewResponseController(w).Flush()
+		panic(http.ErrAbortHandler)
+	case "/drop":
+		panic(http.ErrAbortHandler)
 	case "/count":
 		body, _ := io.ReadAll(r.Body)
 		mutex.Lock()
@@ -158,6 +173,7 @@ func main() {
 	http2 := flag.Bool("http2", false, "speak HTTP/2 too")
 	withHttp3 := flag.Bool("http3", false, "speak HTTP/3 too, on the same port")
 	gateway := flag.Int("gateway", 0, "only pass HTTP/3 on this UDP port to the HTTP/2 server on that TCP port")
+	askCertificate := flag.Bool("ask-certificate", false, "ask for a client certificate, and take any or none")
 	flag.Parse()
 
 	config := &tls.Config{
@@ -168,6 +184,9 @@ func main() {
 	}
 	if *group != "" {
 		config.CurvePreferences = []tls.CurveID{groups[*group]}
+	}
+	if *askCertificate {
+		config.ClientAuth = tls.RequestClientCert
 	}
 	if *gateway != 0 {
 		address := fmt.Sprint("127.0.0.1:", *gateway)

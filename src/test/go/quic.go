@@ -107,8 +107,24 @@ func relayToHttp2(address string, connection *quic.Conn) {
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
 	}
 	serveHttp3(connection, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/answer-first" {
+			answerFirst(w, r, behind, address)
+			return
+		}
 		// With this, the proxy breaks a response off where its source did.
 		proxy.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), http.ServerContextKey, &http.Server{})))
 	}))
 	<-connection.Context().Done()
+}
+
+// Sends a whole 200, and then passes the request on as /answered. A reverse proxy would stop reading at the answer's end.
+func answerFirst(w http.ResponseWriter, r *http.Request, behind http.RoundTripper, address string) {
+	w.Header().Set("Content-Length", "0")
+	w.WriteHeader(http.StatusOK)
+	stream := w.(http3.HTTPStreamer).HTTPStream()
+	stream.Close()
+	request, _ := http.NewRequest(r.Method, "https://"+address+"/answered", io.NopCloser(stream))
+	if response, err := behind.RoundTrip(request); err == nil {
+		response.Body.Close()
+	}
 }

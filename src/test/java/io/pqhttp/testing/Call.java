@@ -52,6 +52,9 @@ public abstract class Call {
 
     public abstract void write(byte[] bytes, int offset, int length) throws IOException;
 
+    /** Ends the response ahead of the handler, which may go on reading. */
+    public abstract void end() throws IOException;
+
     /** Returns when the client has given this request up. */
     public abstract void awaitCancel() throws InterruptedException;
 

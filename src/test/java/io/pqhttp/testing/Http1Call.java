@@ -28,9 +28,7 @@ public final class Http1Call extends Call {
         do {
             call = new Http1Call(connection);
             handler.handle(call);
-            if (call.chunkedReply) {
-                connection.write("0\r\n\r\n");
-            }
+            call.end();
             call.body.transferTo(OutputStream.nullOutputStream());
         } while (!"close".equalsIgnoreCase(call.header("Connection")));
     }
@@ -64,6 +62,14 @@ public final class Http1Call extends Call {
         connection().write(bytes, offset, length);
         if (chunkedReply && length > 0) {
             connection().write("\r\n");
+        }
+    }
+
+    @Override
+    public void end() throws IOException {
+        if (chunkedReply) {
+            chunkedReply = false;
+            connection().write("0\r\n\r\n");
         }
     }
 

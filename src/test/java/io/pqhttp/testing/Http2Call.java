@@ -12,6 +12,7 @@ import java.util.function.BooleanSupplier;
 
 /** A stream of an {@link Http2Peer}. It opens its window as its handler reads, and keeps to the client's. */
 public final class Http2Call extends Call {
+    public static final int NO_ERROR = 0;
     public static final int INTERNAL_ERROR = 2;
     public static final int REFUSED_STREAM = 7;
 
@@ -19,6 +20,7 @@ public final class Http2Call extends Call {
     private final int id;
     private final Queue<ByteBuffer> received = new ArrayDeque<>();
     private boolean requestEnded;
+    private boolean responseEnded;
     private boolean reset;
     private long window;
 
@@ -46,11 +48,17 @@ public final class Http2Call extends Call {
             } catch (Exception e) {
                 reset(INTERNAL_ERROR);
             }
-            if (!isReset()) {
-                peer.frame(Http2Peer.DATA, Http2Peer.END_STREAM, id, new byte[0]);
-            }
+            end();
         } catch (IOException clientLeft) {
             // Tests assert on what the client saw.
+        }
+    }
+
+    @Override
+    public void end() throws IOException {
+        if (!isReset() && !responseEnded) {
+            responseEnded = true;
+            peer.frame(Http2Peer.DATA, Http2Peer.END_STREAM, id, new byte[0]);
         }
     }
 

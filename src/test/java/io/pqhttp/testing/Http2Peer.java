@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /** An HTTP/2 server connection that a test can make misbehave, frame by frame. HPACK is Netty's. */
 public final class Http2Peer {
@@ -29,6 +30,7 @@ public final class Http2Peer {
     public static final int GOAWAY = 7;
     public static final int WINDOW_UPDATE = 8;
     public static final int CONTINUATION = 9;
+    public static final int NO_LIMIT = -1;
 
     static final int END_STREAM = 1;
     static final int MAX_FRAME = 16_384;
@@ -56,15 +58,31 @@ public final class Http2Peer {
     }
 
     public static LocalServer.Script script(int maxStreams, Call.Handler handler) {
-        return connection -> new Http2Peer(connection, handler).serve(maxStreams);
+        return script(maxStreams, peer -> {}, handler);
     }
 
-    private void serve(int maxStreams) throws IOException, Http2Exception {
-        frame(
-                SETTINGS,
-                0,
-                0,
-                ByteBuffer.allocate(6).putShort((short) 3).putInt(maxStreams).array());
+    /** {@code onOpen} gets each connection once its first frames are sent. */
+    public static LocalServer.Script script(int maxStreams, Consumer<Http2Peer> onOpen, Call.Handler handler) {
+        return connection -> {
+            Http2Peer peer = new Http2Peer(connection, handler);
+            peer.limitStreams(maxStreams);
+            onOpen.accept(peer);
+            peer.serve();
+        };
+    }
+
+    /** Sends SETTINGS, which are empty for {@link #NO_LIMIT}. */
+    public void limitStreams(int maxStreams) throws IOException {
+        byte[] entry = ByteBuffer.allocate(6).putShort((short) 3).putInt(maxStreams).array();
+        frame(SETTINGS, 0, 0, maxStreams == NO_LIMIT ? new byte[0] : entry);
+    }
+
+    /** What the client lets each stream send ahead of its reader. */
+    public int initialWindow() {
+        return initialWindow;
+    }
+
+    private void serve() throws IOException, Http2Exception {
         frame(WINDOW_UPDATE, 0, 0, number(Integer.MAX_VALUE - 65_535));
         DataInputStream in = new DataInputStream(connection.in());
         try {
