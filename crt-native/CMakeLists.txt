@@ -49,7 +49,7 @@ set(BASE src/base/memory.c src/base/status.c)
 set(ENGINE ${BASE} src/engine/s2n/failure.c src/engine/s2n/policy.c src/engine/s2n/session.c)
 set(RUNTIME ${ENGINE} src/engine/s2n/cpu.c src/engine/s2n/current.c src/engine/s2n/identity.c src/engine/loader.c
             src/http2/huffman.c src/http2/session.c src/kem/ml_kem.c src/net/channel.c src/net/poller_epoll.c
-            src/net/socket.c src/tls/trust.c)
+            src/net/socket.c src/tls/certificate.c)
 add_library(runtime INTERFACE)
 target_include_directories(runtime SYSTEM INTERFACE "${NGHTTP2}/nghttp2/lib/includes" "${NGHTTP2}/nghttp2/lib"
                            "${DEPS}/include")

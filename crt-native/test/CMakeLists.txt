@@ -16,7 +16,7 @@ target_compile_definitions(testable PUBLIC PQ_FAULT_INJECTION)
 target_link_libraries(testable PUBLIC runtime)
 
 enable_testing()
-foreach(name memory socket trust http2 engine)
+foreach(name memory socket certificate http2 engine)
     add_executable(${name}_test ${name}_test.c)
     target_link_libraries(${name}_test PRIVATE testable)
     if(NOT name STREQUAL engine)

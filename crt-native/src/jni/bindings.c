@@ -14,7 +14,7 @@
 #include "kem/ml_kem.h"
 #include "net/channel.h"
 #include "net/poller.h"
-#include "tls/trust.h"
+#include "tls/certificate.h"
 
 #define JNI JNIEnv *env __attribute__((unused)), jclass owner __attribute__((unused))
 #define POINTER(handle) ((void *) (intptr_t) (handle))
@@ -134,34 +134,16 @@ static void config_release(JNI, jlong handle, jlong config) {
     engine->config_release(POINTER(config));
 }
 
-static jlong trust_new(JNI, jbyteArray janchors, jintArray first_unusable, jobjectArray failure) {
-    COPY(anchors, janchors);
-    pq_trust *trust = NULL;
+static jboolean certificate_verify(JNI, jbyteArray jcertificate, jbyteArray jkey, jobjectArray failure) {
+    COPY(certificate, jcertificate);
+    COPY(key, jkey);
     pq_error error;
-    jint status = anchors.failed ? pq_fail_memory(&error) : pq_trust_new(anchors.bytes, &trust, &error);
-    if (status > 0) {
-        (*env)->SetIntArrayRegion(env, first_unusable, 0, 1, &status);
-    }
-    return made(env, status, trust, &error, failure);
-}
-
-static void trust_free(JNI, jlong trust) {
-    pq_trust_free(POINTER(trust));
-}
-
-static jlong trust_verify(JNI, jlong trust, jbyteArray jchain, jbyteArray jhost, jbyteArray jip, jlong now,
-                          jobjectArray failure) {
-    COPY(chain, jchain);
-    COPY(host, jhost);
-    COPY(ip, jip);
-    pq_peer peer = {chain.bytes, TEXT(host), ip.bytes, now};
-    int64_t expires = 0;
-    pq_error error;
-    bool failed = chain.failed || !TEXT(host) || ip.failed;
-    if ((failed ? pq_fail_memory(&error) : pq_trust_verify(POINTER(trust), &peer, &expires, &error)) < 0) {
+    bool failed = certificate.failed || key.failed;
+    if ((failed ? pq_fail_memory(&error) : pq_certificate_verify(certificate.bytes, key.bytes, &error)) < 0) {
         report(env, error.text, failure);
+        return JNI_FALSE;
     }
-    return expires;
+    return JNI_TRUE;
 }
 
 static jlong poller_new(JNI, jobjectArray failure) {
@@ -470,9 +452,7 @@ static const JNINativeMethod METHODS[] = {
     {"engineFailAllocation", "(JJ)J", engine_fail_allocation},
     {"configNew", "(J[B[BIIZZ[B[B" FAILURE ")J", config_new},
     {"configRelease", "(JJ)V", config_release},
-    {"trustNew", "([B[I" FAILURE ")J", trust_new},
-    {"trustFree", "(J)V", trust_free},
-    {"trustVerify", "(J[B[B[BJ" FAILURE ")J", trust_verify},
+    {"certificateVerify", "([B[B" FAILURE ")Z", certificate_verify},
     {"pollerNew", "(" FAILURE ")J", poller_new},
     {"pollerFree", "(J)V", poller_free},
     {"pollerWatch", "(JJIZ)I", poller_watch},

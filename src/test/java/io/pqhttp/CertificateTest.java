@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.JsseClient;
 import io.pqhttp.support.JsseServer;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.TestClient;
@@ -12,8 +13,6 @@ import io.pqhttp.testing.Call;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.LocalServer;
 import io.pqhttp.testing.Pki;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.security.KeyPair;
 import java.security.cert.CertificateException;
 import java.time.Duration;
@@ -23,11 +22,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
-import javax.net.ssl.SSLParameters;
-import javax.net.ssl.SSLSocket;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.DERNull;
 import org.bouncycastle.asn1.x509.BasicConstraints;
@@ -119,9 +114,7 @@ class CertificateTest extends ClientTest {
                 bad("wildcard for two labels", leaf("*.pqhttp.test"), "wrong host name")
                         .at("a.b.pqhttp.test"),
                 bad("wildcard for no label", leaf("*.api.pqhttp.test"), "wrong host name"),
-                bad("wildcard for a top-level domain", leaf("*.test"), "wrong host name")
-                        .at("pqhttp.test")
-                        .thoughTheJdkAccepts(),
+                good("a private CA's wildcard for one label", leaf("*.minio")).at("bucket.minio"),
                 bad("wildcard for an address", leaf("*.0.0.1"), "wrong host name")
                         .at("127.0.0.1"),
                 bad("another address", leaf("127.0.0.2"), "but for IP 127.0.0.2")
@@ -163,7 +156,7 @@ class CertificateTest extends ClientTest {
                 bad(
                         "issuer may not sign",
                         under(Cert.ca("crl").extension(Extension.keyUsage, new KeyUsage(KeyUsage.cRLSign))),
-                        "unknown issuer: /CN=crl"),
+                        "/CN=crl is refused: CA key usage"),
                 bad(
                         "path too long",
                         leaf().issuedBy(Cert.ca("sub").issuedBy(noSubCas.issuedBy(ROOT)))
@@ -173,8 +166,9 @@ class CertificateTest extends ClientTest {
                         "unknown critical extension",
                         leaf().extension(new ASN1ObjectIdentifier("2.999.1"), DERNull.INSTANCE),
                         "critical extension"),
-                bad("512-bit issuer", under(Cert.ca("weak").keys(Cert.keys("RSA", 512))), "under 1024 bits"),
-                bad("SHA-1", leaf().hash("SHA1"), "SHA-1").thoughTheJdkAccepts());
+                bad("512-bit issuer", under(Cert.ca("weak").keys(Cert.keys("RSA", 512))), "RSA 512 bit key"),
+                good("SHA-1 under a private CA", leaf().hash("SHA1")),
+                good("for any use", leaf().extension(Extension.extendedKeyUsage, new ExtendedKeyUsage(KeyPurposeId.anyExtendedKeyUsage))));
     }
 
     private static Stream<Case> paths() {
@@ -186,6 +180,8 @@ class CertificateTest extends ClientTest {
                 .keys(ROOT.keys())
                 .valid(DAY.multipliedBy(-9), DAY.negated())
                 .issuedBy(oldRoot);
+        Cert twin = Cert.ca("root").selfSigned();
+        Cert expired = leaf().valid(DAY.multipliedBy(-9), DAY.negated()).issuedBy(MIDDLE);
         Cert selfSigned = leaf().selfSigned();
         List<Cert> crowded = new ArrayList<>(List.of(leaf));
         IntStream.range(0, 7).forEach(i -> crowded.add(Cert.ca("unrelated " + i).selfSigned()));
@@ -196,6 +192,10 @@ class CertificateTest extends ClientTest {
                 good("extra certificates", crowded),
                 good("expired cross-sign beside a valid root", List.of(leaf, MIDDLE, crossSigned))
                         .trusting(oldRoot, ROOT),
+                good("first of two roots with one name", leaf.chain()).trusting(ROOT, twin),
+                good("second of two roots with one name", leaf().issuedBy(twin).chain()).trusting(ROOT, twin),
+                good("expired anchor", leaf().issuedBy(oldRoot).chain()).trusting(oldRoot),
+                bad("expired and unordered", List.of(expired, ROOT, MIDDLE), "/CN=leaf expired at"),
                 good("intermediate as the anchor", List.of(leaf)).trusting(MIDDLE),
                 good("self-signed and trusted", selfSigned.chain()).trusting(selfSigned),
                 bad("self-signed", selfSigned.chain(), "unknown issuer"),
@@ -260,20 +260,7 @@ class CertificateTest extends ClientTest {
 
     private boolean jdkAccepts(Case test, Cert[] trusted) throws Exception {
         LocalServer server = server(Flavor.ASYNC, LocalServer.builder().chain(test.sent()), ClientTest::ok);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(null, JsseServer.trustManagers(trusted), null);
-        Socket tcp = new Socket(InetAddress.getLoopbackAddress(), server.port());
-        try (tcp;
-                SSLSocket socket =
-                        (SSLSocket) context.getSocketFactory().createSocket(tcp, test.host(), server.port(), true)) {
-            SSLParameters parameters = socket.getSSLParameters();
-            parameters.setEndpointIdentificationAlgorithm("HTTPS");
-            socket.setSSLParameters(parameters);
-            socket.startHandshake();
-            return true;
-        } catch (SSLException refused) {
-            return false;
-        }
+        return JsseClient.accepts(JsseServer.trustManagers(trusted), test.host(), server.port());
     }
 
     @Test

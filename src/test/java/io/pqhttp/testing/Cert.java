@@ -18,9 +18,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Date;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bouncycastle.asn1.ASN1Encodable;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
@@ -161,6 +163,7 @@ public record Cert(X509Certificate certificate, KeyPair keys, Cert issuer) {
     public static final class Builder {
         private final String name;
         private final Map<ASN1ObjectIdentifier, ASN1Encodable> extensions = new LinkedHashMap<>();
+        private final Set<ASN1ObjectIdentifier> notCritical = new HashSet<>(Set.of(Extension.subjectAlternativeName));
         private KeyPair keys;
         private Duration from = Duration.ofDays(-1);
         private Duration until = Duration.ofDays(30);
@@ -196,6 +199,11 @@ public record Cert(X509Certificate certificate, KeyPair keys, Cert issuer) {
             return this;
         }
 
+        public Builder optionalExtension(ASN1ObjectIdentifier id, ASN1Encodable value) {
+            notCritical.add(id);
+            return extension(id, value);
+        }
+
         public Cert selfSigned() {
             return issuedBy(null);
         }
@@ -216,19 +224,27 @@ public record Cert(X509Certificate certificate, KeyPair keys, Cert issuer) {
                     own.getPublic());
             try {
                 for (Map.Entry<ASN1ObjectIdentifier, ASN1Encodable> entry : extensions.entrySet()) {
-                    boolean critical = !entry.getKey().equals(Extension.subjectAlternativeName);
+                    boolean critical = !notCritical.contains(entry.getKey());
                     builder.addExtension(entry.getKey(), critical, entry.getValue());
                 }
                 String kind = signer.getPublic().getAlgorithm();
                 JcaContentSignerBuilder signing = kind.startsWith("ML-DSA")
                         ? new JcaContentSignerBuilder(kind).setProvider(Bouncy.PROVIDER)
-                        : new JcaContentSignerBuilder(hash + (kind.equals("RSA") ? "withRSA" : "withECDSA"));
+                        : new JcaContentSignerBuilder(signature(kind));
                 X509Certificate made = new JcaX509CertificateConverter()
                         .getCertificate(builder.build(signing.build(signer.getPrivate())));
                 return new Cert(made, own, issuer);
             } catch (IOException | GeneralSecurityException | OperatorCreationException e) {
                 throw new IllegalStateException(e);
             }
+        }
+
+        private String signature(String kindOfKey) {
+            return switch (kindOfKey) {
+                case "RSA" -> hash + "withRSA";
+                case "EC" -> hash + "withECDSA";
+                default -> "Ed25519";
+            };
         }
     }
 }

@@ -33,12 +33,7 @@ final class Native {
 
     static native void configRelease(long engine, long config);
 
-    static native long trustNew(byte[] anchors, int[] firstUnusable, String[] failure);
-
-    static native void trustFree(long trust);
-
-    static native long trustVerify(
-            long trust, byte[] chain, byte[] host, byte @Nullable [] ip, long nowSeconds, String[] failure);
+    static native boolean certificateVerify(byte[] certificate, byte[] issuerKey, String[] failure);
 
     static native long pollerNew(String[] failure);
 

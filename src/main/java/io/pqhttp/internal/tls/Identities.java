@@ -1,5 +1,6 @@
 package io.pqhttp.internal.tls;
 
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.LruMap;
 import io.pqhttp.internal.net.Origin;
 import java.io.IOException;
@@ -26,10 +27,19 @@ import software.amazon.awssdk.http.TlsKeyManagersProvider;
 public final class Identities {
     private static final String PROPERTY = "javax.net.ssl.keyStore";
 
-    private final X509KeyManager manager;
-    private final Map<Origin, Principal[]> issuers = new LruMap<>(128);
+    /** We hear a server's issuers only when we offer a certificate, so after this long we offer one again. */
+    private static final long LONGEST_WITHOUT_OFFER = 60 * Clock.SECOND;
 
-    private Identities(X509KeyManager manager) {
+    /** The issuers that a server named, and when. */
+    private record Request(List<X500Principal> issuers, long time) {}
+
+    private final X509KeyManager manager;
+    private final Clock clock;
+    /** Guarded by its own lock. */
+    private final Map<Origin, Request> requests = new LruMap<>(128);
+
+    Identities(X509KeyManager manager, Clock clock) {
+        this.clock = clock;
         this.manager = manager;
     }
 
@@ -47,7 +57,7 @@ public final class Identities {
         }
         for (KeyManager candidate : managers) {
             if (candidate instanceof X509KeyManager x509) {
-                return new Identities(x509);
+                return new Identities(x509, Clock.SYSTEM);
             }
         }
         throw new IllegalArgumentException("tlsKeyManagersProvider gave no X509KeyManager");
@@ -60,21 +70,24 @@ public final class Identities {
         }
         try {
             KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            factory.init(KeyStores.load(PROPERTY, KeyStores.read(path)), KeyStores.password(PROPERTY));
+            KeyStores.Format format = KeyStores.Format.of(PROPERTY);
+            factory.init(format.load(KeyStores.read(path)), format.passwordChars());
             return factory.getKeyManagers();
         } catch (IOException | GeneralSecurityException e) {
             throw new IllegalArgumentException(PROPERTY + " " + path + " cannot be used: " + e.getMessage(), e);
         }
     }
 
-    /** Null if the key manager has none. */
+    /** Null if the key manager has none, or none from the issuers that the origin named. */
     public @Nullable Identity choose(Origin origin) throws GeneralSecurityException {
-        Principal[] known;
-        synchronized (issuers) {
-            known = issuers.get(origin);
+        Request last;
+        synchronized (requests) {
+            last = requests.get(origin);
         }
-        String alias = known == null ? null : alias(known);
-        alias = alias != null ? alias : alias(null);
+        String alias = last == null ? null : alias(last.issuers().toArray(new Principal[0]));
+        if (alias == null && (last == null || clock.now() - last.time() > LONGEST_WITHOUT_OFFER)) {
+            alias = alias(null);
+        }
         if (alias == null) {
             return null;
         }
@@ -86,18 +99,18 @@ public final class Identities {
         return new Identity(chain, key);
     }
 
-    /** Notes the issuers that the origin accepts, and returns whether the key manager now prefers another. */
+    /** Notes the issuers that the origin accepts, and returns whether the key manager now prefers another, or none. */
     public boolean prefersAnother(Origin origin, Identity offered, List<byte[]> accepted)
             throws GeneralSecurityException {
         if (accepted.isEmpty()) {
             return false;
         }
-        Principal[] names = accepted.stream().map(X500Principal::new).toArray(Principal[]::new);
-        synchronized (issuers) {
-            issuers.put(origin, names);
+        Request request = new Request(accepted.stream().map(X500Principal::new).toList(), clock.now());
+        synchronized (requests) {
+            requests.put(origin, request);
         }
         Identity preferred = choose(origin);
-        return preferred != null && !preferred.chainPem().equals(offered.chainPem());
+        return preferred == null || !preferred.chainPem().equals(offered.chainPem());
     }
 
     private @Nullable String alias(Principal @Nullable [] names) {

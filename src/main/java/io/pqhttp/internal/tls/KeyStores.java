@@ -19,11 +19,6 @@ final class KeyStores {
         return value == null || value.isEmpty() ? null : value;
     }
 
-    static char @Nullable [] password(String storeProperty) {
-        String password = System.getProperty(storeProperty + "Password");
-        return password == null ? null : password.toCharArray();
-    }
-
     /** Null for NONE, which is a store with no file, such as a token. */
     static byte @Nullable [] read(String path) throws IOException {
         if (path.equals("NONE")) {
@@ -38,12 +33,40 @@ final class KeyStores {
         }
     }
 
-    static KeyStore load(String storeProperty, byte @Nullable [] file) throws IOException, GeneralSecurityException {
-        String type = property(storeProperty + "Type");
-        String provider = property(storeProperty + "Provider");
-        type = type == null ? KeyStore.getDefaultType() : type;
-        KeyStore store = provider == null ? KeyStore.getInstance(type) : KeyStore.getInstance(type, provider);
-        store.load(file == null ? null : new ByteArrayInputStream(file), password(storeProperty));
-        return store;
+    /** Null stands for a property that is not set. */
+    record Format(@Nullable String type, @Nullable String provider, @Nullable String password) {
+        static final Format DEFAULT = new Format(null, null, null);
+
+        static Format of(String storeProperty) {
+            return new Format(
+                    property(storeProperty + "Type"),
+                    property(storeProperty + "Provider"),
+                    System.getProperty(storeProperty + "Password"));
+        }
+
+        boolean isDefault() {
+            return type == null && provider == null && password == null;
+        }
+
+        Format withoutPassword() {
+            return new Format(type, provider, null);
+        }
+
+        char @Nullable [] passwordChars() {
+            return password == null ? null : password.toCharArray();
+        }
+
+        KeyStore load(byte @Nullable [] file) throws IOException, GeneralSecurityException {
+            String name = type == null ? KeyStore.getDefaultType() : type;
+            KeyStore store = provider == null ? KeyStore.getInstance(name) : KeyStore.getInstance(name, provider);
+            store.load(file == null ? null : new ByteArrayInputStream(file), passwordChars());
+            return store;
+        }
+
+        /** Without the password. */
+        @Override
+        public String toString() {
+            return "Format";
+        }
     }
 }

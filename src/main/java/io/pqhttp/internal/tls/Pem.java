@@ -1,10 +1,14 @@
 package io.pqhttp.internal.tls;
 
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.cert.CertificateException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Certificates in PEM form (RFC 7468), as people save them: whatever stands around the blocks is passed over. */
 public final class Pem {
@@ -23,18 +27,16 @@ public final class Pem {
         return text(file).contains(BEGIN);
     }
 
-    /** The DER of each certificate. A block that is damaged is an error that names its line. */
+    /** The DER of each certificate that may be trusted for servers. A block that is damaged is an error that names its line. */
     public static List<byte[]> certificates(byte[] file) throws CertificateException {
         String text = text(file);
         List<byte[]> found = new ArrayList<>();
+        Set<ByteBuffer> rejected = new HashSet<>();
         int previousEnd = 0;
         for (int begin = text.indexOf(BEGIN); begin >= 0; begin = text.indexOf(BEGIN, begin + 1)) {
             String label = label(text, begin);
             if (isCommentedOut(text, begin) || !label.endsWith("CERTIFICATE")) {
                 continue;
-            }
-            if (label.startsWith("TRUSTED")) {
-                throw damaged(text, begin, "is a TRUSTED CERTIFICATE, whose trust settings cannot be honoured");
             }
             requireNoStrayEnd(text, previousEnd, begin);
             int start = begin + BEGIN.length() + label.length() + DASHES.length();
@@ -42,10 +44,27 @@ public final class Pem {
             if (end < 0 || !text.startsWith(END + label, end)) {
                 throw damaged(text, begin, "has no END line");
             }
-            found.add(decode(text, begin, text.substring(start, end)));
+            try {
+                ByteBuffer block = ByteBuffer.wrap(decode(text, begin, text.substring(start, end)));
+                ByteBuffer certificate = Der.element(block, Der.SEQUENCE);
+                TrustSettings settings = label.startsWith("TRUSTED") ? TrustSettings.read(block) : TrustSettings.SERVERS;
+                if (block.hasRemaining()) {
+                    throw damaged(text, begin, "has bytes after its end");
+                }
+                if (settings == TrustSettings.SERVERS) {
+                    found.add(Arrays.copyOf(block.array(), certificate.limit()));
+                } else if (settings == TrustSettings.REJECTED) {
+                    rejected.add(certificate);
+                }
+            } catch (Der.MalformedException e) {
+                throw damaged(text, begin, "is cut short or has lines missing");
+            }
             previousEnd = end + END.length();
         }
         requireNoStrayEnd(text, previousEnd, text.length());
+        for (ByteBuffer certificate : rejected) {
+            found.removeIf(der -> ByteBuffer.wrap(der).equals(certificate));
+        }
         return found;
     }
 
@@ -84,23 +103,10 @@ public final class Pem {
             }
         }
         try {
-            byte[] der = Base64.getDecoder().decode(base64.toString());
-            if (!isOneSequence(der)) {
-                throw damaged(text, begin, "is cut short or has lines missing");
-            }
-            return der;
+            return Base64.getDecoder().decode(base64.toString());
         } catch (IllegalArgumentException e) {
             throw damaged(text, begin, "is not valid base64");
         }
-    }
-
-    private static boolean isOneSequence(byte[] der) {
-        int lengthBytes = der.length > 5 && der[0] == 0x30 && der[1] < 0 ? der[1] & 0x7f : 0;
-        int length = 0;
-        for (int i = 0; i < lengthBytes && i < 3; i++) {
-            length = length << 8 | (der[2 + i] & 0xff);
-        }
-        return lengthBytes >= 1 && lengthBytes <= 3 && 2 + lengthBytes + length == der.length;
     }
 
     private static CertificateException damaged(String text, int position, String problem) {

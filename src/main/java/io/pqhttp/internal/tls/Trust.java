@@ -4,22 +4,24 @@ import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.LruMap;
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.jni.Agreement;
-import io.pqhttp.internal.jni.Anchors;
-import io.pqhttp.internal.net.IpLiteral;
+import io.pqhttp.internal.jni.Bytes;
 import io.pqhttp.internal.net.Origin;
-import java.net.InetAddress;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.Map;
+import javax.net.ssl.X509ExtendedTrustManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Judges a server's chain, the same way for every engine. Safe for any thread. */
+/**
+ * Judges a server's chain, the same way for every engine, and says how long the verdict stands. A chain is a list of
+ * DER certificates, the leaf first. Safe for any thread.
+ */
 public abstract class Trust {
     private Trust() {}
 
-    public static Trust of(Anchors anchors) {
-        return new ByAnchors(anchors);
+    public static Trust of(TrustStore store) {
+        return new ByStore(store);
     }
 
     public static Trust of(X509TrustManager manager) {
@@ -36,60 +38,76 @@ public abstract class Trust {
         return new OnlyMlDsa87(this);
     }
 
-    /** Loads what a first verdict needs. It runs on a background thread, and decides nothing. */
-    public static void preload() {}
+    /** Does ahead of time what makes the first verdict in a JVM slow. It throws nothing. */
+    public static void preload() {
+        JdkPreload.run();
+    }
 
-    /** An earlier verdict that still holds for this chain, or null. It never blocks. */
+    /** The verdict, if it takes no work. Never blocks. */
     public @Nullable Peer known(byte[] chain, Origin origin) {
         return null;
     }
 
-    /** {@code chain} is a list of DER certificates, the leaf first. It may block, and so runs on a worker. */
+    /** Belongs on a worker: it may run the user's code, or fetch a revocation list. */
     public abstract Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException;
 
     public void close() {}
 
-    private static byte @Nullable [] ip(Origin origin) {
-        InetAddress literal = IpLiteral.parse(origin.host());
-        return literal == null ? null : literal.getAddress();
+    /** When the JVM checks revocation, each connection gets a verdict of its own, and so none is resumed. */
+    private static Peer accepted(byte[] chain, ServerChain parsed, long lifetime) {
+        boolean revocable = Boolean.getBoolean("com.sun.net.ssl.checkRevocation");
+        return new Peer(chain, parsed.expiresAtSeconds(), revocable ? 0 : lifetime);
     }
 
-    private static final class ByAnchors extends Trust {
-        private final Anchors anchors;
-        /**
-         * With fixed anchors and no revocation, the same chain for the same host keeps its verdict until it expires.
-         */
+    private static final class ByStore extends Trust {
+        private final TrustStore store;
+        /** Guarded by its own lock. */
         private final Map<Origin, Peer> accepted = new LruMap<>(128);
+        /** Made for the first verdict, so that building a client does not wait for it. Guarded by this. */
+        private @Nullable X509ExtendedTrustManager manager;
 
-        ByAnchors(Anchors anchors) {
-            this.anchors = anchors;
+        ByStore(TrustStore store) {
+            this.store = store;
         }
 
         @Override
         public @Nullable Peer known(byte[] chain, Origin origin) {
             synchronized (accepted) {
-                Peer known = accepted.get(origin);
-                return known != null && known.has(chain) && known.stands(Clock.SYSTEM.now()) ? known : null;
+                Peer peer = accepted.get(origin);
+                return peer != null && peer.has(chain) && peer.stands(Clock.SYSTEM.now()) ? peer : null;
             }
         }
 
         @Override
         public Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException {
-            long nowSeconds = System.currentTimeMillis() / 1000;
-            Peer peer = new Peer(chain, anchors.verify(chain, origin.certificateName(), ip(origin), nowSeconds));
+            ServerChain parsed = new ServerChain(chain, origin, sofar);
+            parsed.checkByJdk(manager());
+            Peer peer = Trust.accepted(chain, parsed, Peer.LONGEST_VERDICT);
             synchronized (accepted) {
                 accepted.put(origin, peer);
             }
             return peer;
         }
 
-        @Override
-        public void close() {
-            anchors.close();
+        private synchronized X509ExtendedTrustManager manager() throws CertificateException {
+            if (manager == null) {
+                try {
+                    manager = TrustManagers.trusting(store.parse());
+                } catch (CertificateException e) {
+                    throw new CertificateException(store.name() + " cannot be used: " + e.getMessage(), e);
+                }
+            }
+            return manager;
         }
     }
 
     private static final class ByManager extends Trust {
+        /**
+         * For tickets, since every full handshake asks the manager. It may check revocation unknown to us, and this is
+         * how long the JDK keeps a revocation list before it looks for a newer one.
+         */
+        private static final long LIFETIME = 30 * Clock.SECOND;
+
         private final X509TrustManager manager;
 
         ByManager(X509TrustManager manager) {
@@ -98,38 +116,30 @@ public abstract class Trust {
 
         @Override
         public Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException {
-            X509Certificate[] certificates = Peer.parse(chain).toArray(new X509Certificate[0]);
-            manager.checkServerTrusted(certificates, authType(sofar));
-            // Without a socket or an engine, a trust manager knows of no host.
-            return new Peer(chain, Anchors.verifyHost(chain, origin.certificateName(), ip(origin)));
-        }
-
-        /** As JSSE names it. */
-        private static String authType(Agreement sofar) {
-            if (sofar.version() == 13) {
-                return "UNKNOWN";
-            }
-            if (sofar.cipher().startsWith("ECDHE-")) {
-                return sofar.cipher().contains("-ECDSA-") ? "ECDHE_ECDSA" : "ECDHE_RSA";
-            }
-            return sofar.cipher().startsWith("DHE-") ? "DHE_RSA" : "RSA";
+            ServerChain parsed = new ServerChain(chain, origin, sofar);
+            parsed.checkByUser(manager);
+            return Trust.accepted(chain, parsed, LIFETIME);
         }
     }
 
     private static final class OnlyMlDsa87 extends Trust {
-        private static final String OID = "2.16.840.1.101.3.4.3.19";
-
         private final Trust rest;
 
         OnlyMlDsa87(Trust rest) {
             this.rest = rest;
         }
 
+        /** TRUST_ALL_CERTIFICATES knows every chain, and any other trust only those that have passed here. */
+        @Override
+        public @Nullable Peer known(byte[] chain, Origin origin) {
+            return rest instanceof Everyone ? null : rest.known(chain, origin);
+        }
+
         /** Each issuer's key made one of these signatures, and the leaf's signs the handshake. */
         @Override
         public Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException {
-            for (X509Certificate certificate : Peer.parse(chain)) {
-                if (!certificate.getSigAlgOID().equals(OID)) {
+            for (X509Certificate certificate : Certificates.parse(Bytes.split(chain))) {
+                if (!certificate.getSigAlgOID().equals(MlDsaCertificate.ML_DSA_87)) {
                     throw new CertificateException("TLS_CIPHER_PREF_CNSA_2 allows only ML-DSA-87, but the certificate "
                             + Text.quote(certificate.getSubjectX500Principal().getName()) + " is signed with "
                             + certificate.getSigAlgName());
@@ -137,22 +147,17 @@ public abstract class Trust {
             }
             return rest.verify(chain, origin, sofar);
         }
-
-        @Override
-        public @Nullable Peer known(byte[] chain, Origin origin) {
-            return rest.known(chain, origin);
-        }
-
-        @Override
-        public void close() {
-            rest.close();
-        }
     }
 
     private static final class Everyone extends Trust {
         @Override
-        public Peer verify(byte[] chain, Origin origin, Agreement sofar) {
+        public Peer known(byte[] chain, Origin origin) {
             return new Peer(chain, Long.MAX_VALUE);
+        }
+
+        @Override
+        public Peer verify(byte[] chain, Origin origin, Agreement sofar) {
+            return known(chain, origin);
         }
     }
 }

@@ -1,20 +1,17 @@
 package io.pqhttp.internal.tls;
 
-import io.pqhttp.internal.jni.Anchors;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
-import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import javax.net.ssl.TrustManagerFactory;
-import javax.net.ssl.X509TrustManager;
+import org.jspecify.annotations.Nullable;
 
 /** Reads trusted certificates. A store that cannot be read is an error that names it, never a reason to use another. */
 public final class TrustStores {
@@ -22,90 +19,95 @@ public final class TrustStores {
 
     private TrustStores() {}
 
-    /** JSSE's choice: the property, if {@code useProperty}, then jssecacerts, then cacerts. */
-    public static Anchors ofJvm(boolean useProperty) {
-        String chosen = useProperty ? KeyStores.property(PROPERTY) : null;
-        if (chosen != null) {
-            return load(chosen, PROPERTY, PROPERTY);
-        }
+    /** JSSE's choice: the property, if {@code useProperties}, then jssecacerts, then cacerts. */
+    public static TrustStore ofJvm(boolean useProperties) {
+        KeyStores.Format format = useProperties ? KeyStores.Format.of(PROPERTY) : KeyStores.Format.DEFAULT;
+        String chosen = useProperties ? KeyStores.property(PROPERTY) : null;
         String home = System.getProperty("java.home");
-        if (home == null) {
+        if (chosen == null && home == null) {
             return ofDefaultManager();
         }
-        File security = new File(home, "lib/security");
-        File preferred = new File(security, "jssecacerts");
-        File store = preferred.isFile() ? preferred : new File(security, "cacerts");
-        return load(store.getPath(), "The JVM's trust store", useProperty ? PROPERTY : "unset");
+        String path = chosen != null ? chosen : jvmFile(new File(home, "lib/security"));
+        String name = (chosen != null ? PROPERTY : "The JVM's trust store") + " " + path;
+        try {
+            byte[] file = KeyStores.read(path);
+            List<byte[]> listed =
+                    chosen == null && file != null && format.isDefault() ? Cacerts.certificates(file) : null;
+            if (listed == null) {
+                listed = file != null && Pem.isPem(file) ? fromPem(file) : fromKeyStore(format, file);
+            }
+            return new TrustStore(name, listed);
+        } catch (IOException | GeneralSecurityException e) {
+            throw unusable(name, e);
+        }
+    }
+
+    private static String jvmFile(File directory) {
+        File preferred = new File(directory, "jssecacerts");
+        return (preferred.isFile() ? preferred : new File(directory, "cacerts")).getPath();
     }
 
     /** A GraalVM native image has no java.home, and holds the authorities that it was built with. */
-    private static Anchors ofDefaultManager() {
+    private static TrustStore ofDefaultManager() {
+        String name = "The default trust manager of JSSE";
         try {
-            TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            factory.init((KeyStore) null);
             List<byte[]> certificates = new ArrayList<>();
-            for (X509Certificate issuer : ((X509TrustManager) factory.getTrustManagers()[0]).getAcceptedIssuers()) {
+            for (X509Certificate issuer : TrustManagers.of(null).getAcceptedIssuers()) {
                 certificates.add(issuer.getEncoded());
             }
-            return new Anchors(certificates);
-        } catch (IOException | GeneralSecurityException e) {
-            throw unusable("The default trust manager", "of JSSE", e);
+            return new TrustStore(name, certificates);
+        } catch (GeneralSecurityException e) {
+            throw unusable(name, e);
         }
     }
 
-    public static Anchors ofPemFile(Path bundle) {
+    public static TrustStore ofPemFile(Path bundle) {
+        String name = "trustedCertificates " + bundle;
         try {
-            return fromPem(Objects.requireNonNull(
-                    KeyStores.read(bundle.toAbsolutePath().toString())));
+            byte[] file = KeyStores.read(bundle.toAbsolutePath().toString());
+            return new TrustStore(name, fromPem(Objects.requireNonNull(file)));
         } catch (IOException | GeneralSecurityException e) {
-            throw unusable("trustedCertificates", bundle.toString(), e);
+            throw unusable(name, e);
         }
     }
 
-    private static Anchors load(String path, String setting, String propertyPrefix) {
-        try {
-            byte[] file = KeyStores.read(path);
-            boolean plain = KeyStores.password(propertyPrefix) == null
-                    && KeyStores.property(propertyPrefix + "Provider") == null;
-            List<byte[]> listed = file != null && plain ? OpenStores.certificates(file) : null;
-            if (listed != null) {
-                return new Anchors(listed);
-            }
-            return file != null && Pem.isPem(file) ? fromPem(file) : fromKeyStore(KeyStores.load(propertyPrefix, file));
-        } catch (IOException | GeneralSecurityException e) {
-            throw unusable(setting, path, e);
-        }
+    private static IllegalArgumentException unusable(String name, Exception cause) {
+        return new IllegalArgumentException(name + " cannot be used: " + cause.getMessage(), cause);
     }
 
-    private static IllegalArgumentException unusable(String setting, String path, Exception cause) {
-        return new IllegalArgumentException(setting + " " + path + " cannot be used: " + cause.getMessage(), cause);
-    }
-
-    private static Anchors fromPem(byte[] file) throws IOException, CertificateException {
+    private static List<byte[]> fromPem(byte[] file) throws CertificateException {
         List<byte[]> certificates = Pem.certificates(file);
         if (certificates.isEmpty()) {
-            throw new CertificateException("it holds no -----BEGIN CERTIFICATE----- block");
+            throw new CertificateException(
+                    "it holds no -----BEGIN CERTIFICATE----- block, and no TRUSTED CERTIFICATE for servers");
         }
-        Anchors anchors = new Anchors(certificates);
-        if (anchors.firstUnusable() > 0) {
-            anchors.close();
-            throw new CertificateException("its certificate number " + anchors.firstUnusable() + " cannot be parsed");
-        }
-        return anchors;
+        // So that a bad one fails the build, and not the first request.
+        Certificates.parse(certificates);
+        return certificates;
     }
 
-    /** One that the JDK can parse and AWS-LC cannot is left out: it would otherwise take the whole store with it. */
-    private static Anchors fromKeyStore(KeyStore store) throws IOException, GeneralSecurityException {
-        List<byte[]> certificates = new ArrayList<>();
-        for (String alias : Collections.list(store.aliases())) {
-            Certificate certificate = store.getCertificate(alias);
-            if (certificate != null) {
-                certificates.add(certificate.getEncoded());
-            }
+    private static List<byte[]> fromKeyStore(KeyStores.Format format, byte @Nullable [] file)
+            throws IOException, GeneralSecurityException {
+        // JSSE takes an empty password for none. It may also be the real one, without which PKCS #12 shows nothing.
+        boolean empty = "".equals(format.password());
+        List<byte[]> certificates = empty ? list(format.withoutPassword().load(file)) : List.of();
+        if (certificates.isEmpty()) {
+            certificates = list(format.load(file));
         }
         if (certificates.isEmpty()) {
             throw new CertificateException("it holds no certificate, or needs " + PROPERTY + "Password");
         }
-        return new Anchors(certificates);
+        return certificates;
+    }
+
+    /** As for JSSE, the certificate of a private key is trusted too. */
+    private static List<byte[]> list(KeyStore store) throws GeneralSecurityException {
+        List<byte[]> certificates = new ArrayList<>();
+        for (String alias : Collections.list(store.aliases())) {
+            if (store.getCertificate(alias) instanceof X509Certificate certificate) {
+                certificates.add(certificate.getEncoded());
+            }
+        }
+        return certificates;
     }
 }

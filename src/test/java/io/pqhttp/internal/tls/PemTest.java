@@ -65,9 +65,7 @@ class PemTest {
                 TWO.pem().replaceFirst("(\n.*\n).*\n", "$1"),
                 "line " + second + " is cut short or has lines missing",
                 TWO.pem().replaceFirst("\nM", "\n*"),
-                "line " + second + " is not valid base64",
-                TWO.pem().replace("CERTIFICATE", "TRUSTED CERTIFICATE"),
-                "trust settings cannot be honoured");
+                "line " + second + " is not valid base64");
         damaged.forEach((text, message) ->
                 assertThatThrownBy(() -> read(ONE.pem() + text)).hasMessageContaining(message));
     }

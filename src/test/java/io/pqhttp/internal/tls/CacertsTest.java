@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The short way through a trust store gives what KeyStore gives, or nothing. */
-class OpenStoresTest extends ClientTest {
+class CacertsTest extends ClientTest {
     @TempDir
     Path directory;
 
@@ -29,7 +29,7 @@ class OpenStoresTest extends ClientTest {
             expected.add(store.getCertificate(alias).getEncoded());
         }
         assertThat(expected).isNotEmpty();
-        assertThat(OpenStores.certificates(Files.readAllBytes(file))).containsExactlyInAnyOrderElementsOf(expected);
+        assertThat(Cacerts.certificates(Files.readAllBytes(file))).containsExactlyInAnyOrderElementsOf(expected);
     }
 
     private Path saved(String type, boolean withKeys) throws Exception {
@@ -49,17 +49,17 @@ class OpenStoresTest extends ClientTest {
 
     @Test
     void storeThatIsEncryptedHasKeysOrIsCutShortIsLeftToKeyStore() throws Exception {
-        assertThat(OpenStores.certificates(Files.readAllBytes(saved("PKCS12", false))))
+        assertThat(Cacerts.certificates(Files.readAllBytes(saved("PKCS12", false))))
                 .isNull();
         setProperty("keystore.pkcs12.certProtectionAlgorithm", "NONE");
         setProperty("keystore.pkcs12.macAlgorithm", "NONE");
         for (String type : List.of("JKS", "PKCS12")) {
-            assertThat(OpenStores.certificates(Files.readAllBytes(saved(type, true))))
+            assertThat(Cacerts.certificates(Files.readAllBytes(saved(type, true))))
                     .isNull();
             assertSameAsKeyStore(saved(type, false));
             byte[] whole = Files.readAllBytes(saved(type, false));
             for (int length = 0; length < whole.length; length++) {
-                assertThat(OpenStores.certificates(Arrays.copyOf(whole, length)))
+                assertThat(Cacerts.certificates(Arrays.copyOf(whole, length)))
                         .isNull();
             }
         }

@@ -10,11 +10,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lifts the certificates out of a store that is only a list of trusted ones, as {@code cacerts} is.
- * {@link java.security.KeyStore} would parse each of them, which takes a fresh JVM longer than all the rest of a first
- * request.
+ * Lists the certificates of the JVM's own trust store without parsing them, so that building a client does not wait
+ * while a fresh JVM parses some 150. {@link JdkPreload} does that on another thread.
  */
-final class OpenStores {
+final class Cacerts {
     private static final int JKS_MAGIC = 0xfeedfeed;
     private static final int JKS_VERSION = 2;
     private static final int JKS_TRUSTED_ENTRY = 2;
@@ -28,7 +27,7 @@ final class OpenStores {
     private static final String TRUSTED =
             latin1(0x06, 0x0c, 0x60, 0x86, 0x48, 0x01, 0x86, 0xf9, 0x66, 0xad, 0xca, 0x7b, 0x01, 0x01);
 
-    private OpenStores() {}
+    private Cacerts() {}
 
     /** Null for any other file, which is then KeyStore's to read or to refuse. */
     static @Nullable List<byte[]> certificates(byte[] file) {

@@ -1,0 +1,177 @@
+package io.pqhttp.internal.tls;
+
+import io.pqhttp.internal.jni.MlDsa;
+import java.math.BigInteger;
+import java.security.InvalidKeyException;
+import java.security.NoSuchAlgorithmException;
+import java.security.NoSuchProviderException;
+import java.security.Principal;
+import java.security.PublicKey;
+import java.security.SignatureException;
+import java.security.cert.CertificateEncodingException;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateExpiredException;
+import java.security.cert.CertificateNotYetValidException;
+import java.security.cert.X509Certificate;
+import java.util.Date;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A certificate signed with ML-DSA, which a JDK before 24 can parse but not verify. AWS-LC then verifies that one
+ * signature. Every other check stays the JDK's, so such a certificate opens no second way to be trusted.
+ */
+@SuppressWarnings("serial") // A certificate is serialized as its encoding.
+final class MlDsaCertificate extends X509Certificate {
+    static final String ML_DSA_87 = "2.16.840.1.101.3.4.3.19";
+
+    private static final Set<String> OIDS = Set.of("2.16.840.1.101.3.4.3.17", "2.16.840.1.101.3.4.3.18", ML_DSA_87);
+
+    private final X509Certificate parsed;
+
+    private MlDsaCertificate(X509Certificate parsed) {
+        this.parsed = parsed;
+    }
+
+    /** Returns a certificate with any other signature as it is. */
+    static X509Certificate verifiable(X509Certificate parsed) {
+        return OIDS.contains(parsed.getSigAlgOID()) ? new MlDsaCertificate(parsed) : parsed;
+    }
+
+    @Override
+    public void verify(PublicKey key)
+            throws CertificateException, InvalidKeyException, NoSuchProviderException, SignatureException {
+        try {
+            parsed.verify(key);
+        } catch (NoSuchAlgorithmException notInThisJdk) {
+            MlDsa.verifyCertificate(getEncoded(), key.getEncoded());
+        }
+    }
+
+    @Override
+    public void verify(PublicKey key, @Nullable String provider) throws CertificateException, InvalidKeyException, NoSuchProviderException, SignatureException {
+        verify(key);
+    }
+
+    @Override
+    public void checkValidity() throws CertificateExpiredException, CertificateNotYetValidException {
+        parsed.checkValidity();
+    }
+
+    @Override
+    public void checkValidity(Date date) throws CertificateExpiredException, CertificateNotYetValidException {
+        parsed.checkValidity(date);
+    }
+
+    @Override
+    public byte[] getEncoded() throws CertificateEncodingException {
+        return parsed.getEncoded();
+    }
+
+    @Override
+    public byte[] getTBSCertificate() throws CertificateEncodingException {
+        return parsed.getTBSCertificate();
+    }
+
+    @Override
+    public int getVersion() {
+        return parsed.getVersion();
+    }
+
+    @Override
+    public BigInteger getSerialNumber() {
+        return parsed.getSerialNumber();
+    }
+
+    @Override
+    @SuppressWarnings("deprecation")
+    public Principal getIssuerDN() {
+        return parsed.getIssuerDN();
+    }
+
+    @Override
+    @SuppressWarnings("deprecation")
+    public Principal getSubjectDN() {
+        return parsed.getSubjectDN();
+    }
+
+    @Override
+    public Date getNotBefore() {
+        return parsed.getNotBefore();
+    }
+
+    @Override
+    public Date getNotAfter() {
+        return parsed.getNotAfter();
+    }
+
+    @Override
+    public PublicKey getPublicKey() {
+        return parsed.getPublicKey();
+    }
+
+    @Override
+    public byte[] getSignature() {
+        return parsed.getSignature();
+    }
+
+    @Override
+    public String getSigAlgName() {
+        return parsed.getSigAlgName();
+    }
+
+    @Override
+    public String getSigAlgOID() {
+        return parsed.getSigAlgOID();
+    }
+
+    @Override
+    public byte[] getSigAlgParams() {
+        return parsed.getSigAlgParams();
+    }
+
+    @Override
+    public boolean[] getIssuerUniqueID() {
+        return parsed.getIssuerUniqueID();
+    }
+
+    @Override
+    public boolean[] getSubjectUniqueID() {
+        return parsed.getSubjectUniqueID();
+    }
+
+    @Override
+    public boolean[] getKeyUsage() {
+        return parsed.getKeyUsage();
+    }
+
+    @Override
+    public int getBasicConstraints() {
+        return parsed.getBasicConstraints();
+    }
+
+    @Override
+    public boolean hasUnsupportedCriticalExtension() {
+        return parsed.hasUnsupportedCriticalExtension();
+    }
+
+    @Override
+    public Set<String> getCriticalExtensionOIDs() {
+        return parsed.getCriticalExtensionOIDs();
+    }
+
+    @Override
+    public Set<String> getNonCriticalExtensionOIDs() {
+        return parsed.getNonCriticalExtensionOIDs();
+    }
+
+    @Override
+    public String toString() {
+        return parsed.toString();
+    }
+
+    @Override
+    public byte[] getExtensionValue(String oid) {
+        return parsed.getExtensionValue(oid);
+    }
+}

@@ -1,0 +1,120 @@
+package io.pqhttp.internal.tls;
+
+import io.pqhttp.internal.jni.Agreement;
+import io.pqhttp.internal.jni.Bytes;
+import io.pqhttp.internal.net.IpLiteral;
+import io.pqhttp.internal.net.Origin;
+import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
+import java.util.List;
+import javax.net.ssl.X509ExtendedTrustManager;
+import javax.net.ssl.X509TrustManager;
+
+/** The certificates that a server sent in one handshake, put to a trust manager as a JSSE client puts them. */
+final class ServerChain {
+    /** JSSE's authentication type in TLS 1.3. It asks for a key that may sign, as each key exchange that we admit does. */
+    private static final String SIGNING = "UNKNOWN";
+
+    private final X509Certificate[] sent;
+    private final Origin origin;
+    private final Agreement agreement;
+    private final long startedAtSeconds = System.currentTimeMillis() / 1000;
+
+    ServerChain(byte[] chain, Origin origin, Agreement agreement) throws CertificateException {
+        this.origin = origin;
+        this.agreement = agreement;
+        sent = Certificates.parse(Bytes.split(chain)).toArray(new X509Certificate[0]);
+        if (sent.length == 0) {
+            throw new CertificateException("the server sent no certificate");
+        }
+        for (int i = 0; i < sent.length; i++) {
+            sent[i] = MlDsaCertificate.verifiable(sent[i]);
+        }
+    }
+
+    /** The verdict of one of {@link TrustManagers}, with a refusal put in words that name the cause. */
+    void checkByJdk(X509ExtendedTrustManager manager) throws CertificateException {
+        try {
+            ask(manager, sent, SIGNING);
+        } catch (CertificateException refusal) {
+            throw explained(manager, refusal);
+        }
+        refuseCommonName();
+    }
+
+    /** The host is checked whether or not the user's manager does so. */
+    void checkByUser(X509TrustManager manager) throws CertificateException {
+        checkHost();
+        ask(manager, sent, authType());
+    }
+
+    /** When the first certificate expires, of those that have not yet. One that has was not needed for the verdict. */
+    @SuppressWarnings("JavaUtilDate")
+    long expiresAtSeconds() {
+        long first = Long.MAX_VALUE;
+        for (X509Certificate certificate : sent) {
+            long end = certificate.getNotAfter().getTime() / 1000;
+            first = end >= startedAtSeconds ? Math.min(first, end) : first;
+        }
+        return first;
+    }
+
+    private void ask(X509TrustManager manager, X509Certificate[] chain, String authType) throws CertificateException {
+        if (manager instanceof X509ExtendedTrustManager extended) {
+            HandshakeEngine engine = new HandshakeEngine(new HandshakeSession(chain, origin, agreement));
+            extended.checkServerTrusted(chain.clone(), authType, engine);
+        } else {
+            manager.checkServerTrusted(chain.clone(), authType);
+        }
+    }
+
+    /** A trust manager that trusts the leaf itself has only the host left to check. */
+    private void checkHost() throws CertificateException {
+        refuseCommonName();
+        X509ExtendedTrustManager manager = TrustManagers.trusting(List.of(sent[0]));
+        try {
+            ask(manager, new X509Certificate[] {sent[0]}, SIGNING);
+        } catch (CertificateException e) {
+            throw new CertificateException(Refusals.wrongHost(sent[0], origin, e), e);
+        }
+    }
+
+    /** The JDK reads the host from the common name of a certificate that has no DNS name, which RFC 9525 forbids. */
+    private void refuseCommonName() throws CertificateException {
+        int type = IpLiteral.parse(origin.host()) == null ? Certificates.DNS_NAME : Certificates.IP_ADDRESS;
+        if (Certificates.alternativeNames(sent[0], type).isEmpty()) {
+            throw new CertificateException(Refusals.wrongHost(sent[0], origin, null));
+        }
+    }
+
+    private CertificateException explained(X509TrustManager manager, CertificateException refusal)
+            throws CertificateException {
+        // The JDK refuses a path with a subclass, and a host with this class itself.
+        if (refusal.getClass() == CertificateException.class) {
+            checkHost();
+        }
+        List<X509Certificate> anchors = List.of(manager.getAcceptedIssuers());
+        X509Certificate[] path = Refusals.likelyPath(sent, anchors);
+        CertificateException detailed = refusal;
+        if (Refusals.isNoPathFound(refusal)) {
+            // The JDK says what is wrong with a path only if it is given that path in order.
+            try {
+                ask(manager, path, SIGNING);
+            } catch (CertificateException e) {
+                detailed = e;
+            }
+        }
+        return new CertificateException(Refusals.describe(detailed, path, anchors), refusal);
+    }
+
+    /** As JSSE names it. */
+    private String authType() {
+        if (agreement.version() == 13) {
+            return SIGNING;
+        }
+        if (agreement.cipher().startsWith("ECDHE-")) {
+            return agreement.cipher().contains("-ECDSA-") ? "ECDHE_ECDSA" : "ECDHE_RSA";
+        }
+        return agreement.cipher().startsWith("DHE-") ? "DHE_RSA" : "RSA";
+    }
+}
