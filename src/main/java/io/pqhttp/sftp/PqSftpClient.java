@@ -1,7 +1,10 @@
 package io.pqhttp.sftp;
 
+import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.config.Fleet;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.ssh.Credentials;
 import io.pqhttp.internal.ssh.KeyFiles;
 import io.pqhttp.internal.ssh.SshConnector;
 import io.pqhttp.internal.ssh.SshKeyExchanges;
@@ -31,28 +34,25 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PqSftpClient implements AutoCloseable {
     private final List<KeyExchangeFactory> offer;
-    private final List<KeyPair> keys;
-    private final @Nullable String password;
+    private final Credentials credentials;
     private final Duration timeout;
     private final SshConnector connector;
 
     private PqSftpClient(Builder builder) {
         offer = builder.keyExchanges == null ? SshKeyExchanges.all() : SshKeyExchanges.named(builder.keyExchanges);
         Mode mode = Fleet.mode(builder.requirePostQuantum, true);
-        if (mode == Mode.REQUIRE && offer.stream().noneMatch(kex -> SshKeyExchanges.isPostQuantum(kex.getName()))) {
+        if (mode == Mode.REQUIRE && offer.stream().noneMatch(kex -> KeyExchanges.isPostQuantum(kex.getName()))) {
             throw new IllegalArgumentException("requirePostQuantum contradicts keyExchanges, which are all classical");
         }
         timeout = Objects.requireNonNullElse(builder.timeout, Duration.ofSeconds(15));
         if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(Duration.ofDays(1)) > 0) {
             throw new IllegalArgumentException("timeout must be from a millisecond to a day, not " + timeout);
         }
-        keys = builder.identities.stream()
-                .flatMap(source -> source.get().stream())
-                .toList();
-        password = builder.password;
-        if (keys.isEmpty() && password == null) {
-            throw new IllegalArgumentException("Set identity or password, to log in with");
-        }
+        credentials = new Credentials(
+                builder.identities.stream()
+                        .flatMap(source -> source.get().stream())
+                        .toList(),
+                builder.password);
         connector = new SshConnector(builder.hostKeys(), timeout, mode, Fleet.exemptHosts(null));
     }
 
@@ -71,17 +71,15 @@ public final class PqSftpClient implements AutoCloseable {
         ClientSession session = connector.connect(user, host, port, offer).session();
         String step = "log in as " + Text.quote(user);
         try {
-            keys.forEach(session::addPublicKeyIdentity);
-            if (password != null) {
-                session.addPasswordIdentity(password);
-            }
-            session.auth().verify(timeout);
+            credentials.logIn(session, timeout);
             step = "start SFTP";
-            return new PqSftpSession(session);
+            return new PqSftpSession(session, timeout);
         } catch (IOException | RuntimeException e) {
             session.close(true);
             throw new IOException(
-                    "Could not " + step + " on " + host + ":" + port + ": " + Text.escape("" + e.getMessage()), e);
+                    "Could not " + step + " on " + Origin.ofSftp(host, port).hostAndPort() + ": "
+                            + Text.escape("" + e.getMessage()),
+                    e);
         }
     }
 
@@ -154,7 +152,7 @@ public final class PqSftpClient implements AutoCloseable {
             return this;
         }
 
-        /** A password to log in with, after any key. */
+        /** A password to log in with, after any key. It also answers a keyboard-interactive prompt. */
         public Builder password(@Nullable String value) {
             password = value;
             return this;
@@ -162,7 +160,8 @@ public final class PqSftpClient implements AutoCloseable {
 
         /**
          * How long to wait for each of the TCP connection, the key exchange and the login. A session's server is also
-         * pinged this often, and given up when it has missed three. Default: 15 s.
+         * pinged this often, and given up when it has missed three, or has left SFTP requests unanswered for three
+         * times as long. Default: 15 s.
          */
         public Builder timeout(@Nullable Duration value) {
             timeout = value;

@@ -1,27 +1,26 @@
 package io.pqhttp.sftp;
 
-import io.pqhttp.internal.base.Text;
-import io.pqhttp.internal.ssh.SshKeyExchanges;
+import io.pqhttp.internal.base.KeyExchanges;
+import io.pqhttp.internal.ssh.SftpChannel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.UUID;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.kex.KexProposalOption;
 import org.apache.sshd.sftp.client.SftpClient;
-import org.apache.sshd.sftp.client.SftpClientFactory;
-import org.apache.sshd.sftp.common.SftpException;
 
 /** One login on one connection. It is safe for any thread. */
 public final class PqSftpSession implements AutoCloseable {
     private final ClientSession session;
-    private final SftpClient sftp;
+    private final SftpChannel channel;
 
-    PqSftpSession(ClientSession session) throws IOException {
+    PqSftpSession(ClientSession session, Duration timeout) throws IOException {
         this.session = session;
-        sftp = SftpClientFactory.instance().createSftpClient(session);
+        channel = new SftpChannel(session, timeout);
     }
 
     /** The key exchange in use, such as {@code mlkem768x25519-sha256}. */
@@ -31,7 +30,7 @@ public final class PqSftpSession implements AutoCloseable {
 
     /** Whether that has ML-KEM or sntrup761 in it. */
     public boolean postQuantum() {
-        return SshKeyExchanges.isPostQuantum(keyExchange());
+        return KeyExchanges.isPostQuantum(keyExchange());
     }
 
     /** Writes a file to the server, over any that is there. A failure may leave a part of it. */
@@ -41,9 +40,9 @@ public final class PqSftpSession implements AutoCloseable {
             throw new IOException(local + " is a directory");
         }
         try (InputStream in = Files.newInputStream(local)) {
-            sftp.put(in, remote);
-        } catch (SftpException e) {
-            throw named(remote, e);
+            sftp().put(in, remote);
+        } catch (IOException e) {
+            throw channel.explain(remote, e);
         }
     }
 
@@ -51,35 +50,28 @@ public final class PqSftpSession implements AutoCloseable {
     public void download(String remote, Path local) throws IOException {
         Path partial = local.toAbsolutePath().resolveSibling(".pqhttp-" + UUID.randomUUID() + ".part");
         try {
-            try (InputStream in = sftp.read(remote)) {
+            try (InputStream in = sftp().read(remote)) {
                 Files.copy(in, partial);
             }
             Files.move(partial, local, StandardCopyOption.ATOMIC_MOVE);
-        } catch (SftpException e) {
-            throw named(remote, e);
+        } catch (IOException e) {
+            throw channel.explain(remote, e);
         } finally {
             Files.deleteIfExists(partial);
         }
     }
 
-    private static SftpException named(String remote, SftpException cause) {
-        SftpException named =
-                new SftpException(cause.getStatus(), Text.escape(remote + " on the server: " + cause.getMessage()));
-        named.initCause(cause);
-        return named;
-    }
-
     /** MINA's client, for all else: listings, streams, renames. It is closed with this session. */
     @SuppressWarnings("exports") // See module-info.
     public SftpClient sftp() {
-        return sftp;
+        return channel.client();
     }
 
     /** Safe to repeat. */
     @Override
     public void close() throws IOException {
         try (session) {
-            sftp.close();
+            sftp().close();
         }
     }
 }

@@ -5,7 +5,10 @@ import io.pqhttp.sftp.PqSftpSession;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** Logs in at a port with each pair of known_hosts and key after it, and prints the key exchange or the failure. */
+/**
+ * Logs in at a port with each pair of known_hosts and key after it, and prints the key exchange or the failure. It
+ * reads the properties {@code host} and {@code passphrase}.
+ */
 public final class SftpLogin {
     private SftpLogin() {}
 
@@ -13,9 +16,10 @@ public final class SftpLogin {
         for (int i = 1; i < arguments.length; i += 2) {
             try (PqSftpClient client = PqSftpClient.builder()
                             .knownHosts(Path.of(arguments[i]))
-                            .identity(Path.of(arguments[i + 1]))
+                            .identity(Path.of(arguments[i + 1]), System.getProperty("passphrase"))
                             .build();
-                    PqSftpSession session = client.connect("tester", "127.0.0.1", Integer.parseInt(arguments[0]))) {
+                    PqSftpSession session = client.connect(
+                            "tester", System.getProperty("host", "127.0.0.1"), Integer.parseInt(arguments[0]))) {
                 System.out.println("result: " + session.keyExchange());
             } catch (IOException | IllegalArgumentException e) {
                 System.out.println("result: " + e.getMessage());

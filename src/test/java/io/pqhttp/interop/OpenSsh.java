@@ -12,6 +12,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * OpenSSH's sshd, with a host key of each kind, for one made-up user. It runs unprivileged with a passwd file of its
@@ -19,6 +20,7 @@ import java.util.Map;
  */
 public final class OpenSsh implements AutoCloseable {
     static final String USER = "tester";
+    static final List<String> KINDS = List.of("ed25519", "ecdsa", "rsa");
 
     private static final String UNUSED_ID = "47111";
 
@@ -29,9 +31,14 @@ public final class OpenSsh implements AutoCloseable {
     private final Daemon daemon;
 
     public OpenSsh(String... directives) throws IOException, InterruptedException {
+        this(List.of(), directives);
+    }
+
+    /** Unless {@code signing} is empty, each host key has a certificate that ssh-keygen made with those arguments. */
+    OpenSsh(List<String> signing, String... directives) throws IOException, InterruptedException {
         Path programs = Peers.path("openssh");
         StringBuilder configuration = new StringBuilder();
-        for (String kind : List.of("ed25519", "ecdsa", "rsa")) {
+        for (String kind : KINDS) {
             for (String owner : List.of("host_", "user_")) {
                 keygen("-t", kind, "-b", kind.equals("rsa") ? "2048" : "256", "-N", "", "-f", owner + kind);
             }
@@ -44,6 +51,11 @@ public final class OpenSsh implements AutoCloseable {
                     publicKey("user_" + kind),
                     StandardOpenOption.CREATE,
                     StandardOpenOption.APPEND);
+        }
+        for (String kind : signing.isEmpty() ? List.<String>of() : KINDS) {
+            keygen(Stream.concat(signing.stream(), Stream.of("-I", kind, "host_" + kind + ".pub"))
+                    .toArray(String[]::new));
+            configuration.append("HostCertificate " + home.resolve("host_" + kind + "-cert.pub") + "\n");
         }
         // Copied, since the user that it runs as may not reach the originals.
         ChildJvm.execute(

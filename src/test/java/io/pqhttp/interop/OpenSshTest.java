@@ -11,6 +11,10 @@ import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Jars;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -57,6 +61,43 @@ class OpenSshTest extends ClientTest {
     }
 
     @Test
+    void serverThatForbidsStatStillTakesAndGivesFiles() throws Exception {
+        OpenSsh server = closing(new OpenSsh("ForceCommand internal-sftp -P stat,lstat,fstat,realpath,opendir"));
+        PqSftpSession session = connect(builder(server), server);
+
+        // Around the size of one read, and beyond all the reads that are sent ahead.
+        for (int size : new int[] {0, 1, 32_754, 32_755, 32_756, 65_510, 3_000_001}) {
+            byte[] bytes = Body.random(size);
+            session.upload(Files.write(directory.resolve("up"), bytes), "file");
+            session.download("file", directory.resolve("down"));
+            assertThat(directory.resolve("down")).hasBinaryContent(bytes);
+        }
+        assertThatThrownBy(() -> session.sftp().stat("file")).hasMessageContaining("Permission denied");
+        assertThatThrownBy(() -> session.download("missing", directory.resolve("down")))
+                .hasMessageContaining("missing on the server: No such file");
+    }
+
+    @Test
+    void addressThatRefusesOrNeverAnswersIsPassedOver() throws Exception {
+        OpenSsh server = closing(new OpenSsh(List.of("-s", "user_ecdsa", "-h", "-n", "sftp.test")));
+        closing(new Socket()).bind(new InetSocketAddress("127.0.0.2", server.port));
+        // Linux drops a SYN when the backlog is full.
+        ServerSocket full = closing(new ServerSocket(server.port, 1, InetAddress.getByName("127.0.0.3")));
+        for (int i = 0; i < 2; i++) {
+            closing(new Socket(full.getInetAddress(), server.port));
+        }
+        Path hosts = Files.writeString(
+                directory.resolve("hosts"), "127.0.0.2 sftp.test\n127.0.0.3 sftp.test\n127.0.0.1 sftp.test\n");
+        Path known =
+                Files.writeString(directory.resolve("known"), "@cert-authority * " + server.publicKey("user_ecdsa"));
+
+        assertThat(new ChildJvm()
+                        .with("-Djdk.net.hosts.file=" + hosts, "-Dhost=SFTP.test")
+                        .run(SftpLogin.class, server.port, known, server.home.resolve("user_ecdsa")))
+                .contains("result: mlkem768x25519-sha256");
+    }
+
+    @Test
     void classicalServerIsRefusedBeforeAnyLoginOrWarnedOfOnce() throws Exception {
         OpenSsh server = closing(new OpenSsh(CLASSICAL));
 
@@ -75,8 +116,8 @@ class OpenSshTest extends ClientTest {
         setProperty("pqhttp.postQuantumExemptHosts", "127.0.0.1");
         assertThat(connect(builder(server), server).keyExchange()).isEqualTo("curve25519-sha256");
         assertThat(logs.at(Level.WARNING))
-                .containsExactly(
-                        "sftp://127.0.0.1:" + server.port + " is not post-quantum: it negotiated curve25519-sha256");
+                .containsExactly("sftp://127.0.0.1:" + server.port
+                        + " is not post-quantum: it negotiated curve25519-sha256 in SSH-2.0");
     }
 
     @Test

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.security.KeyPair;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.apache.sshd.common.file.virtualfs.VirtualFileSystemFactory;
 import org.apache.sshd.common.keyprovider.KeyPairProvider;
@@ -19,6 +20,11 @@ public final class LocalSftpServer implements AutoCloseable {
     private final AtomicInteger logins = new AtomicInteger();
 
     public LocalSftpServer(Path directory) throws IOException {
+        this(directory, unchanged -> {});
+    }
+
+    /** {@code configure} comes last, just before the server starts. */
+    public LocalSftpServer(Path directory, Consumer<SshServer> configure) throws IOException {
         server.setHost("127.0.0.1");
         server.setKeyPairProvider(KeyPairProvider.wrap(hostKey));
         server.setPasswordAuthenticator((user, password, session) -> {
@@ -28,6 +34,7 @@ public final class LocalSftpServer implements AutoCloseable {
         server.setFileSystemFactory(new VirtualFileSystemFactory(directory));
         server.setSubsystemFactories(List.of(new SftpSubsystemFactory()));
         CoreModuleProperties.TCP_NODELAY.set(server, true);
+        configure.accept(server);
         server.start();
     }
 

@@ -1,125 +1,186 @@
 package io.pqhttp.internal.ssh;
 
+import io.pqhttp.internal.ssh.KnownHostsLine.Marker;
 import java.io.IOException;
 import java.net.SocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
 import java.security.PublicKey;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.sshd.client.config.hosts.KnownHostEntry;
-import org.apache.sshd.client.keyverifier.KnownHostsServerKeyVerifier;
-import org.apache.sshd.client.keyverifier.RejectAllServerKeyVerifier;
+import org.apache.sshd.client.config.hosts.KnownHostHashValue;
+import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.NamedFactory;
 import org.apache.sshd.common.config.keys.KeyUtils;
+import org.apache.sshd.common.config.keys.OpenSshCertificate;
+import org.apache.sshd.common.keyprovider.KeyPairProvider;
 import org.apache.sshd.common.signature.Signature;
 import org.apache.sshd.common.util.security.SecurityUtils;
+import org.apache.sshd.core.CoreModuleProperties;
 import org.jspecify.annotations.Nullable;
 
 /**
- * MINA's check of known_hosts, for one connection. It never writes the file. Unlike MINA's own it goes by the host's
- * name alone, since whoever forges a DNS answer chooses the address, and it can say why it refused.
+ * Judges one host's key by a known_hosts file, as OpenSSH does, and can say why it refused. It goes by the host's name
+ * alone, since whoever forges a DNS answer chooses the address. It never writes the file.
  */
-final class KnownHosts extends KnownHostsServerKeyVerifier {
-    static final String NEEDS_ED25519 =
-            "MINA SSHD reads Ed25519 keys only with org.bouncycastle:bcprov-jdk18on or net.i2p.crypto:eddsa";
+final class KnownHosts implements ServerKeyVerifier {
+    private static final int MAX_REMARKS = 3;
 
-    private final String host;
-    private final List<HostEntryPair> entries = new ArrayList<>();
+    /** The key of a line that matches this host. */
+    record Entry(int line, Marker marker, PublicKey key) {}
+
+    private final Path file;
+    private final String name;
+    private final List<Entry> entries = new ArrayList<>();
+    /** What may explain a refusal, such as lines that were passed over. */
     private final List<String> remarks = new ArrayList<>();
+
     private volatile @Nullable String refusal;
 
+    /** {@code host} is in lower case. */
     KnownHosts(Path file, String host, int port) throws IOException {
-        super(RejectAllServerKeyVerifier.INSTANCE, file);
-        this.host = port == SshConnector.SSH_PORT ? host : "[" + host + "]:" + port;
-        if (!Files.exists(file)) {
+        this.file = file;
+        name = KnownHostHashValue.createHostPattern(host, port);
+        if (Files.notExists(file)) {
             remarks.add("There is no such file");
             return;
         }
-        List<String> lines = new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
-                .replace("\ufeff", "")
-                .lines()
-                .toList();
-        for (int i = 0; i < lines.size(); i++) {
-            read(lines.get(i), i + 1, host, port);
+        String text;
+        try {
+            text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8).replace("\ufeff", "");
+        } catch (IOException e) {
+            throw new IOException("knownHosts " + file + " cannot be read: " + e, e);
+        }
+        if (text.contains("\0")) {
+            remarks.add("It is binary or in UTF-16: save it as UTF-8");
+        }
+        int number = 0;
+        for (String line : text.lines().map(String::strip).toList()) {
+            number++;
+            if (!line.isEmpty() && !line.startsWith("#")) {
+                read(line, number, host);
+            }
         }
     }
 
     /** Like OpenSSH, it passes over a line that it cannot use. */
-    private void read(String line, int number, String name, int port) {
+    private void read(String text, int number, String host) {
         try {
-            KnownHostEntry entry =
-                    KnownHostEntry.parseKnownHostEntry(line.strip().replace('\t', ' '));
-            if (entry == null || !entry.isHostMatch(name, port)) {
-                return;
-            }
-            if (entry.getKeyEntry().getKeyType().equals("ssh-ed25519") && !SecurityUtils.isEDDSACurveSupported()) {
-                remarks.add("Line " + number + " was passed over: " + NEEDS_ED25519);
+            KnownHostsLine line = KnownHostsLine.parse(text);
+            if (!line.matches(name)) {
+                if (line.marker() != Marker.REVOKED && line.matches(host)) {
+                    remarks.add("Line " + number + " is for port 22");
+                }
+            } else if (line.keyType().startsWith(KeyPairProvider.SSH_ED25519)
+                    && !SecurityUtils.isEDDSACurveSupported()) {
+                remarks.add("Line " + number + " was passed over: " + KeyFiles.NEEDS_ED25519);
             } else {
-                entries.add(new HostEntryPair(entry, resolveHostKey(null, entry, getFallbackPublicKeyEntryResolver())));
+                entries.add(new Entry(number, line.marker(), line.key()));
             }
-        } catch (IOException | GeneralSecurityException | RuntimeException e) {
+        } catch (IOException | RuntimeException e) {
             remarks.add("Line " + number + " could not be read");
         }
     }
 
-    /** With the kinds of key on file first, or a server that has several would show one that is not. */
-    List<NamedFactory<Signature>> prefer(List<NamedFactory<Signature>> algorithms) {
-        boolean hasAuthority = entries.stream().anyMatch(pair -> hasMarker(pair, "cert-authority"));
-        Set<String> onFile = entries.stream()
-                .filter(pair -> hasMarker(pair, null))
-                .map(pair -> pair.getHostEntry().getKeyEntry().getKeyType())
-                .collect(Collectors.toSet());
-        return algorithms.stream()
-                .filter(algorithm -> hasAuthority || !KeyUtils.isCertificateAlgorithm(algorithm.getName()))
-                .sorted(Comparator.comparing(algorithm -> !KeyUtils.isCertificateAlgorithm(algorithm.getName())
-                        && !onFile.contains(KeyUtils.getCanonicalKeyType(algorithm.getName()))))
-                .toList();
-    }
-
-    private static boolean hasMarker(HostEntryPair pair, @Nullable String marker) {
-        return Objects.equals(marker, pair.getHostEntry().getMarker());
-    }
-
-    @Override
-    protected List<HostEntryPair> findKnownHostEntries(
-            ClientSession session, SocketAddress address, Collection<HostEntryPair> ofThisHost) {
+    List<Entry> entries() {
         return entries;
     }
 
-    @Override
-    public boolean acceptModifiedServerKey(
-            ClientSession session, SocketAddress address, KnownHostEntry entry, PublicKey expected, PublicKey actual) {
-        return false;
+    private Stream<PublicKey> keys(Marker marker) {
+        return entries.stream().filter(entry -> entry.marker() == marker).map(Entry::key);
     }
 
+    private boolean has(Marker marker) {
+        return keys(marker).findAny().isPresent();
+    }
+
+    /** Comes before the session sends anything. */
+    void configure(ClientSession session) {
+        session.setSignatureFactories(prefer(session.getSignatureFactories()));
+        // As in OpenSSH, a key that is on file needs no valid certificate. With none, MINA's error names the fault.
+        CoreModuleProperties.ABORT_ON_INVALID_CERTIFICATE.set(session, !has(Marker.NONE));
+    }
+
+    /**
+     * The host key algorithms to offer. Those that the file can vouch for come first, or a server with several keys
+     * would show one that is not on file. Within that the order is OpenSSH's, so that both are shown the same key.
+     */
+    private List<NamedFactory<Signature>> prefer(List<NamedFactory<Signature>> algorithms) {
+        // A revoked key may be the authority of the host's certificate. Most authorities are Ed25519, and MINA fails
+        // on a certificate that it cannot parse, so none is asked for without a reason.
+        boolean wantsCertificate =
+                has(Marker.CERT_AUTHORITY) || (has(Marker.REVOKED) && SecurityUtils.isEDDSACurveSupported());
+        return algorithms.stream()
+                .filter(algorithm -> wantsCertificate || !KeyUtils.isCertificateAlgorithm(algorithm.getName()))
+                .sorted(Comparator.comparing(
+                        NamedFactory::getName,
+                        Comparator.comparingInt(this::rank)
+                                .thenComparing(algorithm -> !KeyUtils.isCertificateAlgorithm(algorithm))
+                                .thenComparing(algorithm -> !algorithm.startsWith(KeyPairProvider.SSH_ED25519))))
+                .toList();
+    }
+
+    /** 0 if the file can vouch for a key of this algorithm, 1 if those that it lists are revoked, and otherwise 2. */
+    private int rank(String algorithm) {
+        if (KeyUtils.isCertificateAlgorithm(algorithm) && has(Marker.CERT_AUTHORITY)) {
+            return 0;
+        }
+        String type = KeyUtils.getCanonicalKeyType(algorithm.replace("-cert-v01@openssh.com", ""));
+        return keys(Marker.NONE)
+                .filter(key -> type.equals(KeyUtils.getKeyType(key)))
+                .mapToInt(key -> lists(Marker.REVOKED, key) ? 1 : 0)
+                .min()
+                .orElse(2);
+    }
+
+    /** MINA has checked a certificate's signature, dates and names. Of one that fails, it passes only the bare key. */
     @Override
-    public boolean verifyServerKey(ClientSession session, SocketAddress address, PublicKey key) {
-        if (acceptKnownHostEntries(session, address, key, entries)) {
+    public boolean verifyServerKey(ClientSession session, SocketAddress address, PublicKey shown) {
+        PublicKey key = bare(shown);
+        OpenSshCertificate certificate = shown instanceof OpenSshCertificate it ? it : null;
+        if (lists(Marker.REVOKED, key)) {
+            return refuse(key, "is revoked in " + file + ". Someone may be in the middle");
+        }
+        if (certificate != null && lists(Marker.REVOKED, certificate.getCaPubKey())) {
+            return refuse(key, "is certified by an authority that is revoked in " + file);
+        }
+        boolean signedWithSha1 =
+                certificate != null && KeyPairProvider.SSH_RSA.equals(certificate.getSignatureAlgorithm());
+        if (certificate != null && !signedWithSha1 && lists(Marker.CERT_AUTHORITY, certificate.getCaPubKey())) {
             return true;
         }
-        boolean revoked = entries.stream()
-                .anyMatch(pair -> hasMarker(pair, "revoked") && KeyUtils.compareKeys(pair.getServerKey(), key));
-        String verdict = revoked ? "is revoked in " : entries.isEmpty() ? "is not in " : "differs from the one in ";
-        String advice = entries.isEmpty()
-                ? "Check it with the server's owner, and add a line for " + host
-                : "Someone may be in the middle";
-        refusal = Stream.concat(
-                        Stream.of(
-                                "its host key, " + KeyUtils.getKeyType(key) + " " + KeyUtils.getFingerPrint(key) + ", "
-                                        + verdict + getPath(),
-                                advice),
-                        remarks.stream().limit(3))
-                .collect(Collectors.joining(". "));
+        if (keys(Marker.NONE).anyMatch(listed -> KeyUtils.compareKeys(listed, key))) {
+            return true;
+        }
+        String verdict = has(Marker.NONE)
+                ? "differs from the one in " + file + ". Someone may be in the middle"
+                : "is not in " + file + ". Check it with the server's owner, and add a line for " + name;
+        if (certificate != null) {
+            verdict += signedWithSha1
+                    ? ". Its certificate is signed with SHA-1"
+                    : ". Its certificate's authority, " + KeyUtils.getFingerPrint(certificate.getCaPubKey())
+                            + ", has no @cert-authority line for it";
+        }
+        return refuse(key, verdict);
+    }
+
+    private boolean lists(Marker marker, PublicKey key) {
+        return keys(marker).anyMatch(listed -> KeyUtils.compareKeys(bare(listed), key));
+    }
+
+    private static PublicKey bare(PublicKey key) {
+        return key instanceof OpenSshCertificate certificate ? certificate.getCertPubKey() : key;
+    }
+
+    private boolean refuse(PublicKey key, String verdict) {
+        StringBuilder text = new StringBuilder(
+                "its host key, " + KeyUtils.getKeyType(key) + " " + KeyUtils.getFingerPrint(key) + ", " + verdict);
+        remarks.stream().limit(MAX_REMARKS).forEach(remark -> text.append(". ").append(remark));
+        refusal = text.toString();
         return false;
     }
 

@@ -1,11 +1,11 @@
 package io.pqhttp.internal.ssh;
 
 import java.io.EOFException;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.kex.KexProposalOption;
@@ -16,18 +16,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets one session up, and follows its key exchanges: the first, and each later one. MINA's threads call it. */
 final class SshHandshake implements SessionListener {
+    /** Is given the name of each key exchange that finishes, and throws to end the session. */
+    interface Check {
+        void accept(String keyExchange) throws IOException;
+    }
+
     final CompletableFuture<@Nullable Void> established = new CompletableFuture<>();
 
     private final List<KeyExchangeFactory> offer;
     private final ServerKeyVerifier verifier;
-    private final Consumer<String> onAgreed;
+    private final Check check;
     private volatile Map<KexProposalOption, String> ours = Map.of();
     private volatile Map<KexProposalOption, String> theirs = Map.of();
 
-    SshHandshake(List<KeyExchangeFactory> offer, ServerKeyVerifier verifier, Consumer<String> onAgreed) {
+    SshHandshake(List<KeyExchangeFactory> offer, ServerKeyVerifier verifier, Check check) {
         this.offer = offer;
         this.verifier = verifier;
-        this.onAgreed = onAgreed;
+        this.check = check;
     }
 
     /** Comes before anything is sent. */
@@ -35,7 +40,7 @@ final class SshHandshake implements SessionListener {
         session.setKeyExchangeFactories(offer);
         session.setServerKeyVerifier(verifier);
         if (verifier instanceof KnownHosts file) {
-            session.setSignatureFactories(file.prefer(session.getSignatureFactories()));
+            file.configure(session);
         }
         session.addSessionListener(this);
     }
@@ -50,8 +55,12 @@ final class SshHandshake implements SessionListener {
     @Override
     public void sessionEvent(Session session, SessionListener.Event event) {
         if (event == SessionListener.Event.KeyEstablished) {
-            onAgreed.accept(session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS));
-            established.complete(null);
+            try {
+                check.accept(session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS));
+                established.complete(null);
+            } catch (IOException refused) {
+                session.exceptionCaught(refused);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package io.pqhttp.internal.ssh;
 
+import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.base.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +36,6 @@ public final class SshKeyExchanges {
     }
 
     public static boolean isPostQuantum(String name) {
-        return name.startsWith("mlkem") || name.startsWith("sntrup761");
+        return KeyExchanges.isPostQuantum(name);
     }
 }
