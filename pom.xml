@@ -8,24 +8,35 @@
   <version>0.1.0-SNAPSHOT</version>
   <name>pqhttp</name>
   <description>Post-quantum HTTP clients for the AWS SDK for Java v2</description>
+  <inceptionYear>2026</inceptionYear>
   <licenses>
     <license>
       <name>Apache-2.0</name>
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+      <distribution>repo</distribution>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <name>The pqhttp contributors</name>
+    </developer>
+  </developers>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <sdk.version>2.59.7</sdk.version>
     <sshd.version>2.20.1</sshd.version>
+    <bouncycastle.version>1.87</bouncycastle.version>
     <native.directory>${project.build.directory}/native</native.directory>
     <!-- CMake options for crt-native/build, such as -DSYMBOLS=ON. -->
     <native.options>-DSYMBOLS=OFF</native.options>
+    <native.http3>ON</native.http3>
     <!-- Tests with these tags run under the profile of the same name. -->
-    <excludedGroups>interop,sanitize,release</excludedGroups>
+    <excludedGroups>interop,sanitize,release,docs</excludedGroups>
     <skipTests>false</skipTests>
+    <!-- Failsafe does not read skipTests. -->
+    <skipITs>${skipTests}</skipITs>
     <!-- The last release, which scripts/test-compatibility and CompatibilityIT hold this tree to. -->
     <released.commit>b2d2f0e</released.commit>
   </properties>
@@ -91,24 +102,34 @@
       </exclusions>
     </dependency>
 
-    <!-- For the command line: see src/cli/assembly.xml. -->
+    <!-- Packed into the command line's jar. With this scope they are in the bill of materials, and reach no user. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
-      <scope>test</scope>
+      <scope>provided</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
       <version>2.23.0</version>
-      <scope>test</scope>
+      <scope>provided</scope>
+      <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>net.i2p.crypto</groupId>
-      <artifactId>eddsa</artifactId>
-      <version>0.3.0</version>
-      <scope>test</scope>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>${bouncycastle.version}</version>
+      <scope>provided</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <version>1.7.36</version>
+      <scope>provided</scope>
+      <optional>true</optional>
     </dependency>
 
     <dependency>
@@ -126,7 +147,7 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
-      <version>1.87</version>
+      <version>${bouncycastle.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -139,12 +160,6 @@
       <groupId>org.reactivestreams</groupId>
       <artifactId>reactive-streams-tck</artifactId>
       <version>1.0.4</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-jdk14</artifactId>
-      <version>1.7.36</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -253,7 +268,7 @@
             </goals>
             <configuration>
               <executable>bash</executable>
-              <commandlineArgs>crt-native/build "${native.directory}" "${java.home}" ${native.options}</commandlineArgs>
+              <commandlineArgs>crt-native/build "${native.directory}" "${java.home}" -DHTTP3=${native.http3} ${native.options}</commandlineArgs>
             </configuration>
           </execution>
           <execution>
@@ -285,6 +300,28 @@
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
         <version>3.5.0</version>
+        <executions>
+          <!-- Or a library from a build with other options would stay in the jar. -->
+          <execution>
+            <id>clean-native-resources</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.outputDirectory}/META-INF</directory>
+                  <includes>
+                    <include>native/**</include>
+                    <include>licenses/**</include>
+                  </includes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -370,6 +407,7 @@
           <systemPropertyVariables>
             <jars>${project.build.directory}/${project.build.finalName}</jars>
             <released.commit>${released.commit}</released.commit>
+            <native.options>-DHTTP3=${native.http3} ${native.options}</native.options>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -442,6 +480,13 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
         <executions>
           <!-- The local server, for examples/ and jmh/. -->
           <execution>
@@ -469,11 +514,32 @@
   </build>
 
   <profiles>
+    <!-- -DHTTP3=OFF leaves out the QUIC library, which is all that is compiled from Rust. -->
+    <profile>
+      <id>no-http3</id>
+      <activation>
+        <property>
+          <name>HTTP3</name>
+          <value>OFF</value>
+        </property>
+      </activation>
+      <properties>
+        <native.http3>OFF</native.http3>
+      </properties>
+    </profile>
+    <!-- Only the tests that run the docs' commands. They need what the docs step of .ci/run builds first. -->
+    <profile>
+      <id>docs</id>
+      <properties>
+        <groups>docs</groups>
+        <excludedGroups>none</excludedGroups>
+      </properties>
+    </profile>
     <!-- Adds the tests against the servers that scripts/install-peers installs. -->
     <profile>
       <id>interop</id>
       <properties>
-        <excludedGroups>sanitize,release</excludedGroups>
+        <excludedGroups>sanitize,release,docs</excludedGroups>
       </properties>
     </profile>
     <!-- The suite against an AddressSanitizer and UBSan build. scripts/test-sanitized runs this. -->
@@ -481,7 +547,7 @@
       <id>sanitize</id>
       <properties>
         <native.options>-DSANITIZE=ON</native.options>
-        <excludedGroups>interop</excludedGroups>
+        <excludedGroups>interop,docs</excludedGroups>
       </properties>
       <build>
         <directory>${project.basedir}/target/sanitize</directory>

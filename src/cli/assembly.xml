@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- target/pqhttp-cli.jar. What only it needs has the test scope, so that no user of the library gets it. -->
+<!-- target/pqhttp-cli.jar. pom.xml has what only it needs, under the provided scope. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>cli</id>
   <formats>
@@ -41,7 +41,7 @@
         <include>info.picocli:picocli</include>
         <include>com.fasterxml.jackson.core:jackson-core</include>
         <include>org.apache.sshd:sshd-osgi</include>
-        <include>net.i2p.crypto:eddsa</include>
+        <include>org.bouncycastle:bcprov-jdk18on</include>
       </includes>
     </dependencySet>
     <!-- The notices of those that have any. NOTICE credits them all. -->
@@ -85,6 +85,20 @@
       </unpackOptions>
       <includes>
         <include>org.apache.sshd:sshd-osgi</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <scope>test</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <outputDirectory>META-INF/licenses/bouncycastle</outputDirectory>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>%regex[META-INF/.*(LICENSE|NOTICE).*]</include>
+        </includes>
+      </unpackOptions>
+      <includes>
+        <include>org.bouncycastle:bcprov-jdk18on</include>
       </includes>
     </dependencySet>
   </dependencySets>

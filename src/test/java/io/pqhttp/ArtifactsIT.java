@@ -6,9 +6,11 @@ import io.pqhttp.support.Jars;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -17,8 +19,24 @@ import software.amazon.awssdk.protocols.jsoncore.JsonNode;
 
 /** What {@code mvn package} leaves beside the library. */
 class ArtifactsIT {
+    private static final boolean HTTP3 = !System.getProperty("native.options").contains("-DHTTP3=OFF")
+            && PqRuntime.platform().endsWith("glibc");
+    private static final int LIBRARIES = HTTP3 ? 3 : 2;
+
+    private static List<JsonNode> billOfMaterials() throws IOException {
+        return JsonNode.parser()
+                .parse(Files.readString(Jars.packed("").resolveSibling("bom.json")))
+                .asObject()
+                .get("components")
+                .asArray();
+    }
+
     private static List<String> entries(String suffix) throws IOException {
-        try (ZipFile jar = new ZipFile(Jars.packed(suffix).toFile())) {
+        return entries(Jars.packed(suffix));
+    }
+
+    private static List<String> entries(Path file) throws IOException {
+        try (ZipFile jar = new ZipFile(file.toFile())) {
             return jar.stream()
                     .filter(entry -> !entry.isDirectory())
                     .map(ZipEntry::getName)
@@ -41,16 +59,12 @@ class ArtifactsIT {
     @Test
     void jarHasItsModuleItsNoticesAndThisPlatformAlone() throws IOException {
         assertThat(entries(""))
-                .contains(
-                        "module-info.class",
-                        "META-INF/LICENSE",
-                        "META-INF/NOTICE",
-                        "META-INF/licenses/aws-lc.txt",
-                        "META-INF/licenses/rust-crates.txt")
+                .contains("module-info.class", "META-INF/LICENSE", "META-INF/NOTICE", "META-INF/licenses/aws-lc.txt")
                 .noneMatch(name -> name.contains("/cli/"))
                 .filteredOn(name -> name.endsWith(".so"))
-                .hasSize(3)
+                .hasSize(LIBRARIES)
                 .allMatch(name -> name.contains(PqRuntime.platform()));
+        assertThat(entries("").contains("META-INF/licenses/rust-crates.txt")).isEqualTo(HTTP3);
     }
 
     @Test
@@ -63,11 +77,7 @@ class ArtifactsIT {
 
     @Test
     void billOfMaterialsHasTheVersionsThatAreLinked() throws IOException {
-        List<JsonNode> components = JsonNode.parser()
-                .parse(Files.readString(Jars.packed("").resolveSibling("bom.json")))
-                .asObject()
-                .get("components")
-                .asArray();
+        List<JsonNode> components = billOfMaterials();
         Map<String, String> linked = PqRuntime.libraryVersions();
 
         assertThat(components)
@@ -78,10 +88,29 @@ class ArtifactsIT {
                         "nghttp2 " + linked.get("nghttp2"),
                         "s2n-tls " + linked.get("s2n-tls-sys"),
                         "s2n-tls " + linked.get("s2n-tls-sys-legacy"));
-        assertThat(texts(components, "name"))
-                .contains("http-client-spi", "s2n-quic")
-                .doesNotContain("picocli");
+        assertThat(texts(components, "name")).contains("http-client-spi").doesNotContain("junit-jupiter", "eddsa");
+        assertThat(texts(components, "name").contains("s2n-quic")).isEqualTo(HTTP3);
         assertThat(texts(components, "bom-ref")).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void billOfMaterialsHasEveryJarThatIsPackedIntoTheCommandLine() throws IOException {
+        Set<String> packed = Set.copyOf(entries(Jars.packed("").resolveSibling("pqhttp-cli.jar")));
+        List<String> sources = new ArrayList<>();
+        for (String entry : System.getProperty("java.class.path").split(":")) {
+            Path jar = Path.of(entry);
+            if (entry.endsWith(".jar")
+                    && !jar.equals(Jars.packed(""))
+                    && entries(jar).stream().anyMatch(name -> name.endsWith(".class") && packed.contains(name))) {
+                sources.add(jar.getFileName().toString());
+            }
+        }
+
+        assertThat(sources).anyMatch(name -> name.startsWith("picocli-"));
+        assertThat(billOfMaterials())
+                .extracting(node -> node.asObject().get("name").text() + "-"
+                        + node.asObject().get("version").text() + ".jar")
+                .containsAll(sources);
     }
 
     @Test
@@ -112,7 +141,7 @@ class ArtifactsIT {
                 .containsExactly(PqHttpService.class.getName(), PqAsyncHttpService.class.getName());
         assertThat(entries(""))
                 .filteredOn(name -> name.matches("META-INF/(native|services)/.*"))
-                .hasSize(5)
+                .hasSize(LIBRARIES + 2)
                 .allMatch(name -> patterns.stream().anyMatch(name::matches));
     }
 }

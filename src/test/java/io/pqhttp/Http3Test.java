@@ -35,6 +35,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.TrustManager;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -42,6 +43,11 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** What only HTTP/3 has. What it shares with the other protocols is tested with them, as {@link Flavor#HTTP3}. */
 class Http3Test extends ClientTest {
     private final AtomicInteger requests = new AtomicInteger();
+
+    @BeforeEach
+    void needsTheQuicLibrary() {
+        assumeHttp3();
+    }
 
     /** Speaks HTTP/2 on TCP, and nothing yet on UDP. */
     private LocalServer counting() {

@@ -51,11 +51,23 @@ public abstract class ClientTest {
     static void takeOneTimeCosts() throws IOException {
         PqRuntime.libraryVersions();
         // s2n-quic keeps a few bytes from its first connection.
-        try (DatagramSocket silent = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
-            QuicPanic.start(silent.getLocalPort()).close(0);
+        if (hasQuicLibrary()) {
+            try (DatagramSocket silent = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
+                QuicPanic.start(silent.getLocalPort()).close(0);
+            }
         }
         // The JDK keeps a socket from its first use of one.
         SocketChannel.open().close();
+    }
+
+    private static boolean hasQuicLibrary() {
+        return PqRuntime.class.getResource("/META-INF/native/pqhttp/" + PqRuntime.platform() + "/libpqhttp-quic.so")
+                != null;
+    }
+
+    /** Skips the test in a build that has no HTTP/3. ArtifactsIT fails if a build lacks it without being told to. */
+    public static void assumeHttp3() {
+        Assumptions.assumeTrue(hasQuicLibrary(), "Needs HTTP/3, which a build with -DHTTP3=OFF or for musl leaves out");
     }
 
     @BeforeEach
@@ -103,6 +115,9 @@ public abstract class ClientTest {
     }
 
     protected final TestClient client(Flavor flavor, Consumer<PqClientBuilder<?>> configure) {
+        if (flavor == Flavor.HTTP3) {
+            assumeHttp3();
+        }
         return closing(new TestClient(flavor, configure));
     }
 
@@ -126,7 +141,8 @@ public abstract class ClientTest {
 
     /** Has quic-go take HTTP/3 on the same port, and pass each connection and request on to an HTTP/2 server. */
     protected final GoServer gateway(LocalServer server, List<Cert> chain, String... flags) {
-        Assumptions.assumeTrue(System.getenv("PQHTTP_PEERS") != null, "HTTP/3 needs PQHTTP_PEERS");
+        assumeHttp3();
+        Peers.assumeInstalled();
         String[] all = Stream.concat(Stream.of("-gateway=" + server.port()), Stream.of(flags))
                 .toArray(String[]::new);
         try {
