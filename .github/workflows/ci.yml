@@ -31,6 +31,4 @@ jobs:
       - name: Run
         run: |
           git config --global --add safe.directory '*'
-          rustup component add clippy rustfmt
-          scripts/apt-install python3-venv
           .ci/run
