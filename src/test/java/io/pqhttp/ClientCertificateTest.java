@@ -8,6 +8,7 @@ import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.Pki;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -58,6 +59,25 @@ class ClientCertificateTest extends ClientTest {
                 .isEqualTo("CN=p384");
         assertThat(client.get(closing(JsseServer.speaking(protocol)).uri()).text())
                 .isEqualTo("anonymous");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TLSv1.3", "TLSv1.2"})
+    void noneIsSentToAServerThatNamesOnlyOtherIssuers(String protocol) throws Exception {
+        JsseServer optional = closing(new JsseServer(
+                Pki.SERVER,
+                socket -> {
+                    socket.setEnabledProtocols(new String[] {protocol});
+                    socket.setWantClientAuth(true);
+                },
+                CA));
+        TestClient client = holding(P384);
+
+        assertThat(client.get(optional.uri()).text()).isEqualTo("anonymous");
+        assertThat(client.get(optional.uri()).text()).isEqualTo("anonymous");
+        assertThat(holding(EC).get(optional.uri()).text()).isEqualTo("CN=ec");
+        assertThatThrownBy(client.get(closing(JsseServer.speaking(protocol, CA)).uri())::head)
+                .isInstanceOf(IOException.class);
     }
 
     @Test

@@ -12,6 +12,7 @@ import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.LocalServer;
 import io.pqhttp.testing.Pki;
+import java.io.OutputStream;
 import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import javax.net.ssl.X509TrustManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.http.SdkHttpConfigurationOption;
 import software.amazon.awssdk.utils.AttributeMap;
@@ -67,6 +69,20 @@ class TrustTest extends ClientTest {
         assertThatThrownBy(client(Flavor.ASYNC, b -> b.trustedCertificates(null).useTrustStoreSystemProperties(false))
                         .get(uri)::head)
                 .hasMessageContaining("unknown issuer");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"JKS, secret", "JCEKS, secret", "PKCS12, ''"})
+    void emptyPasswordIsNoneUnlessItIsTheStoresOwn(String type, String realPassword) throws Exception {
+        Path store = directory.resolve("store");
+        try (OutputStream out = Files.newOutputStream(store)) {
+            Cert.store(type, false, Pki.ROOT).store(out, realPassword.toCharArray());
+        }
+        setProperty("javax.net.ssl.trustStore", store);
+        setProperty("javax.net.ssl.trustStoreType", type);
+        setProperty("javax.net.ssl.trustStorePassword", "");
+
+        assertThat(byJvm().get(server(Flavor.ASYNC, ClientTest::ok).uri()).text()).isEqualTo("ok");
     }
 
     @Test

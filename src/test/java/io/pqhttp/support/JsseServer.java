@@ -14,6 +14,7 @@ import java.util.function.Consumer;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLServerSocket;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
@@ -73,13 +74,19 @@ public final class JsseServer implements AutoCloseable {
                 BufferedReader in =
                         new BufferedReader(new InputStreamReader(socket.getInputStream(), StandardCharsets.UTF_8));
                 in.lines().takeWhile(line -> !line.isEmpty()).forEach(line -> {});
-                String name = listener.getNeedClientAuth()
-                        ? socket.getSession().getPeerPrincipal().getName()
-                        : "anonymous";
+                String name = clientName(socket);
                 socket.getOutputStream().write(("HTTP/1.0 200 OK\r\n\r\n" + name).getBytes(StandardCharsets.UTF_8));
             } catch (IOException | UncheckedIOException clientLeft) {
                 // Tests assert on what the client saw.
             }
+        }
+    }
+
+    private static String clientName(SSLSocket socket) {
+        try {
+            return socket.getSession().getPeerPrincipal().getName();
+        } catch (SSLPeerUnverifiedException sentNone) {
+            return "anonymous";
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import org.bouncycastle.asn1.ASN1Integer;
 import org.bouncycastle.asn1.ASN1ObjectIdentifier;
 import org.bouncycastle.asn1.DERNull;
@@ -55,6 +56,7 @@ public final class RandomChain {
     };
 
     private final Random random;
+    private final Supplier<KeyPair> issuerKeys;
     private final List<String> oddities = new ArrayList<>();
     private final List<Cert> sent = new ArrayList<>();
     private final List<Cert> trusted = new ArrayList<>();
@@ -63,6 +65,11 @@ public final class RandomChain {
     private final String host;
 
     public RandomChain(Random random) {
+        this(random, () -> Cert.keys("EC", 256));
+    }
+
+    public RandomChain(Random random, Supplier<KeyPair> issuerKeys) {
+        this.issuerKeys = issuerKeys;
         this.random = random;
         keyIdentifiers = odd(2, "key identifiers");
         policies = odd(6, "policies");
@@ -135,7 +142,7 @@ public final class RandomChain {
         }
         KeyPair keys = odd(6, name + " key")
                 ? pick(RSA_768, RSA_1024, Cert.keys("EC", 384), Cert.keys("Ed25519", 255))
-                : Cert.keys("EC", 256);
+                : issuerKeys.get();
         return issue(name, ca, keys, issuer);
     }
 
@@ -182,7 +189,7 @@ public final class RandomChain {
         }
         boolean forged = issuer != null && odd(50, name + " forged");
         return builder.keys(keys)
-                .issuedBy(forged ? new Cert(issuer.certificate(), Cert.keys("EC", 256), issuer.issuer()) : issuer);
+                .issuedBy(forged ? new Cert(issuer.certificate(), issuerKeys.get(), issuer.issuer()) : issuer);
     }
 
     private static byte[] identifier(KeyPair keys) {
@@ -201,7 +208,7 @@ public final class RandomChain {
             trusted.add(root);
         }
         if (odd(4, "twin root")) {
-            trusted.add(issue("twin", Cert.ca("root"), Cert.keys("EC", 256), null));
+            trusted.add(issue("twin", Cert.ca("root"), issuerKeys.get(), null));
         }
         Collections.shuffle(trusted, random);
     }
