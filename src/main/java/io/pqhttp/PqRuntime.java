@@ -24,7 +24,7 @@ public final class PqRuntime {
 
     /** Such as {@code linux-x86_64-glibc}. */
     public static String platform() {
-        return Platform.NAME;
+        return Platform.name();
     }
 
     /**

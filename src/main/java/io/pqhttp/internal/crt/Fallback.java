@@ -55,7 +55,7 @@ public final class Fallback {
     }
 
     private static String situation() {
-        return "pqhttp has no native library for " + Platform.NAME + ", so it uses the SDK's CRT client";
+        return "pqhttp has no native library for " + Platform.name() + ", so it uses the SDK's CRT client";
     }
 
     private static void requireCrt() {
@@ -66,7 +66,7 @@ public final class Fallback {
                             .getModule());
         } catch (ClassNotFoundException e) {
             throw new IllegalStateException(
-                    "This jar of pqhttp has no native library for " + Platform.NAME
+                    "This jar of pqhttp has no native library for " + Platform.name()
                             + ". To run here, add the dependency"
                             + " software.amazon.awssdk:aws-crt-client, which pqhttp then uses in its place",
                     e);

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A TLS engine. Each is loaded on first use, once, and remembers a failure to load. Safe for any thread. */
+/** A TLS engine. Each is loaded on first use. Safe for any thread. */
 @SuppressWarnings({"ImmutableEnumChecker", "UnsafeFinalization"}) // An engine is set once, and never freed.
 public enum Engine {
     /** In the core library, and so loaded before any other native call. */
@@ -14,30 +14,21 @@ public enum Engine {
 
     static final String CORE = "libpqhttp.so";
 
+    private static final String LEGACY_FILE = "libpqhttp-legacy.so";
     private static final String CPU_PROPERTY = "pqhttp.cpu";
+
+    private final LazyLibrary library = new LazyLibrary("pqhttp's native runtime", this::load);
 
     private volatile long handle;
 
-    private @Nullable Throwable failure;
-
     /** Why this engine cannot be used, or null if it can. */
-    public synchronized @Nullable Throwable failure() {
-        if (handle == 0 && failure == null) {
-            try {
-                handle = this == CURRENT ? loadCore() : loadLibrary("libpqhttp-legacy.so");
-            } catch (IOException | RuntimeException | LinkageError e) {
-                failure = e;
-            }
-        }
-        return failure;
+    public @Nullable Throwable failure() {
+        return library.tryLoad();
     }
 
     /** Loads the engine, or throws {@link IllegalStateException} with the reason. */
     public void require() {
-        Throwable cause = handle == 0 ? failure() : null;
-        if (cause != null) {
-            throw new IllegalStateException("pqhttp's native runtime is not available: " + cause.getMessage(), cause);
-        }
+        library.require();
     }
 
     long handle() {
@@ -59,7 +50,7 @@ public enum Engine {
 
     /** Native bytes that this engine's library holds, not counting AWS-LC's. Does not load it. */
     public long liveBytes() {
-        return handle == 0 ? 0 : Native.engineLiveBytes(handle);
+        return library.isLoaded() ? Native.engineLiveBytes(handle) : 0;
     }
 
     /** As crt-native's pq_fail_allocation, which only the sanitizer build has. */
@@ -71,15 +62,15 @@ public enum Engine {
         return left;
     }
 
-    private static long loadCore() throws IOException {
+    private void load() throws IOException {
         boolean portable = portable();
-        Unpacker.loadNatives(CORE, Native.class);
-        return start(null, portable);
-    }
-
-    private static long loadLibrary(String library) throws IOException {
-        CURRENT.require();
-        return Unpacker.load(library, library, path -> start(path, portable()));
+        if (this == CURRENT) {
+            Unpacker.loadNatives(CORE, Native.class);
+            handle = start(null, portable);
+        } else {
+            CURRENT.require();
+            handle = Unpacker.load(LEGACY_FILE, LEGACY_FILE, path -> start(path, portable));
+        }
     }
 
     private static long start(@Nullable String path, boolean portable) throws NativeException {

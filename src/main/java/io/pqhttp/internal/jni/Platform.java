@@ -5,19 +5,17 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
-/** The name under which the jar keeps the libraries for this machine, such as {@code linux-x86_64-glibc}. */
+/** Which of the jar's libraries fit this machine. Safe for any thread. */
 public final class Platform {
-    public static final String NAME = detect();
+    /** Null until it has been read, which needs a free descriptor. */
+    private static volatile @Nullable String libc;
 
     private Platform() {}
 
-    /** Whether this jar has the runtime for this machine. */
-    public static boolean hasLibrary() {
-        return Unpacker.find(Engine.CORE) != null;
-    }
-
-    private static String detect() {
+    /** The name under which the jar keeps the libraries for this machine, such as {@code linux-x86_64-glibc}. */
+    public static String name() {
         String forced = System.getProperty("pqhttp.platform");
         if (forced != null) {
             return forced;
@@ -25,15 +23,26 @@ public final class Platform {
         String os = System.getProperty("os.name", "").toLowerCase(Locale.ROOT).replace(" ", "");
         String arch = System.getProperty("os.arch", "");
         String name = os + "-" + (arch.equals("amd64") ? "x86_64" : arch);
-        return os.equals("linux") ? name + (runsOnMusl() ? "-musl" : "-glibc") : name;
+        return os.equals("linux") ? name + "-" + libc() : name;
+    }
+
+    /** Whether this jar has the runtime for this machine. */
+    public static boolean hasLibrary() {
+        return Unpacker.find(Engine.CORE) != null;
     }
 
     /** Asks what this process has mapped, since a machine can have both C libraries installed. */
-    private static boolean runsOnMusl() {
-        try (InputStream maps = new FileInputStream("/proc/self/maps")) {
-            return new String(maps.readAllBytes(), StandardCharsets.ISO_8859_1).contains("/ld-musl-");
-        } catch (IOException e) {
-            return false;
+    private static String libc() {
+        String found = libc;
+        if (found == null) {
+            try (InputStream maps = new FileInputStream("/proc/self/maps")) {
+                boolean musl = new String(maps.readAllBytes(), StandardCharsets.ISO_8859_1).contains("/ld-musl-");
+                found = musl ? "musl" : "glibc";
+                libc = found;
+            } catch (IOException e) {
+                return "glibc";
+            }
         }
+        return found;
     }
 }

@@ -6,7 +6,9 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 
-/** Whoever can rename a directory, or any above it, can put another library in the place of ours. */
+/**
+ * Checks that no other user can rename a directory or any above it, and so put another library in the place of ours.
+ */
 final class SafeDirectory {
     private static final int OTHERS_WRITE = 0b000_010_010;
     /** Only an entry's owner may rename it. */

@@ -42,24 +42,26 @@ final class Unpacker {
     }
 
     static @Nullable URL find(String library) {
-        return Unpacker.class.getResource("/META-INF/native/pqhttp/" + Platform.NAME + "/" + library);
+        return Unpacker.class.getResource("/META-INF/native/pqhttp/" + Platform.name() + "/" + library);
     }
 
     /** Tries each directory in turn, since one may be missing, read-only, mounted noexec or open to others. */
     static long load(String library, String fileName, Loader loader) throws IOException {
         URL resource = find(library);
         if (resource == null) {
-            throw new IOException("this jar has no " + library + " for " + Platform.NAME);
+            throw new IOException("this jar has no " + library + " for " + Platform.name());
         }
         StringBuilder failures = new StringBuilder();
         String chosen = System.getProperty(DIRECTORY_PROPERTY);
         for (String parent : chosen != null ? List.of(chosen) : usualDirectories()) {
             try {
-                // One that the operator has chosen may be open to all, as a container's volumes are.
+                // A directory that the operator has chosen is not checked: a container's volumes are often open to all.
                 Path directory = chosen != null ? Path.of(parent) : SafeDirectory.require(Path.of(parent));
                 return loadFrom(directory, resource, fileName, loader);
             } catch (IOException | UnsatisfiedLinkError | InvalidPathException e) {
-                failures.append(parent).append(": ").append(e).append("; ");
+                // Without the random name, the same fault reads the same at each attempt.
+                String reason = e.toString().replaceAll("/pqhttp-\\p{XDigit}{8,}", "/pqhttp-*");
+                failures.append(parent).append(": ").append(reason).append("; ");
             }
         }
         throw new IOException(library + " could not be loaded from " + failures + "set -D" + DIRECTORY_PROPERTY
@@ -87,7 +89,7 @@ final class Unpacker {
             }
             return loader.load(file.getPath());
         } finally {
-            // A mapped library needs no name, so nothing is left for an exit hook that may never run.
+            // A loaded library needs no file. Deleting it now leaves nothing behind if the process is killed.
             file.delete();
             directory.toFile().delete();
         }
