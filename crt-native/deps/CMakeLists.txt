@@ -58,11 +58,17 @@ foreach(source ${probes})
     endif()
 endforeach()
 file(GLOB_RECURSE sources "${S2N}/lib/*.c")
-list(FILTER sources EXCLUDE REGEX "/lib/tests/")
+# The ticket parser stays out of s2n.o, because the linker's --wrap reaches only calls from one object to another.
+set(ticket_parser tls/s2n_server_new_session_ticket.c)
+list(FILTER sources EXCLUDE REGEX "/lib/tests/|/lib/${ticket_parser}")
 add_library(s2n OBJECT ${sources})
-target_compile_definitions(s2n PRIVATE ${S2N_DEFINITIONS})
-target_include_directories(s2n PRIVATE "${S2N}/lib" "${S2N}/lib/api" "${AWS_LC_INCLUDE}")
-target_compile_options(s2n PRIVATE -std=gnu99 -w -flto -include "${S2N}/lib/utils/s2n_prelude.h")
+add_library(s2n_tickets STATIC "${S2N}/lib/${ticket_parser}")
+foreach(target s2n s2n_tickets)
+    target_compile_definitions(${target} PRIVATE ${S2N_DEFINITIONS})
+    target_include_directories(${target} PRIVATE "${S2N}/lib" "${S2N}/lib/api" "${AWS_LC_INCLUDE}")
+    target_compile_options(${target} PRIVATE -std=gnu99 -w -include "${S2N}/lib/utils/s2n_prelude.h")
+endforeach()
+target_compile_options(s2n PRIVATE -flto)
 # s2n is many tiny functions, so it is optimised as a whole here, once, and not at each of our links.
 add_custom_command(
     OUTPUT "${OUT}/s2n.o"
@@ -110,7 +116,7 @@ target_compile_definitions(nghttp2 PRIVATE NGHTTP2_STATICLIB HAVE_ARPA_INET_H HA
                                            HAVE_DECL_CLOCK_MONOTONIC=1)
 target_include_directories(nghttp2 PRIVATE "${NGHTTP2}/nghttp2/lib/includes" "${OUT}/include")
 
-add_custom_target(everything ALL DEPENDS crypto s2n_legacy nghttp2 "${OUT}/s2n.o")
+add_custom_target(everything ALL DEPENDS crypto s2n_tickets s2n_legacy nghttp2 "${OUT}/s2n.o")
 
 foreach(variable AWS_LC S2N LEGACY NGHTTP2 S2N_VERSION LEGACY_VERSION S2N_DEFINITIONS LEGACY_DEFINITIONS)
     string(APPEND exported "set(${variable} \"${${variable}}\")\n")

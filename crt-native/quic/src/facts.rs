@@ -2,7 +2,7 @@
 
 use s2n_quic::provider::event::{events, ConnectionInfo, ConnectionMeta, Subscriber};
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 #[derive(Default)]
 pub struct Facts {
@@ -10,21 +10,22 @@ pub struct Facts {
     pub handshake: Vec<Vec<u8>>,
     pub signature: &'static str,
     pub max_streams: u64,
-    /// Packets that were authentic.
+    /// Counts only those that decrypted.
     pub packets_received: u64,
     /// How far each request stream has been sent.
     pub sent: BTreeMap<u64, u64>,
-    /// Streams that are worth another read or write.
+    /// Streams on which a read or a write may now get further.
     pub woken: Vec<u64>,
 }
 
-/// Locked only because s2n-quic's types have to be `Send`: one thread steps a connection at a time.
+/// Locked only because s2n-quic's types have to be `Send`: one thread uses a connection at a time.
 #[derive(Clone, Default)]
 pub struct Shared(Arc<Mutex<Facts>>);
 
 impl Shared {
     pub fn get(&self) -> MutexGuard<'_, Facts> {
-        self.0.lock().expect("a session ends at its first panic")
+        // A waker may run while a panic unwinds, and a second panic then would abort the process.
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,15 +1,12 @@
-//! Keeps a panic from ending the JVM.
+//! Keeps a panic from ending the JVM. Rust aborts when a panic reaches a C frame, so it is caught before each: by `run`
+//! under a call from Java, and by `in_callback` under a call from s2n-tls.
 
-use std::cell::Cell;
-use std::ffi::c_void;
+use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
 
-extern "C" {
-    fn pq_quic_survive(task: extern "C" fn(*mut c_void), context: *mut c_void) -> bool;
-}
-
 thread_local! {
-    static FIRST_PANIC: Cell<Option<String>> = const { Cell::new(None) };
+    static FIRST_PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
+    static PANIC_IN_NEXT_CALLBACK: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Has a panic's message kept for `run`, and not printed.
@@ -20,34 +17,36 @@ pub fn install() {
     }));
 }
 
-/// Runs `task`, or tells why it did not finish. What it was using must then be leaked: not used, and not dropped.
+/// Runs `task`, or returns the message of its panic. What it was using must then be leaked: not used, and not dropped.
 pub fn run<T>(task: impl FnOnce() -> T) -> Result<T, String> {
-    extern "C" fn enter(context: *mut c_void) {
-        // SAFETY: `context` is the reference below, which outlives this call.
-        let body = unsafe { &mut *context.cast::<&mut dyn FnMut()>() };
-        let _ = panic::catch_unwind(AssertUnwindSafe(body));
-    }
-
-    let mut task = Some(task);
-    let mut result = None;
-    let mut body: &mut dyn FnMut() = &mut || result = task.take().map(|task| task());
-    // SAFETY: glue.c only calls `enter` with this pointer.
-    unsafe { pq_quic_survive(enter, (&raw mut body).cast()) };
-    result.ok_or_else(|| {
-        let cause = FIRST_PANIC.take();
-        let cause = cause.as_deref().unwrap_or("aborted");
-        format!("an internal error: the QUIC library {cause}")
-    })
+    panic::catch_unwind(AssertUnwindSafe(task))
+        .map_err(|_| format!("an internal error: the QUIC library {}", FIRST_PANIC.take().unwrap_or_default()))
 }
 
-/// For tests: panics, if asked from under a C frame, which cannot be unwound.
-pub fn provoke(under_c: bool) {
-    extern "C" fn callback() {
-        panic!("on purpose");
+/// Runs `task` for a callback from C. None if it panics, or if an earlier callback has and `resume` is still to come.
+pub fn in_callback<T>(task: impl FnOnce() -> T) -> Option<T> {
+    let task = || {
+        assert!(!PANIC_IN_NEXT_CALLBACK.take(), "on purpose");
+        task()
+    };
+    if has_panicked() {
+        return None;
     }
+    panic::catch_unwind(AssertUnwindSafe(task)).ok()
+}
 
-    if under_c {
-        callback();
+/// Call it when C has returned. It continues a panic that `in_callback` stopped.
+pub fn resume() {
+    if has_panicked() {
+        panic::resume_unwind(Box::new(()));
     }
-    panic!("on purpose");
+}
+
+fn has_panicked() -> bool {
+    FIRST_PANIC.with_borrow(Option::is_some)
+}
+
+/// For tests.
+pub fn panic_in_next_callback() {
+    PANIC_IN_NEXT_CALLBACK.set(true);
 }

@@ -13,7 +13,7 @@ use std::net::{IpAddr, SocketAddr, SocketAddrV6};
 
 type Env = *mut JNIEnv;
 
-/// What Java holds. After a panic the session is leaked, but for its descriptor.
+/// What Java holds. After a panic the session is never used or dropped, and `free` closes only its descriptor.
 #[derive(Default)]
 struct Handle {
     session: ManuallyDrop<Option<Session>>,
@@ -103,7 +103,7 @@ extern "C" fn live_bytes(_: Env, _: jobject) -> i64 {
 }
 
 extern "C" fn create(_: Env, _: jobject) -> *mut Handle {
-    guard::run(|| Box::into_raw(Box::default())).unwrap_or(std::ptr::null_mut())
+    Box::into_raw(Box::default())
 }
 
 unsafe extern "C" fn connect(env: Env, _: jobject, handle: *mut Handle, list: jobject, size: jint) -> i64 {
@@ -115,8 +115,8 @@ unsafe extern "C" fn connect(env: Env, _: jobject, handle: *mut Handle, list: jo
     fd
 }
 
-unsafe extern "C" fn free(env: Env, _: jobject, handle: *mut Handle, code: i64, space: jobject) {
-    with(handle, |session| session.close(error_code(code), direct(env, space, BATCH as jint)?).map(|()| 0));
+unsafe extern "C" fn free(_: Env, _: jobject, handle: *mut Handle, code: i64) {
+    with(handle, |session| session.close(error_code(code)).map(|()| 0));
     let mut handle = Box::from_raw(handle);
     if !handle.panicked {
         let _ = guard::run(|| drop(handle.session.take()));
@@ -201,6 +201,10 @@ unsafe extern "C" fn backlog(_: Env, _: jobject, handle: *mut Handle, id: i64) -
     with(handle, |session| session.streams.backlog(id))
 }
 
+unsafe extern "C" fn is_acknowledged(_: Env, _: jobject, handle: *mut Handle, id: i64) -> i64 {
+    with(handle, |session| session.streams.get(id)?.is_acknowledged().map(i64::from))
+}
+
 unsafe extern "C" fn remove(_: Env, _: jobject, handle: *mut Handle, id: i64, code: i64) -> i64 {
     with(handle, |session| {
         session.streams.remove(id, (code >= 0).then(|| error_code(code)));
@@ -209,9 +213,10 @@ unsafe extern "C" fn remove(_: Env, _: jobject, handle: *mut Handle, id: i64, co
 }
 
 unsafe extern "C" fn provoke_panic(_: Env, _: jobject, handle: *mut Handle, under_c: bool) -> i64 {
-    with(handle, |_| {
-        guard::provoke(under_c);
-        Ok(0)
+    with(handle, |session| {
+        assert!(under_c, "on purpose");
+        guard::panic_in_next_callback();
+        session.transmit(&mut vec![0; BATCH]).map(|_| 0)
     })
 }
 
@@ -243,7 +248,7 @@ unsafe extern "C" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> jint {
         method(c"liveBytes", c"()J", live_bytes as _),
         method(c"create", c"()J", create as _),
         method(c"connect", WITH_BYTES, connect as _),
-        method(c"free", c"(JJLjava/nio/ByteBuffer;)V", free as _),
+        method(c"free", c"(JJ)V", free as _),
         method(c"error", WITH_BYTES, error as _),
         method(c"resetCode", c"(J)J", reset_code as _),
         method(c"receive", WITH_BUFFER, receive as _),
@@ -257,6 +262,7 @@ unsafe extern "C" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> jint {
         method(c"read", c"(JJLjava/nio/ByteBuffer;I)J", read as _),
         method(c"write", c"(JJLjava/nio/ByteBuffer;IZ)J", write as _),
         method(c"backlog", c"(JJ)J", backlog as _),
+        method(c"isAcknowledged", c"(JJ)J", is_acknowledged as _),
         method(c"remove", c"(JJJ)J", remove as _),
         method(c"provokePanic", c"(JZ)J", provoke_panic as _),
     ];

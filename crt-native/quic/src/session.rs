@@ -4,7 +4,7 @@ use crate::facts::Shared;
 use crate::status::{Outcome, Stop};
 use crate::streams::Streams;
 use crate::tls;
-use crate::udp::{Incoming, Options, Outgoing, Udp};
+use crate::udp::{Incoming, Options, Outgoing, Udp, BATCH};
 use s2n_quic::client::{Client, Connect, ConnectionAttempt};
 use s2n_quic::provider::{io, limits::Limits};
 use s2n_quic::{application, Connection};
@@ -23,17 +23,17 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
-/// Java's own timeout ends a handshake, and its pool bounds the streams.
+/// These two are so large as never to apply: Java's timeout ends a handshake, and its pool limits the streams.
 const LONG_HANDSHAKE: Duration = Duration::from_secs(3600);
 const MANY_STREAMS: u64 = 1 << 20;
-/// The sum of the streams' windows is the real bound, so that one reader that pauses holds up no other.
+/// So large that only the streams' own windows apply, and a stream whose reader pauses blocks no other.
 const CONNECTION_WINDOW: u64 = u32::MAX as u64;
-/// For each stream, with what is sent and not acknowledged.
+/// For each stream. It includes bytes that are sent and not yet acknowledged.
 const SEND_BUFFER: u32 = 16 << 20;
 /// HTTP/3 needs three (RFC 9114 section 6.2), and may add some of reserved types.
 const SERVER_STREAMS: u64 = 16;
 const SERVER_STREAM_WINDOW: u64 = 64 << 10;
-/// It has a lost first flight sent again after 300 ms, where RFC 9002's default takes a second.
+/// With this, a lost first flight is sent again after 300 ms. RFC 9002's default takes a second.
 const ASSUMED_ROUND_TRIP: Duration = Duration::from_millis(100);
 /// s2n-quic acknowledges only every tenth packet at once, so a server with a smaller window stalls for this long.
 const ACK_DELAY: Duration = Duration::from_millis(1);
@@ -51,27 +51,27 @@ pub struct Settings {
 }
 
 /// s2n-quic's endpoint, whose own type cannot be named.
-trait Stepped {
-    fn take_in(&mut self, queue: &mut Incoming, clock: &StdClock);
-    fn send_out(&mut self, queue: &mut Outgoing, clock: &StdClock) -> Option<Timestamp>;
+trait DrivenEndpoint {
+    fn receive_from(&mut self, queue: &mut Incoming, clock: &StdClock);
+    fn transmit_to(&mut self, queue: &mut Outgoing, clock: &StdClock) -> Option<Timestamp>;
 }
 
-impl<E: Endpoint<PathHandle = RemoteAddress>> Stepped for E {
-    fn take_in(&mut self, queue: &mut Incoming, clock: &StdClock) {
+impl<E: Endpoint<PathHandle = RemoteAddress>> DrivenEndpoint for E {
+    fn receive_from(&mut self, queue: &mut Incoming, clock: &StdClock) {
         self.receive(queue, clock);
     }
 
-    fn send_out(&mut self, queue: &mut Outgoing, clock: &StdClock) -> Option<Timestamp> {
-        let _ = self.poll_wakeups(&mut unwatched(), clock);
+    fn transmit_to(&mut self, queue: &mut Outgoing, clock: &StdClock) -> Option<Timestamp> {
+        let _ = self.poll_wakeups(&mut no_waker(), clock);
         self.transmit(queue, clock);
         self.timeout()
     }
 }
 
 /// An I/O provider that hands the endpoint back, where the usual one would spawn a task for it.
-struct HandBack(Rc<Cell<Option<Box<dyn Stepped>>>>);
+struct ManualIo(Rc<Cell<Option<Box<dyn DrivenEndpoint>>>>);
 
-impl io::Provider for HandBack {
+impl io::Provider for ManualIo {
     type PathHandle = RemoteAddress;
     type Error = Infallible;
 
@@ -81,8 +81,8 @@ impl io::Provider for HandBack {
     }
 }
 
-/// For what the owner asks about at every step.
-fn unwatched() -> Context<'static> {
+/// A context that wakes nobody, for things that Java polls after every receive anyway.
+fn no_waker() -> Context<'static> {
     Context::from_waker(Waker::noop())
 }
 
@@ -115,7 +115,7 @@ pub struct Session {
     connection: Option<Connection>,
     /// The endpoint shuts down without it.
     _client: Client,
-    endpoint: Box<dyn Stepped>,
+    endpoint: Box<dyn DrivenEndpoint>,
     clock: StdClock,
 }
 
@@ -125,7 +125,7 @@ impl Session {
         let facts = Shared::default();
         let tls = tls::client(&settings.policy, settings.key_exchange.as_deref(), facts.clone())?;
         let endpoint = Rc::new(Cell::new(None));
-        let Ok(builder) = Client::builder().with_io(HandBack(endpoint.clone()));
+        let Ok(builder) = Client::builder().with_io(ManualIo(endpoint.clone()));
         let Ok(builder) = builder.with_tls(tls);
         let Ok(builder) = builder.with_event(facts.clone());
         let Ok(builder) = builder.with_limits(limits(settings.stream_window).map_err(Stop::broken)?);
@@ -146,7 +146,7 @@ impl Session {
     /// Returns whether the socket may have more.
     pub fn receive(&mut self, space: &mut [u8]) -> Outcome<bool> {
         let mut queue = self.udp.incoming(space);
-        self.endpoint.take_in(&mut queue, &self.clock);
+        self.endpoint.receive_from(&mut queue, &self.clock);
         let more = !queue.is_empty();
         self.udp.take_failure()?;
         Ok(more)
@@ -155,7 +155,7 @@ impl Session {
     /// Also runs the timers. Returns how long until it is due again, if nothing else happens.
     pub fn transmit(&mut self, space: &mut [u8]) -> Outcome<Option<Duration>> {
         let mut queue = self.udp.outgoing(space);
-        let timeout = self.endpoint.send_out(&mut queue, &self.clock);
+        let timeout = self.endpoint.transmit_to(&mut queue, &self.clock);
         queue.flush();
         let unfinished = !queue.has_capacity();
         self.udp.take_failure()?;
@@ -171,7 +171,7 @@ impl Session {
     /// Blocked until the handshake is over.
     pub fn connection(&mut self) -> Outcome<&mut Connection> {
         if let Some(attempt) = self.attempt.as_mut() {
-            let result = ready(Pin::new(attempt).poll(&mut unwatched()));
+            let result = ready(Pin::new(attempt).poll(&mut no_waker()));
             if !matches!(result, Err(Stop::Blocked)) {
                 self.attempt = None;
             }
@@ -186,24 +186,24 @@ impl Session {
     pub fn open(&mut self, both_ways: bool) -> Outcome {
         let connection = self.connection()?;
         let (receiver, sender) = if both_ways {
-            let (receiver, sender) = ready(connection.poll_open_bidirectional_stream(&mut unwatched()))?.split();
+            let (receiver, sender) = ready(connection.poll_open_bidirectional_stream(&mut no_waker()))?.split();
             (Some(receiver), sender)
         } else {
-            (None, ready(connection.poll_open_send_stream(&mut unwatched()))?)
+            (None, ready(connection.poll_open_send_stream(&mut no_waker()))?)
         };
         Ok(self.streams.add(sender.id(), receiver, Some(sender)))
     }
 
-    /// This is also how the end of the connection shows.
+    /// Takes a stream that the server has opened. It fails once the connection has ended, which is how Java learns that.
     pub fn accept(&mut self) -> Outcome {
-        let accepted = ready(self.connection()?.poll_accept_receive_stream(&mut unwatched()))?;
+        let accepted = ready(self.connection()?.poll_accept_receive_stream(&mut no_waker()))?;
         let stream = accepted.ok_or_else(|| Stop::Lost("the server closed it".into()))?;
         Ok(self.streams.add(stream.id(), Some(stream), None))
     }
 
-    /// Says so once, and does not wait to hear that the server knows.
-    pub fn close(&mut self, code: application::Error, space: &mut [u8]) -> Outcome<()> {
+    /// Sends CONNECTION_CLOSE once, and waits for no reply.
+    pub fn close(&mut self, code: application::Error) -> Outcome<()> {
         self.connection()?.close(code);
-        self.transmit(space).map(drop)
+        self.transmit(&mut vec![0; BATCH]).map(drop)
     }
 }

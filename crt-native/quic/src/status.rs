@@ -1,16 +1,26 @@
-//! How a call ends without a result. The codes are those of crt-native's status.h.
+//! How a call ends without a result. StatusTest holds the codes to those of crt-native's status.h.
 
+use crate::tls;
 use s2n_quic::{connection, stream};
 use s2n_quic_core::endpoint::Location;
+
+const PQ_BLOCKED: i64 = -1;
+const PQ_END: i64 = -2;
+const PQ_RESET: i64 = -6;
+const PQ_E_SYSTEM: i64 = -10;
+const PQ_E_PROTOCOL: i64 = -13;
+
+/// The transport error codes that carry a TLS alert in their low byte (RFC 9001 section 4.8).
+const TLS_ALERTS: std::ops::RangeInclusive<u64> = 0x100..=0x1ff;
 
 pub enum Stop {
     Blocked,
     End,
     /// The peer reset the stream, or asked us to stop sending on it, with this code.
     Reset(u64),
-    /// The connection went away.
+    /// The socket failed, the server closed the connection, or it timed out.
     Lost(String),
-    /// The connection went wrong.
+    /// One side broke the protocol, or the handshake failed.
     Broken(String),
 }
 
@@ -19,11 +29,11 @@ pub type Outcome<T = i64> = Result<T, Stop>;
 impl Stop {
     pub fn code(&self) -> i64 {
         match self {
-            Stop::Blocked => -1,
-            Stop::End => -2,
-            Stop::Reset(_) => -3,
-            Stop::Lost(_) => -10,
-            Stop::Broken(_) => -13,
+            Stop::Blocked => PQ_BLOCKED,
+            Stop::End => PQ_END,
+            Stop::Reset(_) => PQ_RESET,
+            Stop::Lost(_) => PQ_E_SYSTEM,
+            Stop::Broken(_) => PQ_E_PROTOCOL,
         }
     }
 
@@ -43,6 +53,11 @@ impl From<connection::Error> for Stop {
         match error {
             connection::Error::Application { error, .. } => {
                 Stop::Lost(format!("the server closed it with code {:#x}", u64::from(error)))
+            }
+            connection::Error::Transport { code, initiator: Location::Remote, .. }
+                if TLS_ALERTS.contains(&code.as_u64()) =>
+            {
+                Stop::Broken(format!("{} ({code})", tls::describe_alert(code.as_u64() as u8)))
             }
             connection::Error::Transport { code, initiator: Location::Remote, .. } => {
                 Stop::Broken(format!("the server closed it with {code}"))

@@ -9,15 +9,24 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::task::{Context, Poll, Wake, Waker};
 
-struct Alarm {
+/// Puts its stream on the list that Java reads with `nextWoken`.
+struct StreamWaker {
     id: u64,
     facts: Shared,
 }
 
-impl Wake for Alarm {
+impl Wake for StreamWaker {
     fn wake(self: Arc<Self>) {
         self.facts.get().woken.push(self.id);
     }
+}
+
+#[derive(PartialEq)]
+enum Sending {
+    Open,
+    /// The last byte is written, and the server has yet to acknowledge everything.
+    Ending,
+    Acknowledged,
 }
 
 pub struct Stream {
@@ -28,7 +37,7 @@ pub struct Stream {
     /// What s2n-quic has had no room for yet.
     unsent: VecDeque<Bytes>,
     written: u64,
-    has_last: bool,
+    sending: Sending,
 }
 
 impl Stream {
@@ -66,8 +75,16 @@ impl Stream {
     pub fn write(&mut self, data: &[u8], last: bool) -> Outcome<()> {
         self.unsent.push_back(Bytes::copy_from_slice(data));
         self.written += data.len() as u64;
-        self.has_last = last;
+        if last {
+            self.sending = Sending::Ending;
+        }
         self.flush()
+    }
+
+    /// Whether the server has acknowledged the whole stream.
+    pub fn is_acknowledged(&mut self) -> Outcome<bool> {
+        self.flush()?;
+        Ok(self.sending == Sending::Acknowledged)
     }
 
     fn flush(&mut self) -> Outcome<()> {
@@ -81,11 +98,11 @@ impl Stream {
             }
             self.unsent.pop_front();
         }
-        if self.has_last {
-            sender.finish()?;
-        } else {
-            // Only to hear of STOP_SENDING.
+        if self.sending == Sending::Open {
+            // This registers the waker, and reports a STOP_SENDING from the server.
             let _ = sender.poll_send_ready(context)?;
+        } else if self.sending == Sending::Ending && sender.poll_close(context)?.is_ready() {
+            self.sending = Sending::Acknowledged;
         }
         Ok(())
     }
@@ -105,13 +122,13 @@ impl Streams {
         let facts = self.facts.clone();
         facts.get().sent.insert(id, 0);
         let stream = Stream {
-            waker: Arc::new(Alarm { id, facts }).into(),
+            waker: Arc::new(StreamWaker { id, facts }).into(),
             receiver,
             unread: Bytes::new(),
             sender,
             unsent: VecDeque::new(),
             written: 0,
-            has_last: false,
+            sending: Sending::Open,
         };
         self.open.insert(id, stream);
         id as i64
@@ -122,7 +139,7 @@ impl Streams {
         found.ok_or_else(|| Stop::broken("no such stream"))
     }
 
-    /// How much that was written has never been sent, for flow or congestion control.
+    /// How many written bytes flow control or congestion control has not yet let out.
     pub fn backlog(&mut self, id: i64) -> Outcome {
         let stream = self.get(id)?;
         stream.flush()?;
@@ -130,11 +147,11 @@ impl Streams {
         Ok((written - self.facts.get().sent[&(id as u64)]) as i64)
     }
 
-    /// With a code, resets what is unfinished. Without one, what was written still goes out, and as the whole.
+    /// With a code, resets what is unfinished. Without one, what was written is still sent, and ends the stream.
     pub fn remove(&mut self, id: i64, code: Option<application::Error>) {
         self.facts.get().sent.remove(&(id as u64));
         if let (Some(stream), Some(code)) = (self.open.remove(&(id as u64)), code) {
-            // Either fails only on a half that is over.
+            // These fail only on a direction that has already ended.
             let _ = stream.sender.map(|mut half| half.reset(code));
             let _ = stream.receiver.map(|mut half| half.stop_sending(code));
         }

@@ -2,22 +2,39 @@
 //! whether that certificate is trusted is decided outside, before any request byte.
 
 use crate::facts::Shared;
+use crate::guard;
+use crate::provider::Endpoint;
 use crate::status::{Outcome, Stop};
 use s2n_quic::provider::tls::s2n_tls::Client;
 use s2n_tls::callbacks::{CertValidationCallbackSync, CertValidationInfo, ConnectionFuture};
 use s2n_tls::{config, connection::Connection, enums::ClientAuthType, error::Error};
 use s2n_tls_sys::{s2n_config, s2n_connection};
-use std::ffi::{c_char, c_void, CStr};
+use std::ffi::{c_char, c_int, c_void, CStr};
 use std::pin::Pin;
 
-type Give = extern "C" fn(*mut c_void, *const u8, usize);
+type Take = extern "C" fn(*mut c_void, *const u8, usize) -> bool;
 
 #[allow(improper_ctypes)]
 extern "C" {
     fn pq_quic_dispatch(portable: bool);
     fn pq_quic_narrow(config: *mut s2n_config, policy: *const c_char, key_exchange: *const c_char) -> *mut c_void;
-    fn pq_quic_prepare(conn: *mut s2n_connection);
-    fn pq_quic_describe(conn: *mut s2n_connection, give: Give, context: *mut c_void) -> bool;
+    fn pq_handshake_prepare(conn: *mut s2n_connection);
+    fn pq_quic_describe(conn: *mut s2n_connection, take: Take, context: *mut c_void) -> bool;
+    fn pq_quic_describe_alert(code: c_int, take: Take, context: *mut c_void) -> bool;
+}
+
+/// A `Take` whose context is a `Vec<Vec<u8>>`.
+extern "C" fn append(items: *mut c_void, data: *const u8, size: usize) -> bool {
+    // SAFETY: glue.c passes on the caller's vector, and `size` readable bytes.
+    unsafe { (*items.cast::<Vec<Vec<u8>>>()).push(std::slice::from_raw_parts(data, size).to_vec()) };
+    true
+}
+
+pub fn describe_alert(code: u8) -> String {
+    let mut text: Vec<Vec<u8>> = Vec::new();
+    // SAFETY: the vector outlives the call.
+    unsafe { pq_quic_describe_alert(code.into(), append, (&raw mut text).cast()) };
+    String::from_utf8_lossy(&text.concat()).into()
 }
 
 pub fn init(portable: bool) {
@@ -34,63 +51,58 @@ impl config::ConnectionInitializer for Preparer {
         connection: &mut Connection,
     ) -> Result<Option<Pin<Box<dyn ConnectionFuture>>>, Error> {
         // SAFETY: the pointer is good for the call.
-        unsafe { pq_quic_prepare(connection.unstable_as_ptr()) };
+        unsafe { pq_handshake_prepare(connection.unstable_as_ptr()) };
         Ok(None)
     }
 }
 
-/// Lives in the config, and so also keeps the policy that the config points to.
-struct Witness {
+/// Records the server's chain for Java to judge. The config owns it, so it also owns the config's policy.
+struct ChainRecorder {
     facts: Shared,
     policy: usize,
 }
 
-impl CertValidationCallbackSync for Witness {
+impl CertValidationCallbackSync for ChainRecorder {
     fn handle_validation(&self, connection: &mut Connection, _: &mut CertValidationInfo) -> bool {
-        extern "C" fn give(items: *mut c_void, data: *const u8, size: usize) {
-            // SAFETY: glue.c passes on the vector below, and `size` readable bytes.
-            unsafe {
-                let item = std::slice::from_raw_parts(data, size);
-                (*items.cast::<Vec<Vec<u8>>>()).push(item.to_vec());
-            }
-        }
-
-        let items = &mut self.facts.get().handshake;
-        items.clear();
-        // SAFETY: both pointers are good for the call.
-        unsafe { pq_quic_describe(connection.unstable_as_ptr(), give, (&raw mut *items).cast()) }
+        let record = || {
+            let items = &mut self.facts.get().handshake;
+            items.clear();
+            // SAFETY: both pointers are good for the call.
+            unsafe { pq_quic_describe(connection.unstable_as_ptr(), append, (&raw mut *items).cast()) }
+        };
+        guard::in_callback(record).unwrap_or(false)
     }
 }
 
-impl Drop for Witness {
+impl Drop for ChainRecorder {
     fn drop(&mut self) {
         // SAFETY: it came from malloc, and the config that used it is going.
         unsafe { libc::free(self.policy as *mut c_void) };
     }
 }
 
-pub fn client(policy: &CStr, key_exchange: Option<&CStr>, facts: Shared) -> Outcome<Client> {
+pub fn client(policy: &CStr, key_exchange: Option<&CStr>, facts: Shared) -> Outcome<Endpoint> {
     let mut builder = config::Builder::new();
     let key_exchange = key_exchange.map_or(std::ptr::null(), CStr::as_ptr);
-    // SAFETY: the config is not in use yet, and the witness frees the result.
+    // SAFETY: the config is not in use yet, and the recorder frees the result.
     let policy = unsafe { pq_quic_narrow(builder.unstable_as_ptr(), policy.as_ptr(), key_exchange) };
     if policy.is_null() {
         return Err(Stop::broken("the TLS policy cannot be used with QUIC"));
     }
     let policy = policy as usize;
-    let config = configure(builder, Witness { facts, policy }).map_err(Stop::broken)?;
-    Ok(Client::from_loader(config))
+    let config = configure(builder, ChainRecorder { facts, policy }).map_err(Stop::broken)?;
+    Ok(Endpoint(Client::from_loader(config)))
 }
 
-fn configure(mut builder: config::Builder, witness: Witness) -> Result<config::Config, Error> {
+fn configure(mut builder: config::Builder, recorder: ChainRecorder) -> Result<config::Config, Error> {
     builder
-        .set_cert_validation_callback_sync(witness)?
+        .set_cert_validation_callback_sync(recorder)?
         .with_system_certs(false)?
         .set_connection_initializer(Preparer)?
         .set_client_auth_type(ClientAuthType::Optional)?
         .set_application_protocol_preference([b"h3"])?
         .enable_quic()?;
-    // SAFETY: Java judges the chain that the witness keeps.
+    // SAFETY: Java judges the chain that the recorder keeps.
     unsafe { builder.disable_x509_verification() }?;
     builder.build()
 }

@@ -183,9 +183,10 @@ impl rx::Queue for Incoming<'_> {
                     }
                 }
                 Err(error) if error.kind() == ErrorKind::WouldBlock => self.drained = true,
-                // Word that an MTU probe was too large.
+                // An ICMP message said that an MTU probe was too large.
                 Err(error) if error.raw_os_error() == Some(libc::EMSGSIZE) => count += 1,
-                // It is reported ahead of the datagrams that came before it, which may finish a response.
+                // The kernel reports an error before datagrams that arrived earlier. Those may finish a response,
+                // so reading goes on.
                 Err(error) => {
                     count += 1;
                     self.udp.failure = Some(error);

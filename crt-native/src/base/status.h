@@ -1,4 +1,4 @@
-/* How every call in the runtime reports its outcome. io.pqhttp.internal.jni.Status mirrors the codes. */
+/* How every call in the runtime reports its outcome. StatusTest holds the codes of Java and Rust to these. */
 #pragma once
 
 /* Zero or a count on success; otherwise one of the codes below. */
@@ -13,6 +13,7 @@ enum {
     PQ_CUT = -3,        /* FIN without close_notify, which anyone on the path can forge */
     PQ_NEED_TRUST = -4, /* the handshake waits for a verdict on the peer's chain */
     PQ_NEED_SIGN = -5,  /* the handshake waits for a signature by the client's key */
+    PQ_RESET = -6,      /* the peer reset a QUIC stream, or stopped reading it */
     /* Failures, explained in a pq_error. */
     PQ_E_SYSTEM = -10,
     PQ_E_MEMORY = -11,

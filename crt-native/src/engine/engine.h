@@ -13,10 +13,13 @@
 #define PQ_ENGINE_VERSION 1
 #define PQ_ENGINE_SYMBOL "pq_engine_table"
 
+/* A hybrid key exchange of TLS 1.2 is named "<curve>+<KEM>". */
+#define PQ_HYBRID_SEPARATOR '+'
+
 typedef struct pq_tls_config pq_tls_config;
 typedef struct pq_tls pq_tls;
 
-/* The transport under a TLS connection. It explains its own failures. */
+/* The transport under a TLS connection. When it fails, it has already written the reason to its own pq_error. */
 typedef struct {
     void *context;
     /* Returns a positive count, PQ_BLOCKED, PQ_END, PQ_CUT or a failure. */
@@ -88,12 +91,13 @@ typedef struct {
     pq_status (*sign_finish)(pq_tls *tls, pq_bytes signature, pq_error *error);
     pq_tls_summary (*summary)(pq_tls *tls);
 
-    /* With the meanings of pq_io. */
+    /* These two return what pq_io's receive and send do. */
     pq_status (*read)(pq_tls *tls, uint8_t *data, uint32_t size, pq_error *error);
     pq_status (*write)(pq_tls *tls, const uint8_t *data, uint32_t size, pq_error *error);
-    /* Gives back what a bulk transfer made it allocate. */
+    /* Frees the buffers that a large transfer has left. */
     void (*trim)(pq_tls *tls);
     void (*shutdown)(pq_tls *tls);
+    /* After a failure: how long to keep the socket open, so that the peer cannot time the failure. */
     uint64_t (*blinding_nanos)(pq_tls *tls);
 
     /* A list whose items are a lifetime in seconds (u32) and then the secret session state. */

@@ -1,6 +1,10 @@
 /*
  * The natives of io.pqhttp.internal.jni.Native, which documents them. Only this file knows JNI.
  * A call that makes an object returns its address, or 0 with the reason in failure[0].
+ *
+ * Any allocation of a Java array or string can fail, and leaves an OutOfMemoryError pending. So it is a function's last
+ * JNI call, and no function makes one after it has made an object that only its return value would name. What it was
+ * handing over is then lost, so Java closes a connection on which any call has thrown.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -79,7 +83,9 @@ static void report(JNIEnv *env, const char *text, jobjectArray failure) {
     }
 }
 
-static jlong made(JNIEnv *env, pq_status status, const void *object, const pq_error *error, jobjectArray failure) {
+/* The result of a call that makes an object. */
+static jlong handle_or_failure(JNIEnv *env, pq_status status, const void *object, const pq_error *error,
+                               jobjectArray failure) {
     if (status < 0) {
         report(env, error->text, failure);
         return 0;
@@ -92,7 +98,7 @@ static jlong engine_load(JNI, jbyteArray jpath, jboolean portable, jobjectArray 
     const pq_engine *engine = NULL;
     pq_error error;
     pq_status status = path.failed ? pq_fail_memory(&error) : pq_engine_load(TEXT(path), portable, &engine, &error);
-    return made(env, status, engine, &error, failure);
+    return handle_or_failure(env, status, engine, &error, failure);
 }
 
 static jbyteArray engine_describe(JNI, jlong handle) {
@@ -126,7 +132,7 @@ static jlong config_new(JNI, jlong handle, jbyteArray jpolicy, jbyteArray jkey_e
     pq_error error;
     bool failed = !TEXT(policy) || key_exchange.failed || alpn.failed || chain.failed;
     pq_status status = failed ? pq_fail_memory(&error) : engine->config_new(&settings, &config, &error);
-    return made(env, status, config, &error, failure);
+    return handle_or_failure(env, status, config, &error, failure);
 }
 
 static void config_release(JNI, jlong handle, jlong config) {
@@ -150,7 +156,7 @@ static jlong poller_new(JNI, jobjectArray failure) {
     pq_poller *poller = NULL;
     pq_error error;
     pq_status status = pq_poller_new(&poller, &error);
-    return made(env, status, poller, &error, failure);
+    return handle_or_failure(env, status, poller, &error, failure);
 }
 
 static void poller_free(JNI, jlong poller) {
@@ -203,7 +209,7 @@ static jlong channel_new(JNI, jbyteArray ip, jint port, jint scope, jbyteArray l
     pq_channel *channel = NULL;
     pq_error error;
     pq_status status = open_channel(env, ip, port, scope, local, options, &channel, &error);
-    return made(env, status, channel, &error, failure);
+    return handle_or_failure(env, status, channel, &error, failure);
 }
 
 static void channel_free(JNI, jlong channel, jboolean graceful) {
@@ -338,7 +344,7 @@ static jlong h2_new(JNI, jint stream_window, jint field_limit, jobjectArray fail
     pq_h2 *h2 = NULL;
     pq_error error;
     pq_status status = pq_h2_new((uint32_t) stream_window, (uint32_t) field_limit, &h2, &error);
-    return made(env, status, h2, &error, failure);
+    return handle_or_failure(env, status, h2, &error, failure);
 }
 
 static void h2_free(JNI, jlong h2) {

@@ -11,8 +11,8 @@
 
 #ifndef PQ_FOREIGN
 #include "engine/s2n/cpu.h"
+#include "engine/s2n/handshake.h"
 #include "engine/s2n/policy.h"
-#include "tls/s2n_config.h"
 #endif
 #ifdef PQ_LEGACY
 #include "engine/s2n/legacy_start.h"
@@ -64,7 +64,7 @@ static bool set_policy(config *made, const pq_server_settings *settings) {
         fprintf(stderr, "%s\n", error.text);
         return false;
     }
-    made->s2n->security_policy = &made->policy.policy;
+    pq_policy_apply(&made->policy, made->s2n);
     snprintf(made->only, sizeof(made->only), "%s", settings->key_exchange ? settings->key_exchange : "");
     return true;
 #endif
@@ -151,7 +151,7 @@ static void name_key_exchange(struct s2n_connection *conn, char *name, size_t ca
         snprintf(name, capacity, "%s%s%s", s2n_connection_get_curve(conn), hybrid ? "+" : "", hybrid ? kem : "");
     }
 #else
-    pq_tls_summary summary = pq_policy_outcome(conn);
+    pq_tls_summary summary = pq_handshake_summary(conn);
     snprintf(name, capacity, "%s", summary.key_exchange[0] ? summary.key_exchange : "none");
 #endif
 }

@@ -1,14 +1,19 @@
 /* The current engine: today's s2n-tls, with resumption and a handshake that pauses for trust. */
 #include <openssl/crypto.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "api/unstable/crl.h"
+#include "api/unstable/renegotiate.h"
 #include "engine/s2n/cpu.h"
 #include "engine/s2n/identity.h"
 #include "tls/s2n_connection.h"
 
-/* Tickets that have not been collected; later ones are dropped. */
+/* The most that a connection holds in tickets until Java collects them. Later ones are dropped. */
 #define MAX_TICKET_BYTES (64 * 1024u)
+/* RFC 8446 section 4.6.1. */
+#define MAX_TICKET_SECONDS (7 * 24 * 3600u)
+/* The size of s2n's input buffer once a connection has received that many bytes. */
 #define BULK_INPUT (128 * 1024u)
 
 static char description[400];
@@ -50,8 +55,44 @@ static int on_ticket(struct s2n_connection *conn, void *unused, struct s2n_sessi
     return S2N_SUCCESS;
 }
 
+s2n_result __real_s2n_tls13_server_nst_recv(struct s2n_connection *conn, struct s2n_stuffer *message);
+
+/*
+ * Private, and linked with --wrap around s2n's parser of a TLS 1.3 ticket, which starts with its lifetime. s2n ends the
+ * connection for a lifetime that is too long, which OpenSSL 1.1.1k sends, and has no option to drop the ticket instead.
+ */
+s2n_result __wrap_s2n_tls13_server_nst_recv(struct s2n_connection *conn, struct s2n_stuffer *message) {
+    struct s2n_stuffer unread = *message;
+    uint32_t lifetime = 0;
+    if (s2n_connection_get_actual_protocol_version(conn) >= S2N_TLS13 &&
+        s2n_stuffer_read_uint32(&unread, &lifetime) == S2N_SUCCESS && lifetime > MAX_TICKET_SECONDS) {
+        return S2N_RESULT_OK;
+    }
+    return __real_s2n_tls13_server_nst_recv(conn, message);
+}
+
+/* s2n needs the time only for a ticket's age, and fails the handshake if that is negative. So it gets a steady clock.
+ */
+static int monotonic_clock(void *unused, uint64_t *nanos) {
+    (void) unused;
+    struct timespec now = {0};
+    int result = clock_gettime(CLOCK_MONOTONIC, &now);
+    *nanos = (uint64_t) now.tv_sec * 1000000000u + (uint64_t) now.tv_nsec;
+    return result;
+}
+
+static int on_renegotiation(struct s2n_connection *conn, void *unused, s2n_renegotiate_response *response) {
+    (void) unused;
+    (void) response;
+    pq_tls *tls = s2n_connection_get_ctx(conn);
+    tls->refusal = PQ_RENEGOTIATION_REFUSAL;
+    return S2N_FAILURE;
+}
+
 pq_status pq_variant_configure(pq_tls_config *config, const pq_tls_settings *settings, pq_error *error) {
     PQ_TRY_S2N(s2n_config_set_cert_validation_cb(config->s2n, on_chain, NULL), NULL, error);
+    PQ_TRY_S2N(s2n_config_set_renegotiate_request_cb(config->s2n, on_renegotiation, NULL), NULL, error);
+    PQ_TRY_S2N(s2n_config_set_wall_clock(config->s2n, monotonic_clock, NULL), NULL, error);
     if (settings->tickets) {
         PQ_TRY_S2N(s2n_config_set_session_tickets_onoff(config->s2n, 1), NULL, error);
         PQ_TRY_S2N(s2n_config_set_session_ticket_cb(config->s2n, on_ticket, NULL), NULL, error);
@@ -72,63 +113,41 @@ void pq_variant_release(pq_tls *tls) {
 void pq_variant_enter(void) {
 }
 
-bool pq_variant_admit(pq_tls *tls, const uint8_t *received) {
+const char *pq_variant_check_input(pq_tls *tls, const uint8_t *received) {
     (void) tls;
     (void) received;
-    return true;
+    return NULL;
 }
 
-/* A tainted buffer has a record pointing into it, and must not move. */
-static void resize_input(pq_tls *tls, uint32_t size) {
-    if (!tls->s2n->buffer_in.tainted && s2n_stuffer_resize(&tls->s2n->buffer_in, size) < 0) {
-        tls->received_since_trim = 0;
+pq_status pq_variant_check_handshake(pq_tls *tls, pq_error *error) {
+    (void) tls;
+    (void) error;
+    return PQ_OK;
+}
+
+pq_status pq_variant_read(pq_tls *tls, uint8_t *data, uint32_t size, pq_error *error) {
+    /*
+     * Private: s2n's input buffer holds one record, which costs a system call for each, and no option sets its size.
+     * s2n refuses to resize it in the middle of a record, and then the next read tries again.
+     */
+    if (!tls->has_bulk_input && tls->received_since_trim > BULK_INPUT) {
+        tls->has_bulk_input = s2n_stuffer_resize(&tls->s2n->buffer_in, BULK_INPUT) == S2N_SUCCESS;
     }
-}
-
-/*
- * s2n_recv clears each plaintext byte twice on its way out, which costs a tenth of a download and protects
- * nothing: the same bytes go on to Java's heap. So s2n_recv opens the record and takes its first and last
- * byte, and those between are copied from where they lie. The buffer is still wiped when it is freed.
- */
-static ssize_t receive_record(struct s2n_connection *conn, uint8_t *data, uint32_t size) {
     s2n_blocked_status blocked;
-    ssize_t first = s2n_recv(conn, data, 1, &blocked);
-    uint32_t rest = first == 1 ? S2N_MIN(s2n_peek(conn), size - 1) : 0;
-    if (rest == 0) {
-        return first;
+    ssize_t count = s2n_recv(tls->s2n, data, size, &blocked);
+    if (count < 0) {
+        return pq_s2n_failure(tls, error);
     }
-    if (s2n_stuffer_read_bytes(&conn->in, data + 1, rest - 1) < 0) {
-        return S2N_FAILURE;
-    }
-    /* What is left becomes a record of one byte, so that one byte is all there is to clear. */
-    if (s2n_peek(conn) == 1) {
-        conn->in.blob.data[0] = conn->in.blob.data[conn->in.read_cursor];
-        conn->in.read_cursor = 0;
-        conn->in.write_cursor = conn->in.high_water_mark = 1;
-    }
-    return s2n_recv(conn, data + rest, 1, &blocked) == 1 ? (ssize_t) rest + 1 : S2N_FAILURE;
-}
-
-/* s2n's input buffer holds one record, which makes a system call of each. A bulk transfer gets a larger one. */
-ssize_t pq_variant_receive(pq_tls *tls, uint8_t *data, uint32_t size) {
-    if (tls->received_since_trim > BULK_INPUT && tls->s2n->buffer_in.blob.size < BULK_INPUT) {
-        resize_input(tls, BULK_INPUT);
-    }
-    ssize_t count = receive_record(tls->s2n, data, size);
-    tls->received_since_trim += count > 0 ? (uint64_t) count : 0;
-    return count;
+    tls->received_since_trim += (uint64_t) count;
+    /* s2n returns 0 only after close_notify. */
+    return count == 0 ? PQ_END : (pq_status) count;
 }
 
 void pq_variant_trim(pq_tls *tls) {
     tls->received_since_trim = 0;
-    struct s2n_stuffer *input = &tls->s2n->buffer_in;
-    if (input->blob.size >= BULK_INPUT && s2n_stuffer_data_available(input) == 0) {
-        resize_input(tls, 0);
+    if (tls->has_bulk_input && s2n_peek_buffered(tls->s2n) == 0) {
+        tls->has_bulk_input = s2n_connection_release_buffers(tls->s2n) != S2N_SUCCESS;
     }
-}
-
-bool pq_variant_got_close_notify(pq_tls *tls) {
-    return s2n_atomic_flag_test(&tls->s2n->close_notify_received);
 }
 
 void pq_variant_trust(pq_tls *tls) {

@@ -2,12 +2,10 @@
 
 #include <openssl/evp.h>
 #include <openssl/rsa.h>
+#include <openssl/x509.h>
 #include <string.h>
 
 #include "api/unstable/cert_authorities.h"
-#include "crypto/s2n_certificate.h"
-#include "crypto/s2n_hash.h"
-#include "tls/s2n_connection.h"
 
 static int on_certificate_request(struct s2n_connection *conn, void *unused, struct s2n_certificate_request *request) {
     (void) unused;
@@ -45,25 +43,46 @@ static bool encode_pss(pq_buffer *out, const RSA *key, const EVP_MD *hash, const
     return true;
 }
 
+/* NULL for a hash that no offered signature scheme has. */
+static const EVP_MD *find_hash(s2n_tls_hash_algorithm hash) {
+    switch (hash) {
+    case S2N_TLS_HASH_SHA224:
+        return EVP_sha224();
+    case S2N_TLS_HASH_SHA256:
+        return EVP_sha256();
+    case S2N_TLS_HASH_SHA384:
+        return EVP_sha384();
+    case S2N_TLS_HASH_SHA512:
+        return EVP_sha512();
+    default:
+        return NULL;
+    }
+}
+
 /* s2n gives a digest, and Java's providers take only whole messages for RSA-PSS, so AWS-LC pads it here. */
 static bool prepare_input(pq_tls *tls) {
-    const struct s2n_signature_scheme *scheme = tls->s2n->handshake_params.client_cert_sig_scheme;
-    const EVP_MD *hash = s2n_hash_alg_to_evp_md(scheme->hash_alg);
+    s2n_tls_signature_algorithm algorithm;
+    s2n_tls_hash_algorithm hash_id;
+    if (s2n_connection_get_selected_client_cert_signature_algorithm(tls->s2n, &algorithm) < 0 ||
+        s2n_connection_get_selected_client_cert_digest_algorithm(tls->s2n, &hash_id) < 0) {
+        return false;
+    }
+    const EVP_MD *hash = find_hash(hash_id);
     uint8_t digest[EVP_MAX_MD_SIZE];
     uint32_t size = 0;
     if (!hash || s2n_async_pkey_op_get_input_size(tls->signing, &size) < 0 || size != EVP_MD_size(hash) ||
         s2n_async_pkey_op_get_input(tls->signing, digest, size) < 0) {
         return false;
     }
-    switch (scheme->sig_alg) {
-    case S2N_SIGNATURE_ECDSA:
+    switch (algorithm) {
+    case S2N_TLS_SIGNATURE_ECDSA:
         tls->sign_kind = PQ_SIGN_ECDSA;
         return pq_buffer_append(&tls->sign_input, digest, size);
-    case S2N_SIGNATURE_RSA:
+    case S2N_TLS_SIGNATURE_RSA:
         tls->sign_kind = PQ_SIGN_RSA_PKCS1;
         return encode_pkcs1(&tls->sign_input, hash, digest);
-    case S2N_SIGNATURE_RSA_PSS_RSAE:
-    case S2N_SIGNATURE_RSA_PSS_PSS:
+    case S2N_TLS_SIGNATURE_RSA_PSS_RSAE:
+    case S2N_TLS_SIGNATURE_RSA_PSS_PSS:
         tls->sign_kind = PQ_SIGN_RSA_RAW;
         return encode_pss(&tls->sign_input, EVP_PKEY_get0_RSA(tls->config->identity_key), hash, digest);
     default:
@@ -78,9 +97,13 @@ static int on_sign(struct s2n_connection *conn, struct s2n_async_pkey_op *operat
 }
 
 static EVP_PKEY *leaf_key(struct s2n_cert_chain_and_key *identity) {
-    const struct s2n_blob *der = &identity->cert_chain->head->raw;
-    const uint8_t *cursor = der->data;
-    X509 *leaf = d2i_X509(NULL, &cursor, der->size);
+    struct s2n_cert *first = NULL;
+    const uint8_t *der = NULL;
+    uint32_t size = 0;
+    if (s2n_cert_chain_get_cert(identity, &first, 0) < 0 || s2n_cert_get_der(first, &der, &size) < 0) {
+        return NULL;
+    }
+    X509 *leaf = d2i_X509(NULL, &der, size);
     EVP_PKEY *key = leaf ? X509_get_pubkey(leaf) : NULL;
     X509_free(leaf);
     return key;

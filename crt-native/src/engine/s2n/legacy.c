@@ -1,5 +1,6 @@
 /* The legacy engine: the last s2n-tls with Kyber, BIKE and SIKE. docs/security.md lists its known faults. */
 #include <stdio.h>
+#include <string.h>
 
 #include "engine/s2n/legacy_start.h"
 #include "engine/s2n/session.h"
@@ -59,27 +60,49 @@ void pq_variant_enter(void) {
 }
 
 /*
- * This version neither authenticates nor checks the outer type of a TLS 1.3 record (CVE-2026-16317), so
- * someone on the path could have a record dropped, or forge close_notify. It reads each header by itself,
- * straight into header_in, and after the handshake only one type is legitimate (RFC 8446 section 5.2).
+ * Checks the type of each record after the handshake. Private: this version reads a record's header by itself, straight
+ * into header_in, which is how the start of a record is known here.
  */
-bool pq_variant_admit(pq_tls *tls, const uint8_t *received) {
-    bool starts_record = received == tls->s2n->header_in.blob.data;
-    return !starts_record || !tls->negotiated || tls->s2n->actual_protocol_version < S2N_TLS13 ||
-           received[0] == TLS_APPLICATION_DATA;
+const char *pq_variant_check_input(pq_tls *tls, const uint8_t *received) {
+    if (!tls->negotiated || received != tls->s2n->header_in.blob.data) {
+        return NULL;
+    }
+    /* A server's only handshake message after a TLS 1.2 handshake is HelloRequest, which this version ignores. */
+    if (s2n_connection_get_actual_protocol_version(tls->s2n) < S2N_TLS13) {
+        return received[0] == PQ_RECORD_HANDSHAKE ? PQ_RENEGOTIATION_REFUSAL : NULL;
+    }
+    /*
+     * In TLS 1.3 only one type is legitimate (RFC 8446 section 5.2). This version neither authenticates nor checks it
+     * (CVE-2026-16317), so someone on the path could have a record dropped, or forge close_notify.
+     */
+    return received[0] == PQ_RECORD_APPLICATION_DATA ? NULL
+                                                     : "an unprotected record arrived after the TLS 1.3 handshake";
 }
 
-ssize_t pq_variant_receive(pq_tls *tls, uint8_t *data, uint32_t size) {
+/* This version accepts a signature with SHA-1 even when it was not offered (GHSA-97r4-p6c4-5gv3). */
+pq_status pq_variant_check_handshake(pq_tls *tls, pq_error *error) {
+    s2n_tls_hash_algorithm hash = S2N_TLS_HASH_NONE;
+    if (s2n_connection_get_actual_protocol_version(tls->s2n) < S2N_TLS13 &&
+        strstr(s2n_connection_get_cipher(tls->s2n), "DHE-")) {
+        PQ_TRY_S2N(s2n_connection_get_selected_digest_algorithm(tls->s2n, &hash), tls, error);
+    }
+    return hash == S2N_TLS_HASH_SHA1 ? pq_fail(error, PQ_E_PROTOCOL, "the server signed the handshake with SHA-1")
+                                     : PQ_OK;
+}
+
+pq_status pq_variant_read(pq_tls *tls, uint8_t *data, uint32_t size, pq_error *error) {
+    pq_legacy_enter();
     s2n_blocked_status blocked;
-    return s2n_recv(tls->s2n, data, size, &blocked);
+    ssize_t count = s2n_recv(tls->s2n, data, size, &blocked);
+    if (count == 0) {
+        /* Private: this version returns 0 for a bare end of the stream too. */
+        return tls->s2n->close_notify_received ? PQ_END : PQ_CUT;
+    }
+    return count > 0 ? (pq_status) count : pq_s2n_failure(tls, error);
 }
 
 void pq_variant_trim(pq_tls *tls) {
     (void) tls;
-}
-
-bool pq_variant_got_close_notify(pq_tls *tls) {
-    return tls->s2n->close_notify_received;
 }
 
 void pq_variant_trust(pq_tls *tls) {
@@ -92,7 +115,7 @@ pq_status pq_variant_sign_finish(pq_tls *tls, pq_bytes signature, pq_error *erro
     return pq_fail(error, PQ_E_USAGE, "no signature was asked for");
 }
 
-/* s2n_shutdown would go on to read, waiting for the peer's alert. */
+/* Private: this version has only s2n_shutdown, which would go on to wait for the peer's alert. */
 void pq_variant_shutdown(pq_tls *tls) {
     s2n_blocked_status blocked;
     pq_legacy_enter();

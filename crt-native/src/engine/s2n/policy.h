@@ -1,16 +1,16 @@
 /*
- * A named s2n security policy, narrowed, and with ML-DSA. s2n has no public way to do that, so this reads its private
- * structures; the pinned versions and the tests of what each constant offers keep it honest.
+ * A named s2n security policy, narrowed to a client's settings, without SHA-1 signatures and with ML-DSA. s2n has no
+ * public way to make a policy, so this uses its private structures. NativePinsTest fails when their version changes.
  */
 #pragma once
+
+#include <s2n.h>
 
 #include "engine/engine.h"
 #include "tls/s2n_security_policies.h"
 
 #define PQ_MAX_SUITES 64
 #define PQ_MAX_SCHEMES 32
-/* Certificates past this many are ignored. */
-#define PQ_MAX_CHAIN 16
 
 typedef struct {
     struct s2n_security_policy policy;
@@ -28,5 +28,5 @@ typedef struct {
 /* `policy` points into itself afterwards, so it must not move. */
 PQ_MUST_USE pq_status pq_policy_init(pq_policy *policy, const pq_tls_settings *settings, pq_error *error);
 
-/* What a finished handshake agreed. Key exchanges have the names that pq_tls_settings takes. */
-pq_tls_summary pq_policy_outcome(struct s2n_connection *conn);
+/* `policy` must outlive `config`. */
+void pq_policy_apply(const pq_policy *policy, struct s2n_config *config);

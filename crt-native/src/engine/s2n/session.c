@@ -5,8 +5,8 @@
 #include <openssl/x509.h>
 #include <string.h>
 
-#include "tls/s2n_connection.h"
-#include "tls/s2n_record.h"
+#include "engine/s2n/handshake.h"
+#include "error/s2n_errno.h"
 
 /* s2n's default allocator rounds everything up to pages and fails at the mlock limit. */
 static int memory_nothing(void) {
@@ -59,7 +59,7 @@ static pq_status configure(pq_tls_config *config, const pq_tls_settings *setting
     if (!(config->s2n = s2n_config_new())) {
         return pq_s2n_failure(NULL, error);
     }
-    config->s2n->security_policy = &config->policy.policy;
+    pq_policy_apply(&config->policy, config->s2n);
     /* s2n still checks the handshake's signature. negotiate() asks for the verdict on the chain. */
     PQ_TRY_S2N(s2n_config_disable_x509_verification(config->s2n), NULL, error);
     PQ_TRY_S2N(s2n_config_set_client_auth_type(config->s2n, S2N_CERT_AUTH_OPTIONAL), NULL, error);
@@ -90,21 +90,21 @@ static pq_status config_new(const pq_tls_settings *settings, pq_tls_config **out
     return PQ_OK;
 }
 
-/* Why what the transport gave must not reach s2n, or NULL. */
-static const char *screen(pq_tls *tls, const uint8_t *data) {
-    bool first = !tls->heard;
-    tls->heard = true;
+/* Returns why these bytes from the transport end the connection, or NULL if s2n may have them. */
+static const char *check_input(pq_tls *tls, const uint8_t *data) {
+    bool first = !tls->has_received;
+    tls->has_received = true;
     /* s2n would take the text of another protocol for a record's length, and wait for that much. */
-    if (first && data[0] != TLS_HANDSHAKE && data[0] != TLS_ALERT) {
+    if (first && data[0] != PQ_RECORD_HANDSHAKE && data[0] != PQ_RECORD_ALERT) {
         return "the server's reply is not TLS; the port may be for plain http";
     }
-    return pq_variant_admit(tls, data) ? NULL : "an unprotected record arrived after the TLS 1.3 handshake";
+    return pq_variant_check_input(tls, data);
 }
 
 static int on_receive(void *context, uint8_t *data, uint32_t size) {
     pq_tls *tls = context;
     pq_status status = tls->io.receive(tls->io.context, data, size);
-    if (status > 0 && !(tls->refusal = screen(tls, data))) {
+    if (status > 0 && !(tls->refusal = check_input(tls, data))) {
         return status;
     }
     tls->io_status = status;
@@ -143,9 +143,9 @@ static pq_status start(pq_tls *tls, const char *server_name, pq_bytes ticket, pq
         return pq_s2n_failure(NULL, error);
     }
     PQ_TRY_S2N(s2n_connection_set_config(conn, tls->config->s2n), NULL, error);
-    conn->x509_validator.max_chain_depth = PQ_MAX_CHAIN;
+    pq_handshake_prepare(conn);
     PQ_TRY_S2N(s2n_connection_set_ctx(conn, tls), NULL, error);
-    /* The built-in kind sleeps for up to 30 s. */
+    /* s2n's own blinding would sleep on this thread, for up to 30 s after an error. */
     PQ_TRY_S2N(s2n_connection_set_blinding(conn, S2N_SELF_SERVICE_BLINDING), NULL, error);
     PQ_TRY_S2N(s2n_connection_set_recv_cb(conn, on_receive), NULL, error);
     PQ_TRY_S2N(s2n_connection_set_recv_ctx(conn, tls), NULL, error);
@@ -180,30 +180,13 @@ static pq_status tls_new(pq_tls_config *config, pq_io io, const char *server_nam
     return PQ_OK;
 }
 
-static pq_status ask_for_trust(pq_tls *tls, pq_error *error) {
-    STACK_OF(X509) *chain = tls->s2n->x509_validator.cert_chain_from_wire;
-    pq_buffer_free(&tls->chain);
-    for (size_t i = 0; i < sk_X509_num(chain); i++) {
-        uint8_t *der = NULL;
-        int size = i2d_X509(sk_X509_value(chain, i), &der);
-        bool stored = size > 0 && pq_list_append(&tls->chain, der, (size_t) size);
-        OPENSSL_free(der);
-        if (!stored) {
-            return pq_fail_memory(error);
-        }
-    }
-    return PQ_NEED_TRUST;
+static bool append_certificate(void *list, const void *der, size_t size) {
+    return pq_list_append(list, der, size);
 }
 
-/* RFC 9155. The published policies offer SHA-1, and the legacy s2n takes it even unoffered (GHSA-97r4-p6c4-5gv3). */
-static pq_status refuse_sha1(pq_tls *tls, pq_error *error) {
-    s2n_tls_hash_algorithm hash = S2N_TLS_HASH_NONE;
-    if (tls->s2n->actual_protocol_version < S2N_TLS13 && s2n_connection_is_session_resumed(tls->s2n) != 1 &&
-        strstr(s2n_connection_get_cipher(tls->s2n), "DHE-")) {
-        PQ_TRY_S2N(s2n_connection_get_selected_digest_algorithm(tls->s2n, &hash), tls, error);
-    }
-    return hash == S2N_TLS_HASH_SHA1 ? pq_fail(error, PQ_E_PROTOCOL, "the server signed the handshake with SHA-1")
-                                     : PQ_OK;
+static pq_status ask_for_trust(pq_tls *tls, pq_error *error) {
+    pq_buffer_free(&tls->chain);
+    return pq_handshake_chain(tls->s2n, append_certificate, &tls->chain) ? PQ_NEED_TRUST : pq_fail_memory(error);
 }
 
 static pq_status negotiate(pq_tls *tls, pq_error *error) {
@@ -217,8 +200,8 @@ static pq_status negotiate(pq_tls *tls, pq_error *error) {
         return status == PQ_BLOCKED && tls->signing ? PQ_NEED_SIGN : status;
     }
     tls->negotiated = true;
-    PQ_TRY(refuse_sha1(tls, error));
-    /* The legacy engine cannot pause, so it always comes this way. */
+    PQ_TRY(pq_variant_check_handshake(tls, error));
+    /* The legacy engine cannot pause for the verdict on the chain, so it asks here, after the handshake. */
     if (!tls->trusted && s2n_connection_is_session_resumed(tls->s2n) != 1) {
         return ask_for_trust(tls, error);
     }
@@ -245,16 +228,7 @@ static pq_sign_request sign_request(pq_tls *tls) {
 }
 
 static pq_tls_summary summary(pq_tls *tls) {
-    return pq_policy_outcome(tls->s2n);
-}
-
-static pq_status tls_read(pq_tls *tls, uint8_t *data, uint32_t size, pq_error *error) {
-    pq_variant_enter();
-    ssize_t count = pq_variant_receive(tls, data, size);
-    if (count == 0) {
-        return pq_variant_got_close_notify(tls) ? PQ_END : PQ_CUT;
-    }
-    return count > 0 ? (pq_status) count : pq_s2n_failure(tls, error);
+    return pq_handshake_summary(tls->s2n);
 }
 
 static pq_status tls_write(pq_tls *tls, const uint8_t *data, uint32_t size, pq_error *error) {
@@ -303,7 +277,7 @@ const pq_engine pq_engine_table = {
     .sign_request = sign_request,
     .sign_finish = pq_variant_sign_finish,
     .summary = summary,
-    .read = tls_read,
+    .read = pq_variant_read,
     .write = tls_write,
     .trim = pq_variant_trim,
     .shutdown = pq_variant_shutdown,

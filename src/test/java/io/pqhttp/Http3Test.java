@@ -325,7 +325,6 @@ class Http3Test extends ClientTest {
         List<String> lines = new ChildJvm()
                 .run(QuicPanic.class, silentServer().getPort())
                 .lines()
-                .filter(line -> !line.startsWith("thread caused non-unwinding panic"))
                 .toList();
 
         assertThat(lines).hasSize(9).endsWith("descriptors left: 0");

@@ -1,7 +1,9 @@
 package io.pqhttp.child;
 
 import io.pqhttp.TlsCipherPreference;
+import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.NativeException;
+import io.pqhttp.internal.jni.Offer;
 import io.pqhttp.internal.jni.QuicSession;
 import io.pqhttp.internal.tls.Offers;
 import io.pqhttp.support.Resources;
@@ -9,19 +11,28 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 
-/** Has the QUIC library panic, where it can unwind and where it cannot, and then uses the session again. */
+/** Has the QUIC library panic, directly and in a callback from s2n-tls, and then uses the session again. */
 public final class QuicPanic {
     private QuicPanic() {}
 
-    /** A session that has sent its first flight to that port of loopback. */
-    public static QuicSession start(int port) throws NativeException {
-        QuicSession session = new QuicSession(new QuicSession.Target(
+    /** A session for that port of loopback, which has sent nothing yet. */
+    public static QuicSession open(int port) throws NativeException {
+        return open(port, Offers.of(TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT).policy());
+    }
+
+    static QuicSession open(int port, String policy) throws NativeException {
+        return new QuicSession(new QuicSession.Target(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
                 null,
                 "",
-                Offers.of(TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT),
+                new Offer(Engine.CURRENT, policy, null, 13, 13, true),
                 1000,
                 List.of(-1, -1, -1)));
+    }
+
+    /** A session that has sent its first flight to that port of loopback. */
+    public static QuicSession start(int port) throws NativeException {
+        QuicSession session = open(port);
         session.handshake();
         session.transmit();
         return session;
@@ -30,7 +41,8 @@ public final class QuicPanic {
     public static void main(String[] arguments) throws NativeException {
         int before = Resources.now().descriptors();
         for (boolean underC : new boolean[] {false, true, true, false}) {
-            QuicSession session = start(Integer.parseInt(arguments[0]));
+            QuicSession session = open(Integer.parseInt(arguments[0]));
+            session.handshake();
             try {
                 session.provokePanic(underC);
             } catch (NativeException e) {

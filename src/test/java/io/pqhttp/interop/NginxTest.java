@@ -82,7 +82,7 @@ class NginxTest extends ClientTest {
 
         assertThatThrownBy(client(Flavor.ASYNC, b -> b.keyExchange(keyExchange)).get(nginx.uri())::head)
                 .isInstanceOf(SSLHandshakeException.class)
-                .hasMessageContaining("signed the handshake with SHA-1");
+                .hasMessageContaining("signatures with SHA-1 are not supported");
     }
 
     @ParameterizedTest

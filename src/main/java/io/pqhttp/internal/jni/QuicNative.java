@@ -14,13 +14,13 @@ final class QuicNative {
 
     static native long liveBytes();
 
-    /** A handle with no connection yet, or 0. */
+    /** A handle with no connection yet. */
     static native long create();
 
     /** Takes a {@link Bytes} list, and returns the socket's descriptor. */
     static native long connect(long session, ByteBuffer settings, int size);
 
-    static native void free(long session, long code, ByteBuffer workspace);
+    static native void free(long session, long code);
 
     static native long error(long session, ByteBuffer text, int size);
 
@@ -48,6 +48,8 @@ final class QuicNative {
     static native long write(long session, long stream, ByteBuffer data, int size, boolean last);
 
     static native long backlog(long session, long stream);
+
+    static native long isAcknowledged(long session, long stream);
 
     static native long remove(long session, long stream, long code);
 

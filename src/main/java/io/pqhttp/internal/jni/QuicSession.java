@@ -10,12 +10,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A QUIC connection and its UDP socket. Nothing moves but in {@link #receive} and {@link #transmit}. It belongs to one
- * owner, who must judge the server's chain before opening a stream.
+ * A QUIC connection and its UDP socket. Packets move only in {@link #receive} and {@link #transmit}. One thread at a
+ * time uses it, and must verify the server's chain before it opens a stream.
  */
 public final class QuicSession {
     /** In place of a result: the peer has reset the stream or stopped reading it, with {@link #resetCode}. */
-    public static final int RESET = -3;
+    public static final int RESET = Status.RESET;
     /** For {@link #remove}: what was written still goes out. */
     public static final long NO_RESET = -1;
 
@@ -47,9 +47,9 @@ public final class QuicSession {
         byte[] settings = encode(target);
         ByteBuffer buffer = Scratch.borrow();
         try {
-            handle = NativeException.requireMade(QuicNative.create(), new String[] {"out of memory"});
+            handle = QuicNative.create();
             fd = (int) check(QuicNative.connect(handle, buffer.put(settings), settings.length));
-        } catch (NativeException e) {
+        } catch (NativeException | RuntimeException | Error e) {
             close(0);
             throw e;
         } finally {
@@ -145,7 +145,7 @@ public final class QuicSession {
                 numbers.getLong());
     }
 
-    /** Counts those that were authentic. */
+    /** Counts only those that decrypted. */
     public long packetsReceived() throws NativeException {
         return check(QuicNative.packetsReceived(handle()));
     }
@@ -164,7 +164,7 @@ public final class QuicSession {
         return check(QuicNative.accept(handle()));
     }
 
-    /** The id of a stream that is worth another read or write, or {@link Status#BLOCKED}. */
+    /** The id of a stream on which a read or a write may now get further, or {@link Status#BLOCKED}. */
     public long nextWoken() throws NativeException {
         return check(QuicNative.nextWoken(handle()));
     }
@@ -186,6 +186,14 @@ public final class QuicSession {
         return (int) check(QuicNative.backlog(handle(), stream));
     }
 
+    /**
+     * Whether nothing more has to be sent on a stream: the peer has acknowledged all of it up to its end, or has
+     * stopped reading it. {@link #nextWoken} gives the stream when that becomes true.
+     */
+    public boolean isDelivered(long stream) throws NativeException {
+        return check(QuicNative.isAcknowledged(handle(), stream)) != 0;
+    }
+
     public long resetCode() {
         return QuicNative.resetCode(handle());
     }
@@ -195,19 +203,17 @@ public final class QuicSession {
         QuicNative.remove(handle(), stream, code);
     }
 
-    /** For tests. */
+    /** For tests. A panic under C needs a session that has not transmitted yet. */
     public void provokePanic(boolean underC) throws NativeException {
         check(QuicNative.provokePanic(handle(), underC));
     }
 
-    /** Tells the server, once, and closes the socket. Safe to repeat. */
+    /** Tells the server, once, and closes the socket. Safe to repeat. It needs no Java memory. */
     public void close(long code) {
         long freed = handle;
         handle = 0;
         if (freed != 0) {
-            ByteBuffer workspace = Scratch.borrow();
-            QuicNative.free(freed, code, workspace);
-            Scratch.giveBack(workspace);
+            QuicNative.free(freed, code);
         }
     }
 }

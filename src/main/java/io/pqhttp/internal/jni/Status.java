@@ -1,6 +1,6 @@
 package io.pqhttp.internal.jni;
 
-/** The codes of crt-native's status.h. */
+/** The codes of crt-native's status.h. StatusTest holds the two together. */
 public final class Status {
     public static final int OK = 0;
     public static final int BLOCKED = -1;
@@ -9,8 +9,12 @@ public final class Status {
     /** FIN without close_notify. */
     public static final int CUT = -3;
 
+    /** The handshake waits for a verdict on the peer's chain. */
     public static final int NEED_TRUST = -4;
+    /** The handshake waits for a signature by the client's key. */
     public static final int NEED_SIGN = -5;
+    /** The peer reset a QUIC stream, or stopped reading it. */
+    public static final int RESET = -6;
 
     /** This and all below it are failures. */
     public static final int SYSTEM = -10;

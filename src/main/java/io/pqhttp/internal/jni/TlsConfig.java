@@ -2,7 +2,9 @@ package io.pqhttp.internal.jni;
 
 import org.jspecify.annotations.Nullable;
 
-/** An engine's configuration, shared by many connections, which keep it alive. Guarded by its own lock. */
+/**
+ * An engine's configuration, shared by many connections. Those that are open outlive its close. Safe for any thread.
+ */
 public final class TlsConfig implements AutoCloseable {
     private final long engine;
     private long handle;

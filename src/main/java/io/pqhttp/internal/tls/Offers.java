@@ -6,9 +6,9 @@ import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.Offer;
 
-/** The s2n policy behind each public constant. Those of today are the ones that aws-crt-java 0.50 uses. */
+/** The s2n policy behind each public constant. For the current engine they are the ones that aws-crt-java 0.50 uses. */
 public final class Offers {
-    private static final String TODAY = "AWS-CRT-SDK-TLSv1.2-2025-PQ";
+    private static final String DEFAULT_POLICY = "AWS-CRT-SDK-TLSv1.2-2025-PQ";
     private static final String CLASSICAL_2025 = "AWS-CRT-SDK-TLSv1.2-2025";
     private static final String CLASSICAL_2023 = "AWS-CRT-SDK-TLSv1.0-2023";
     private static final String CNSA_2 = "cnsa_2";
@@ -18,7 +18,7 @@ public final class Offers {
 
     public static Offer of(TlsCipherPreference preference) {
         return switch (preference) {
-            case TLS_CIPHER_PQ_DEFAULT -> new Offer(Engine.CURRENT, TODAY, null, 12, 13, true);
+            case TLS_CIPHER_PQ_DEFAULT -> new Offer(Engine.CURRENT, DEFAULT_POLICY, null, 12, 13, true);
             case TLS_CIPHER_PREF_CNSA_2 -> new Offer(Engine.CURRENT, CNSA_2, null, 13, 13, true);
             case TLS_CIPHER_SYSTEM_DEFAULT -> current("AWS-CRT-SDK-TLSv1.0-2025-PQ");
             case TLS_CIPHER_PREF_PQ_TLSv1_2_2023 -> current("AWS-CRT-SDK-TLSv1.2-2023-PQ");
@@ -37,7 +37,7 @@ public final class Offers {
         int version = pinned.protocol().equals("TLSv1.3") ? 13 : 12;
         return pinned.legacy()
                 ? new Offer(Engine.LEGACY, ALL_LEGACY, pinned.id(), version, version, true)
-                : new Offer(Engine.CURRENT, TODAY, pinned.id(), version, version, true);
+                : new Offer(Engine.CURRENT, DEFAULT_POLICY, pinned.id(), version, version, true);
     }
 
     /** Whether a connection under it can be post-quantum. A legacy one always can, by way of the current engine. */

@@ -33,7 +33,7 @@ public final class Tickets {
         }
     }
 
-    /** The newest, which is then gone: a TLS 1.3 ticket is for one use (RFC 8446 appendix C.4). */
+    /** Removes and returns the newest that is still valid: a TLS 1.3 ticket is for one use (RFC 8446 appendix C.4). */
     public synchronized @Nullable Ticket take(Origin origin, long now) {
         ArrayDeque<Ticket> tickets = byOrigin.get(origin);
         while (tickets != null && !tickets.isEmpty()) {

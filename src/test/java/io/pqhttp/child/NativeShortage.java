@@ -1,0 +1,123 @@
+package io.pqhttp.child;
+
+import io.pqhttp.Http3Mode;
+import io.pqhttp.KeyExchange;
+import io.pqhttp.PqAsyncHttpClient;
+import io.pqhttp.internal.io.Scratch;
+import io.pqhttp.internal.jni.NativeException;
+import io.pqhttp.internal.jni.QuicSession;
+import io.pqhttp.support.Resources;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+
+/** Uses the native libraries during a shortage, which the first argument names. */
+public final class NativeShortage {
+    /** A chain of arrays that fills the heap. */
+    private static Object[] ballast;
+
+    private NativeShortage() {}
+
+    public static void main(String[] arguments) throws Exception {
+        switch (arguments[0]) {
+            case "descriptors" -> buildTwice(arguments[1], KeyExchange.valueOf(arguments[2]), URI.create(arguments[3]));
+            default -> useQuic(arguments[0].equals("heap"), Integer.parseInt(arguments[1]));
+        }
+    }
+
+    private static PqAsyncHttpClient build(String library, KeyExchange keyExchange) {
+        return PqAsyncHttpClient.builder()
+                .keyExchange(keyExchange)
+                .http3(library.equals("QUIC") ? Http3Mode.REQUIRED : Http3Mode.DISABLED)
+                .connectionTimeout(Duration.ofMinutes(1))
+                .tlsNegotiationTimeout(Duration.ofMinutes(1))
+                .connectionListener(info -> System.out.println("connected: " + info.keyExchange()))
+                .build();
+    }
+
+    private static void buildTwice(String library, KeyExchange keyExchange, URI uri) throws IOException {
+        // Opens every jar, as a running application has: the JVM gives up for good on one that it cannot open.
+        NativeShortage.class.getResource("/no such resource");
+        // Likewise SLF4J, whose old class files have the JVM load a library of its own.
+        LoggerFactory.getLogger(NativeShortage.class);
+        if (!library.equals("CURRENT")) {
+            PqAsyncHttpClient.create().close();
+        }
+        List<FileInputStream> held = new ArrayList<>();
+        try {
+            while (true) {
+                held.add(new FileInputStream("/dev/null"));
+            }
+        } catch (IOException noneLeft) {
+            // As intended.
+        }
+        try {
+            build(library, keyExchange).close();
+        } catch (RuntimeException e) {
+            System.out.println("failed: " + e.getMessage());
+        }
+        for (FileInputStream stream : held) {
+            stream.close();
+        }
+        try (PqAsyncHttpClient client = build(library, keyExchange)) {
+            client.warmUp(uri, 1).join();
+        }
+    }
+
+    private static void useQuic(boolean heap, int port) throws NativeException {
+        QuicPanic.start(port).close(0);
+        Resources before = Resources.now();
+        boolean ranOut = heap ? openAndCloseInAFullHeap(port) : closeWithNoDirectBuffer(port);
+        Resources after = Resources.now();
+        System.out.println("ran out: " + ranOut + ", native bytes left: " + (after.nativeBytes() - before.nativeBytes())
+                + ", descriptors left: " + (after.descriptors() - before.descriptors()));
+    }
+
+    /** The limit allows one buffer, so a session that fails to connect has none for its error's text. */
+    private static boolean closeWithNoDirectBuffer(int port) throws NativeException {
+        boolean ranOut = false;
+        try {
+            QuicPanic.open(port, "no such policy");
+        } catch (OutOfMemoryError e) {
+            ranOut = true;
+        }
+        QuicSession session = QuicPanic.start(port);
+        ByteBuffer only = Scratch.borrow();
+        session.close(0);
+        Scratch.giveBack(only);
+        return ranOut;
+    }
+
+    /** Frees the heap a few bytes at a time, so that the allocations of opening a session fail in turn. */
+    private static boolean openAndCloseInAFullHeap(int port) throws NativeException {
+        QuicSession first = QuicPanic.start(port);
+        for (int size = 1 << 16; size > 0; size /= 8) {
+            try {
+                while (true) {
+                    Object[] link = new Object[size];
+                    link[0] = ballast;
+                    ballast = link;
+                }
+            } catch (OutOfMemoryError full) {
+                // Smaller arrays may still fit.
+            }
+        }
+        first.close(0);
+        boolean ranOut = false;
+        while (ballast != null) {
+            try {
+                QuicPanic.open(port).close(0);
+                ballast = null;
+            } catch (OutOfMemoryError e) {
+                ranOut = true;
+                ballast = (Object[]) ballast[0];
+            }
+        }
+        return ranOut;
+    }
+}
