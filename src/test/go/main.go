@@ -72,6 +72,9 @@ func handle(w http.ResponseWriter, r *http.Request) {
 	if r.URL.RawQuery == "close" {
 		w.Header().Set("Connection", "close")
 	}
+	if note := r.Header.Get("X-Amz-Meta-Note"); note != "" {
+		w.Header().Set("X-Amz-Meta-Note", note)
+	}
 	switch r.URL.Path {
 	case "/info":
 		fmt.Fprint(w, describe(r))
@@ -93,6 +96,10 @@ func handle(w http.ResponseWriter, r *http.Request) {
 			}
 		}
 	case "/upload":
+		// net/http does this by itself, and quic-go does not.
+		if r.ProtoMajor == 3 && r.Header.Get("Expect") != "" {
+			w.WriteHeader(http.StatusContinue)
+		}
 		fmt.Fprint(w, consume(r))
 	case "/hold":
 		http.NewResponseController(w).Flush()
