@@ -1,5 +1,19 @@
 package io.pqhttp.jmh;
 
+import io.pqhttp.jmh.amortize.AmortizeExperiment;
+import io.pqhttp.jmh.footprint.FootprintBenchmark;
+import io.pqhttp.jmh.handshakes.HandshakesExperiment;
+import io.pqhttp.jmh.idle.IdleExperiment;
+import io.pqhttp.jmh.peers.PeersBenchmark;
+import io.pqhttp.jmh.peers.Work;
+import io.pqhttp.jmh.pool.PoolExperiment;
+import io.pqhttp.jmh.quic.QuicExperiment;
+import io.pqhttp.jmh.rate.RateExperiment;
+import io.pqhttp.jmh.resumption.ResumptionExperiment;
+import io.pqhttp.jmh.shared.Lab;
+import io.pqhttp.jmh.shared.LabSource;
+import io.pqhttp.jmh.signatures.SignaturesExperiment;
+import io.pqhttp.jmh.ssh.SshExperiment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -25,7 +39,7 @@ import picocli.CommandLine.Option;
             QuicExperiment.class,
             SshExperiment.class
         })
-public final class Main {
+public final class Main implements LabSource {
     private final Path target;
 
     @Option(
@@ -45,7 +59,8 @@ public final class Main {
         this.target = target;
     }
 
-    Lab openLab() throws IOException, GeneralSecurityException {
+    @Override
+    public Lab openLab() throws IOException, GeneralSecurityException {
         return new Lab(target, quick);
     }
 

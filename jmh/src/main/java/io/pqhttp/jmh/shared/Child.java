@@ -1,0 +1,41 @@
+package io.pqhttp.jmh.shared;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.util.stream.Stream;
+
+/** A process that answers each line it is sent with one line. */
+public final class Child implements AutoCloseable {
+    private final Process process;
+
+    Child(Process process) {
+        this.process = process;
+    }
+
+    public String ask(String question) throws IOException {
+        tell(question);
+        return answer();
+    }
+
+    /** Leaves the answer for later. */
+    void tell(String question) throws IOException {
+        process.outputWriter().append(question).append('\n').flush();
+    }
+
+    public String answer() throws IOException {
+        String line = process.inputReader().readLine();
+        if (line == null) {
+            throw new EOFException("A benchmark process has failed; its error is above");
+        }
+        return line;
+    }
+
+    public static double[] numbers(String line) {
+        return Stream.of(line.split(" ")).mapToDouble(Double::parseDouble).toArray();
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        process.destroyForcibly().waitFor();
+    }
+}
