@@ -5,7 +5,7 @@ import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.config.Fleet;
 import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.ssh.Credentials;
-import io.pqhttp.internal.ssh.KeyFiles;
+import io.pqhttp.internal.ssh.Identities;
 import io.pqhttp.internal.ssh.SshConnector;
 import io.pqhttp.internal.ssh.SshKeyExchanges;
 import io.pqhttp.internal.tls.PostQuantumPolicy.Mode;
@@ -142,13 +142,13 @@ public final class PqSftpClient implements AutoCloseable {
 
         /** The same for a file that may be encrypted. */
         public Builder identity(Path file, @Nullable String passphrase) {
-            identities.add(() -> KeyFiles.read(file, passphrase));
+            identities.add(() -> Identities.read(file, passphrase));
             return this;
         }
 
         /** Adds a key to log in with. */
         public Builder identity(KeyPair key) {
-            identities.add(() -> List.of(key));
+            identities.add(() -> List.of(Identities.adopt(key)));
             return this;
         }
 

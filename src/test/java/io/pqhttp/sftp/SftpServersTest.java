@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,6 +113,20 @@ class SftpServersTest extends ClientTest {
                         .postQuantum())
                 .isTrue();
         assertThat(logs.at(Level.WARNING)).singleElement().asString().contains("DSA key");
+    }
+
+    @Test
+    void ed25519KeyPairOfTheJdkLogsInAndEd448IsNamed() throws Exception {
+        KeyPair pair = KeyPairGenerator.getInstance("Ed25519", "SunEC").generateKeyPair();
+        KeyPair ed448 = KeyPairGenerator.getInstance("Ed448", "SunEC").generateKeyPair();
+        LocalSftpServer server = closing(new LocalSftpServer(
+                remote,
+                it -> it.setPublickeyAuthenticator((user, key, session) ->
+                        Arrays.equals(key.getEncoded(), pair.getPublic().getEncoded()))));
+
+        assertThat(connect(server, PqSftpClient.builder().identity(pair)).postQuantum())
+                .isTrue();
+        assertThatThrownBy(PqSftpClient.builder().identity(ed448)::build).hasMessageContaining("Ed448 key");
     }
 
     /** Holds up the server's SFTP thread as the file's name says. Its SSH threads go on answering pings. */

@@ -77,7 +77,7 @@ final class KnownHosts implements ServerKeyVerifier {
                 }
             } else if (line.keyType().startsWith(KeyPairProvider.SSH_ED25519)
                     && !SecurityUtils.isEDDSACurveSupported()) {
-                remarks.add("Line " + number + " was passed over: " + KeyFiles.NEEDS_ED25519);
+                remarks.add("Line " + number + " was passed over: " + Identities.NEEDS_ED25519);
             } else {
                 entries.add(new Entry(number, line.marker(), line.key()));
             }

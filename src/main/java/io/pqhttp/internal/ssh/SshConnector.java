@@ -107,7 +107,7 @@ public final class SshConnector implements AutoCloseable {
         if (handshake.lacksShared(KexProposalOption.SERVERKEYS)) {
             return "it has no kind of host key that can be checked, but "
                     + Text.escape("" + handshake.serverOffer(KexProposalOption.SERVERKEYS))
-                    + (SecurityUtils.isEDDSACurveSupported() ? "" : ". " + KeyFiles.NEEDS_ED25519);
+                    + (SecurityUtils.isEDDSACurveSupported() ? "" : ". " + Identities.NEEDS_ED25519);
         }
         return failure.getCause() == null
                 ? noAnswer(timeout)

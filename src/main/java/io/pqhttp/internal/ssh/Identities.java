@@ -6,7 +6,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
 import java.security.KeyPair;
+import java.security.interfaces.EdECPublicKey;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.security.spec.X509EncodedKeySpec;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -17,8 +21,8 @@ import org.apache.sshd.common.config.keys.FilePasswordProvider;
 import org.apache.sshd.common.util.security.SecurityUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Has MINA read a private key. Where MINA cannot, this says what the file is and what to do about it. */
-public final class KeyFiles {
+/** Turns what a user gives as an identity into keys that MINA takes, or says what it is and what to do about it. */
+public final class Identities {
     static final String NEEDS_ED25519 = "MINA SSHD reads Ed25519 keys only with org.bouncycastle:bcprov-jdk18on";
     static final String NEW_KEY = "Make a new key with: ssh-keygen -t ecdsa";
 
@@ -69,7 +73,7 @@ public final class KeyFiles {
                     "unknown cipher|unable to create InputDecryptor", "MINA SSHD does not have its cipher. " + REWRITE),
             new Diagnosis("Missing end marker", "it is cut short, or has lost its line breaks"));
 
-    private KeyFiles() {}
+    private Identities() {}
 
     private static Diagnosis unusable(String regex, String kind) {
         return new Diagnosis(regex, "MINA SSHD cannot log in with " + kind + ". " + NEW_KEY);
@@ -108,6 +112,29 @@ public final class KeyFiles {
             throw refusal(file, diagnose(BY_CONTENT, text).orElse(NO_KEY), null);
         }
         return List.copyOf(keys);
+    }
+
+    /** The same key in classes that MINA takes, which the JDK's own for Ed25519 are not. */
+    public static KeyPair adopt(KeyPair pair) {
+        if (!(pair.getPublic() instanceof EdECPublicKey key)
+                || pair.getPrivate().getEncoded() == null) {
+            return pair;
+        }
+        if (!key.getParams().getName().equals("Ed25519")) {
+            throw new IllegalArgumentException("identity is an Ed448 key, which MINA SSHD cannot log in with");
+        }
+        if (!SecurityUtils.isEDDSACurveSupported()) {
+            throw new IllegalArgumentException("identity cannot be used: " + NEEDS_ED25519);
+        }
+        try {
+            KeyFactory factory = SecurityUtils.getKeyFactory("Ed25519");
+            return new KeyPair(
+                    factory.generatePublic(new X509EncodedKeySpec(key.getEncoded())),
+                    factory.generatePrivate(
+                            new PKCS8EncodedKeySpec(pair.getPrivate().getEncoded())));
+        } catch (GeneralSecurityException e) {
+            throw new IllegalArgumentException("identity cannot be used: " + e, e);
+        }
     }
 
     private static Optional<String> diagnose(List<Diagnosis> table, String evidence) {
