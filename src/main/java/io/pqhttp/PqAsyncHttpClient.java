@@ -1,15 +1,16 @@
 package io.pqhttp;
 
 import io.pqhttp.internal.async.AsyncClient;
+import io.pqhttp.internal.base.OlderSdks;
+import io.pqhttp.internal.config.ResolvedOptions;
+import io.pqhttp.internal.config.Setting;
 import io.pqhttp.internal.config.SettingsResolver;
-import io.pqhttp.internal.crt.CrtClients;
-import io.pqhttp.internal.crt.Fallback;
+import io.pqhttp.internal.crt.CrtHandOver;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.ProtocolNegotiation;
-import software.amazon.awssdk.http.SdkHttpConfigurationOption;
 import software.amazon.awssdk.http.async.AsyncExecuteRequest;
 import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import software.amazon.awssdk.utils.AttributeMap;
@@ -59,7 +60,7 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
         if (client instanceof AsyncClient own) {
             return own.warmUp(endpoint, connections);
         }
-        throw Fallback.lacks("warmUp");
+        throw CrtHandOver.lacks("warmUp");
     }
 
     @Override
@@ -77,6 +78,10 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
 
     /** Most settings are in {@link PqClientBuilder}. */
     public static final class Builder extends PqClientBuilder<Builder> implements SdkAsyncHttpClient.Builder<Builder> {
+        static {
+            OlderSdks.defineIfMissing("ProtocolNegotiation");
+        }
+
         private Builder() {}
 
         @Override
@@ -90,8 +95,7 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
          * {@code ASSUME_PROTOCOL}.
          */
         public Builder protocolNegotiation(@Nullable ProtocolNegotiation value) {
-            options.set(SdkHttpConfigurationOption.PROTOCOL_NEGOTIATION, value);
-            return this;
+            return set(Setting.REQUIRE_ALPN, value == null ? null : value == ProtocolNegotiation.ALPN);
         }
 
         /**
@@ -99,8 +103,7 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
          * server's limit.
          */
         public Builder maxHttp2Streams(@Nullable Integer value) {
-            options.maxHttp2Streams = value;
-            return this;
+            return set(Setting.MAX_HTTP2_STREAMS, value);
         }
 
         /**
@@ -108,14 +111,12 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
          * a proxy, a client certificate, a legacy or TLS 1.2 key exchange, and {@code sessionResumptionEnabled(true)}.
          */
         public Builder http3(@Nullable Http3Mode value) {
-            options.http3 = value;
-            return this;
+            return set(Setting.HTTP3, value);
         }
 
         /** Streams, windows and pings, in HTTP/2 and in HTTP/3. */
         public Builder http2Configuration(@Nullable Http2Configuration value) {
-            options.http2Configuration = value;
-            return this;
+            return set(Setting.HTTP2_CONFIGURATION, value);
         }
 
         /** As {@link #http2Configuration(Http2Configuration)}, through its builder. */
@@ -137,10 +138,10 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
 
         @Override
         public PqAsyncHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
+            boolean handOver = !loadNativeRuntime();
+            ResolvedOptions resolved = ResolvedOptions.forAsync(options, serviceDefaults);
             return new PqAsyncHttpClient(
-                    Fallback.applies(options)
-                            ? CrtClients.async(options, serviceDefaults)
-                            : new AsyncClient(SettingsResolver.resolve(options, serviceDefaults, false)));
+                    handOver ? CrtHandOver.async(resolved) : new AsyncClient(SettingsResolver.resolve(resolved)));
         }
     }
 }

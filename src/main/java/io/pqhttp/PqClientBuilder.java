@@ -2,16 +2,20 @@ package io.pqhttp;
 
 import io.pqhttp.internal.client.Preload;
 import io.pqhttp.internal.config.Options;
+import io.pqhttp.internal.config.Setting;
+import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.jni.Platform;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.Protocol;
-import software.amazon.awssdk.http.SdkHttpConfigurationOption;
 import software.amazon.awssdk.http.TlsKeyManagersProvider;
 import software.amazon.awssdk.http.TlsTrustManagersProvider;
 
@@ -36,24 +40,38 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
     abstract B self();
 
     /**
+     * Returns false if the jar has none for this platform. A build starts here: with no free descriptor this fails and
+     * can be tried again, whereas a class of the SDK that fails to initialize stays unusable.
+     */
+    static boolean loadNativeRuntime() {
+        if (!Platform.hasLibrary()) {
+            return false;
+        }
+        Engine.CURRENT.require();
+        return true;
+    }
+
+    final <T> B set(Setting<T> setting, @Nullable T value) {
+        options.set(setting, value);
+        return self();
+    }
+
+    /**
      * What handshakes offer. Default: {@code -Dpqhttp.tlsCipherPreference}, or
      * {@link TlsCipherPreference#TLS_CIPHER_PQ_DEFAULT}.
      */
     public final B tlsCipherPreference(@Nullable TlsCipherPreference value) {
-        options.tlsCipherPreference = value;
-        return self();
+        return set(Setting.TLS_CIPHER_PREFERENCE, value);
     }
 
     /** Pins one key exchange, in place of a {@link #tlsCipherPreference}. Any other outcome fails the handshake. */
     public final B keyExchange(@Nullable KeyExchange value) {
-        options.keyExchange = value;
-        return self();
+        return set(Setting.KEY_EXCHANGE, value);
     }
 
     /** False offers classical key exchanges only. Default: true. */
     public final B postQuantumTlsEnabled(@Nullable Boolean value) {
-        options.postQuantumTlsEnabled = value;
-        return self();
+        return set(Setting.POST_QUANTUM_TLS_ENABLED, value);
     }
 
     /**
@@ -61,8 +79,7 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
      * with an {@code SSLException}. Default: whether {@code -Dpqhttp.requirePostQuantum} is {@code true}.
      */
     public final B requirePostQuantum(@Nullable Boolean value) {
-        options.requirePostQuantum = value;
-        return self();
+        return set(Setting.REQUIRE_POST_QUANTUM, value);
     }
 
     /**
@@ -70,8 +87,7 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
      * {@code -Dpqhttp.requirePostQuantum} is {@code warn} or {@code true}.
      */
     public final B warnIfNotPostQuantum(@Nullable Boolean value) {
-        options.warnIfNotPostQuantum = value;
-        return self();
+        return set(Setting.WARN_IF_NOT_POST_QUANTUM, value);
     }
 
     /**
@@ -79,14 +95,12 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
      * {@code 10.0.0.0/8}. Default: {@code -Dpqhttp.postQuantumExemptHosts}, split at commas.
      */
     public final B postQuantumExemptHosts(@Nullable Collection<String> value) {
-        options.postQuantumExemptHosts = value == null ? null : List.copyOf(value);
-        return self();
+        return set(Setting.POST_QUANTUM_EXEMPT_HOSTS, value == null ? null : List.copyOf(value));
     }
 
     /** The oldest version to offer. Default: TLS 1.2. */
     public final B minTlsVersion(@Nullable TlsVersion value) {
-        options.minTlsVersion = value;
-        return self();
+        return set(Setting.MIN_TLS_VERSION, value);
     }
 
     /**
@@ -94,94 +108,79 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
      * Default: true.
      */
     public final B sessionResumptionEnabled(@Nullable Boolean value) {
-        options.sessionResumptionEnabled = value;
-        return self();
+        return set(Setting.SESSION_RESUMPTION_ENABLED, value);
     }
 
     /** Hears of each handshake. Default: none. */
     public final B connectionListener(@Nullable ConnectionListener value) {
-        options.connectionListener = value;
-        return self();
+        return set(Setting.CONNECTION_LISTENER, value);
     }
 
     /** A PEM bundle to trust in place of the JVM's trust store. It is read when the client is built. */
     public final B trustedCertificates(@Nullable Path value) {
-        options.trustedCertificates = value;
-        return self();
+        return set(Setting.TRUSTED_CERTIFICATES, value);
     }
 
     /** False ignores {@code javax.net.ssl.trustStore} and trusts the JVM's {@code cacerts}. Default: true. */
     public final B useTrustStoreSystemProperties(@Nullable Boolean value) {
-        options.useTrustStoreSystemProperties = value;
-        return self();
+        return set(Setting.USE_TRUST_STORE_SYSTEM_PROPERTIES, value);
     }
 
     /** Judges servers' chains in place of the trust store, on a worker thread. The host name is checked in any case. */
     public final B tlsTrustManagersProvider(@Nullable TlsTrustManagersProvider value) {
-        options.set(SdkHttpConfigurationOption.TLS_TRUST_MANAGERS_PROVIDER, value);
-        return self();
+        return set(Setting.TLS_TRUST_MANAGERS_PROVIDER, value);
     }
 
     /** Gives the client certificate, on a worker thread. Default: the {@code javax.net.ssl.keyStore} properties. */
     public final B tlsKeyManagersProvider(@Nullable TlsKeyManagersProvider value) {
-        options.set(SdkHttpConfigurationOption.TLS_KEY_MANAGERS_PROVIDER, value);
-        return self();
+        return set(Setting.TLS_KEY_MANAGERS_PROVIDER, value);
     }
 
     /** The most requests in flight to one origin: connections in HTTP/1.1, and streams in HTTP/2. Default: 50. */
     public final B maxConcurrency(@Nullable Integer value) {
-        options.set(SdkHttpConfigurationOption.MAX_CONNECTIONS, value);
-        return self();
+        return set(Setting.MAX_CONCURRENCY, value);
     }
 
     /** How many more requests may wait for one origin. Past that they fail at once. Default: 10,000. */
     public final B maxPendingConnectionAcquires(@Nullable Integer value) {
-        options.set(SdkHttpConfigurationOption.MAX_PENDING_CONNECTION_ACQUIRES, value);
-        return self();
+        return set(Setting.MAX_PENDING_CONNECTION_ACQUIRES, value);
     }
 
     /** How many connections to keep open to each origin, from its first request or warm-up. Default: 0. */
     public final B minConnections(@Nullable Integer value) {
-        options.minConnections = value;
-        return self();
+        return set(Setting.MIN_CONNECTIONS, value);
     }
 
     /** How long a request waits for a connection to come free, and for a DNS lookup. Default: 10 s. */
     public final B connectionAcquisitionTimeout(@Nullable Duration value) {
-        options.set(SdkHttpConfigurationOption.CONNECTION_ACQUIRE_TIMEOUT, value);
-        return self();
+        return set(Setting.CONNECTION_ACQUISITION_TIMEOUT, value);
     }
 
     /** How long an unused connection stays open. Default: 60 s. Zero is no limit. */
     public final B connectionMaxIdleTime(@Nullable Duration value) {
-        options.set(SdkHttpConfigurationOption.CONNECTION_MAX_IDLE_TIMEOUT, value);
-        return self();
+        return set(Setting.CONNECTION_MAX_IDLE_TIME, value);
     }
 
     /** False turns {@link #connectionMaxIdleTime} off. Default: true. */
     public final B useIdleConnectionReaper(@Nullable Boolean value) {
-        options.set(SdkHttpConfigurationOption.REAP_IDLE_CONNECTIONS, value);
-        return self();
+        return set(Setting.USE_IDLE_CONNECTION_REAPER, value);
     }
 
     /** The age after which a connection takes no new request. Default: zero, which is no limit. */
     public final B connectionTimeToLive(@Nullable Duration value) {
-        options.set(SdkHttpConfigurationOption.CONNECTION_TIME_TO_LIVE, value);
-        return self();
+        return set(Setting.CONNECTION_TIME_TO_LIVE, value);
     }
 
     /** How long to wait for a TCP connection to one address. Default: 2 s. Zero is no limit. */
     public final B connectionTimeout(@Nullable Duration value) {
-        options.set(SdkHttpConfigurationOption.CONNECTION_TIMEOUT, value);
-        return self();
+        return set(Setting.CONNECTION_TIMEOUT, value);
     }
 
     /**
      * How long to wait for a handshake, and likewise for a proxy's tunnel and for HTTP/2's first frame. Default: 5 s.
      */
     public final B tlsNegotiationTimeout(@Nullable Duration value) {
-        options.set(SdkHttpConfigurationOption.TLS_NEGOTIATION_TIMEOUT, value);
-        return self();
+        return set(Setting.TLS_NEGOTIATION_TIMEOUT, value);
     }
 
     /**
@@ -189,20 +188,17 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
      * limit.
      */
     public final B readTimeout(@Nullable Duration value) {
-        options.set(SdkHttpConfigurationOption.READ_TIMEOUT, value);
-        return self();
+        return set(Setting.READ_TIMEOUT, value);
     }
 
     /** How long an upload may stand still. Default: 30 s. Zero is no limit. */
     public final B writeTimeout(@Nullable Duration value) {
-        options.set(SdkHttpConfigurationOption.WRITE_TIMEOUT, value);
-        return self();
+        return set(Setting.WRITE_TIMEOUT, value);
     }
 
     /** A least throughput for each request. Default: none. */
     public final B connectionHealthConfiguration(@Nullable ConnectionHealthConfiguration value) {
-        options.connectionHealthConfiguration = value;
-        return self();
+        return set(Setting.CONNECTION_HEALTH_CONFIGURATION, value);
     }
 
     /** As {@link #connectionHealthConfiguration(ConnectionHealthConfiguration)}, through its builder. */
@@ -214,14 +210,12 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
 
     /** Whether to turn on TCP keep-alive, with the system's timing. Default: false. */
     public final B tcpKeepAlive(@Nullable Boolean value) {
-        options.set(SdkHttpConfigurationOption.TCP_KEEPALIVE, value);
-        return self();
+        return set(Setting.TCP_KEEP_ALIVE, value);
     }
 
     /** Turns on TCP keep-alive, with this timing. */
     public final B tcpKeepAliveConfiguration(@Nullable TcpKeepAliveConfiguration value) {
-        options.tcpKeepAliveConfiguration = value;
-        return self();
+        return set(Setting.TCP_KEEP_ALIVE_CONFIGURATION, value);
     }
 
     /** As {@link #tcpKeepAliveConfiguration(TcpKeepAliveConfiguration)}, through its builder. */
@@ -233,8 +227,7 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
 
     /** The proxy. Default: that of the system properties or the environment, if any. */
     public final B proxyConfiguration(@Nullable ProxyConfiguration value) {
-        options.proxyConfiguration = value;
-        return self();
+        return set(Setting.PROXY_CONFIGURATION, value);
     }
 
     /** As {@link #proxyConfiguration(ProxyConfiguration)}, through its builder. */
@@ -246,39 +239,36 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
 
     /** Looks up host names, on a worker thread, for each new connection. Default: the JVM's resolver and its cache. */
     public final B dnsResolver(@Nullable DnsResolver value) {
-        options.dnsResolver = value;
-        return self();
+        return set(Setting.DNS_RESOLVER, value);
     }
 
     /** The address to connect from. Default: the system's choice. */
     public final B localAddress(@Nullable InetAddress value) {
-        options.localAddress = value;
-        return self();
+        return set(Setting.LOCAL_ADDRESS, value);
     }
 
     /**
      * The most bytes of one response held ahead of its reader. Default: 1 MiB, of which HTTP/1.1 uses at most 128 KiB.
      */
     public final B readBufferSizeInBytes(@Nullable Long value) {
-        options.readBufferSizeInBytes = value;
-        return self();
+        return set(Setting.READ_BUFFER_SIZE_IN_BYTES, value);
     }
 
     /** The most event loop threads. Default: half the processors, from 1 to 8. */
     public final B numEventLoopThreads(@Nullable Integer value) {
-        options.numEventLoopThreads = value;
-        return self();
+        return set(Setting.NUM_EVENT_LOOP_THREADS, value);
     }
 
     /** The version of HTTP. Default: the service's choice, or HTTP/1.1. Only the async client has HTTP/2. */
     public final B protocol(@Nullable Protocol value) {
-        options.set(SdkHttpConfigurationOption.PROTOCOL, value);
-        return self();
+        return set(Setting.PROTOCOL, value);
     }
 
     /** Sets a socket option, or with null unsets it. It wins over any other setting for the same thing. */
     public final B putChannelOption(ChannelOption<?> option, @Nullable Object value) {
-        options.channelOptions.compute(Objects.requireNonNull(option, "option"), (key, earlier) -> value);
-        return self();
+        Map<ChannelOption<?>, Object> all =
+                new HashMap<>(Objects.requireNonNullElse(options.get(Setting.CHANNEL_OPTIONS), Map.of()));
+        all.compute(Objects.requireNonNull(option, "option"), (key, earlier) -> value);
+        return set(Setting.CHANNEL_OPTIONS, all.isEmpty() ? null : all);
     }
 }

@@ -1,8 +1,9 @@
 package io.pqhttp;
 
+import io.pqhttp.internal.config.ResolvedOptions;
+import io.pqhttp.internal.config.Setting;
 import io.pqhttp.internal.config.SettingsResolver;
-import io.pqhttp.internal.crt.CrtClients;
-import io.pqhttp.internal.crt.Fallback;
+import io.pqhttp.internal.crt.CrtHandOver;
 import io.pqhttp.internal.sync.SyncClient;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -55,7 +56,7 @@ public final class PqHttpClient implements SdkHttpClient {
      */
     public void warmUp(URI endpoint, int connections) throws IOException {
         if (!(client instanceof SyncClient own)) {
-            throw Fallback.lacks("warmUp");
+            throw CrtHandOver.lacks("warmUp");
         }
         own.warmUp(endpoint, connections);
     }
@@ -94,8 +95,7 @@ public final class PqHttpClient implements SdkHttpClient {
          * True adds {@code Expect: 100-continue} to each PUT with a body. Default: false, which sends what it is given.
          */
         public Builder expectContinueEnabled(@Nullable Boolean value) {
-            options.expectContinue = Boolean.TRUE.equals(value);
-            return this;
+            return set(Setting.EXPECT_CONTINUE_ENABLED, value);
         }
 
         @Override
@@ -103,14 +103,20 @@ public final class PqHttpClient implements SdkHttpClient {
             return buildWithDefaults(AttributeMap.empty());
         }
 
-        /** @throws UnsupportedOperationException if the protocol is HTTP/2 */
+        /**
+         * A service's default of HTTP/2, which Kinesis and Bedrock have, is passed over for HTTP/1.1.
+         *
+         * @throws UnsupportedOperationException if this builder's own protocol is HTTP/2
+         */
         @Override
         public PqHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
+            boolean handOver = !loadNativeRuntime();
+            ResolvedOptions resolved = ResolvedOptions.forSync(options, serviceDefaults);
+            boolean expectContinue = resolved.get(Setting.EXPECT_CONTINUE_ENABLED, false);
             return new PqHttpClient(
-                    Fallback.applies(options)
-                            ? CrtClients.sync(options, serviceDefaults)
-                            : new SyncClient(
-                                    SettingsResolver.resolve(options, serviceDefaults, true), options.expectContinue));
+                    handOver
+                            ? CrtHandOver.sync(resolved)
+                            : new SyncClient(SettingsResolver.resolve(resolved), expectContinue));
         }
     }
 }

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Facts about the native runtime. The first call loads it. */
+/** Facts about the native runtime. The first call loads it, and after a failure the next tries again. */
 public final class PqRuntime {
     private PqRuntime() {}
 

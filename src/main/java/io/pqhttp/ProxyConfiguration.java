@@ -1,6 +1,7 @@
 package io.pqhttp;
 
 import io.pqhttp.internal.base.AmbientProxy;
+import io.pqhttp.internal.base.OlderSdks;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -106,6 +107,10 @@ public final class ProxyConfiguration {
         private @Nullable Set<String> nonProxyHosts;
         private boolean useSystemPropertyValues = true;
         private boolean useEnvironmentVariableValues = true;
+
+        static {
+            OlderSdks.defineIfMissing("ProxyAuthScheme");
+        }
 
         private Builder() {}
 

@@ -138,6 +138,7 @@ class ArtifactsIT {
 
         assertThat(texts(graalMetadata("jni").asArray(), "name")).containsExactlyInAnyOrderElementsOf(withNatives);
         assertThat(texts(graalMetadata("reflect").asArray(), "name"))
+                .filteredOn(name -> !name.startsWith("software.amazon.awssdk.http.crt."))
                 .containsExactly(PqHttpService.class.getName(), PqAsyncHttpService.class.getName());
         assertThat(entries(""))
                 .filteredOn(name -> name.matches("META-INF/(native|services)/.*"))

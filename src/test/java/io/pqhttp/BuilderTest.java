@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.contentOf;
 
+import io.pqhttp.internal.config.ResolvedOptions;
 import io.pqhttp.internal.config.SettingsResolver;
 import io.pqhttp.internal.jni.Agreement;
 import io.pqhttp.internal.jni.Bytes;
@@ -26,11 +27,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.TrustManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -110,10 +114,8 @@ class BuilderTest extends ClientTest {
                 .isEmpty();
     }
 
-    private Settings resolve(PqClientBuilder<?> builder, AttributeMap serviceDefaults) {
-        Settings settings = SettingsResolver.resolve(builder.options, serviceDefaults, false);
-        closing(settings.tls().trust()::close);
-        return settings;
+    private static Settings resolve(PqClientBuilder<?> builder, AttributeMap serviceDefaults) {
+        return SettingsResolver.resolve(ResolvedOptions.forAsync(builder.options, serviceDefaults));
     }
 
     @Test
@@ -292,6 +294,23 @@ class BuilderTest extends ClientTest {
         assertThatThrownBy(PqHttpClient.builder().protocol(Protocol.HTTP2)::build)
                 .isInstanceOf(UnsupportedOperationException.class)
                 .hasMessageContainingAll("HTTP2", "PqAsyncHttpClient");
+    }
+
+    @Test
+    void buildThatFailsAtItsLastStepsLeavesNothingBehind() {
+        PqHttpClient.create().close();
+        Resources before = Resources.now();
+        for (Consumer<PqHttpClient.Builder> configure : List.<Consumer<PqHttpClient.Builder>>of(
+                b -> b.trustedCertificates(Path.of("pom.xml")),
+                b -> b.tlsTrustManagersProvider(() -> new TrustManager[0]),
+                b -> b.trustedCertificates(Pki.ROOT_PEM).tlsKeyManagersProvider(() -> new KeyManager[] {null}),
+                b -> b.keyExchange(KeyExchange.TLS12_X25519).tlsTrustManagersProvider(() -> {
+                    throw new IllegalArgumentException("The provider's own");
+                }))) {
+            assertThatThrownBy(PqHttpClient.builder().applyMutation(configure)::build)
+                    .isInstanceOf(IllegalArgumentException.class);
+        }
+        Await.asserted(() -> assertThat(Resources.now()).isEqualTo(before));
     }
 
     @Test

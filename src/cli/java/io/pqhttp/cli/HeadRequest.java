@@ -1,10 +1,8 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.base.Failures;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -31,9 +29,9 @@ final class HeadRequest implements SdkAsyncHttpResponseHandler, SdkHttpContentPu
         SdkHttpRequest request = SdkHttpRequest.builder()
                 .method(SdkHttpMethod.HEAD)
                 .uri(URI.create(rest.toASCIIString()))
-                .protocol(target.origin().scheme())
-                .host(target.origin().host())
-                .port(target.origin().port())
+                .protocol(target.endpoint().scheme())
+                .host(target.endpoint().host())
+                .port(target.endpoint().port())
                 .build();
         HeadRequest head = new HeadRequest();
         client.execute(AsyncExecuteRequest.builder()
@@ -44,7 +42,7 @@ final class HeadRequest implements SdkAsyncHttpResponseHandler, SdkHttpContentPu
         try {
             return head.status.get();
         } catch (ExecutionException e) {
-            throw Failures.toThrow(Objects.requireNonNullElse(e.getCause(), e));
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
         }
     }
 

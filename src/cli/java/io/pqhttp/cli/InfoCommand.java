@@ -1,7 +1,8 @@
 package io.pqhttp.cli;
 
+import io.pqhttp.internal.probe.Failure;
+import io.pqhttp.internal.probe.Probes;
 import io.pqhttp.PqRuntime;
-import io.pqhttp.internal.jni.QuicLibrary;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
@@ -21,10 +22,10 @@ final class InfoCommand implements Callable<Integer> {
 
     private static String http3() {
         try {
-            QuicLibrary.require();
+            Probes.requireHttp3();
             return "available";
         } catch (IllegalStateException e) {
-            return Report.describe(e);
+            return Failure.of(e).detail();
         }
     }
 

@@ -1,6 +1,7 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.base.Text;
+import io.pqhttp.internal.probe.Failure;
+import io.pqhttp.internal.probe.Probes;
 import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -30,7 +31,7 @@ public final class Main {
         System.exit(new CommandLine(new Main())
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    command.getErr().println(Text.escape(Report.describe(failure)));
+                    command.getErr().println(Probes.escape(Failure.of(failure).detail()));
                     return FAILED;
                 })
                 .execute(arguments));

@@ -1,6 +1,6 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.jni.NativeException;
+import io.pqhttp.internal.probe.Failure;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +8,6 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import javax.net.ssl.SSLHandshakeException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -63,26 +62,13 @@ final class ProbeCommand implements Callable<Integer> {
                     spec.commandLine(),
                     all.isEmpty() ? "There is no target to probe" : "--parallel must be at least 1");
         }
-        checkOptions();
+        options.check();
         List<Report> reports = probeAll(all);
         System.out.println(json ? JsonOutput.of(reports) : TableOutput.of(reports));
         if (reports.stream().anyMatch(report -> report.facts.containsKey("error"))) {
             return Main.FAILED;
         }
         return requirePostQuantum && !reports.stream().allMatch(report -> report.is("postQuantum")) ? 1 : 0;
-    }
-
-    private void checkOptions() {
-        try {
-            TlsProbe.check(options);
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(
-                    Report.describe(e)
-                            .replaceFirst("^trustedCertificates", "--ca-file")
-                            .replace("http3(REQUIRED)", "--http3")
-                            .replace("proxyConfiguration", "--proxy"),
-                    e);
-        }
     }
 
     private List<Report> probeAll(List<String> all) {
@@ -103,45 +89,39 @@ final class ProbeCommand implements Callable<Integer> {
         Report report = new Report(Target.withoutLogin(text));
         try {
             Target target = Target.parse(text);
-            report.put("target", target.toString());
-            if (target.sftp()) {
-                probeSsh(target, report);
+            report.put("target", target.endpoint().toString());
+            if (target.is("sftp")) {
+                SshProbe.run(options, target, report);
             } else {
-                probeTls(target, report);
+                new TlsProbe(options, target, report).run();
             }
         } catch (IOException | InterruptedException | RuntimeException e) {
-            report.put("error", inOurTerms(Report.describe(e)));
+            report.put("error", describe(Failure.of(e)));
         }
         return report;
     }
 
-    /** The library names its own settings. */
-    private static String inOurTerms(String message) {
-        return message.replaceAll(
-                        "\\((tlsNegotiation|connection|connectionAcquisition|read)?[tT]imeout\\)", "(--timeout)")
-                .replace("http3(REQUIRED)", "--http3")
-                .replaceFirst("\\. Nothing came back for a post-quantum ClientHello.*", "")
-                .replaceFirst("is not in the trust store$", "$0. To trust it, use --ca-file");
-    }
-
-    private void probeSsh(Target target, Report report) throws IOException {
-        try (SshProbe probe = new SshProbe(options, target, report)) {
-            probe.run();
-            report.put("keyExchanges", options.all ? probe.tryEach() : null);
+    /** In terms of this command's options, where the library would name a builder's settings. */
+    private String describe(Failure failure) {
+        if (failure.cause() == Failure.Cause.TIMEOUT) {
+            String step =
+                    switch (failure.phase()) {
+                        case LOOKUP -> "The lookup failed";
+                        case CONNECT -> "Could not connect";
+                        case TLS_HANDSHAKE -> "The TLS handshake failed";
+                        case OTHER -> "Timed out";
+                    };
+            return step + ": no answer within " + options.timeout.toMillis() + " ms (--timeout)"
+                    + (options.http3 && failure.phase() == Failure.Phase.CONNECT
+                            ? ". The server may have no HTTP/3, or UDP may be blocked on the path"
+                            : "");
         }
-    }
-
-    private void probeTls(Target target, Report report) throws IOException, InterruptedException {
-        TlsProbe probe = new TlsProbe(options, target, report);
-        try {
-            probe.run();
-        } catch (SSLHandshakeException e) {
-            // A server that refuses all that is offered today may still speak a legacy hybrid.
-            if (options.all && e.getCause() instanceof NativeException) {
-                report.put("keyExchanges", probe.tryEach());
-            }
-            throw e;
-        }
-        report.put("keyExchanges", options.all && target.origin().secure() ? probe.tryEach() : null);
+        return switch (failure.phase()) {
+            case LOOKUP -> "Unknown host " + failure.detail();
+            case TLS_HANDSHAKE ->
+                "The TLS handshake failed: " + failure.detail()
+                        + (failure.cause() == Failure.Cause.UNKNOWN_ISSUER ? ". To trust it, use --ca-file" : "");
+            case CONNECT, OTHER -> failure.detail();
+        };
     }
 }

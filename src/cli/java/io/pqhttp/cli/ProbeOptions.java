@@ -1,11 +1,11 @@
 package io.pqhttp.cli;
 
+import io.pqhttp.internal.probe.Probes;
+import io.pqhttp.internal.probe.TlsHandshakes;
+import java.io.IOException;
 import io.pqhttp.ProxyConfiguration;
-import io.pqhttp.internal.base.AmbientProxy;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +45,21 @@ final class ProbeOptions {
             description = "For each lookup, connection and handshake, such as 10, 0.5 or 500ms. Default: 5.")
     Duration timeout = Duration.ofSeconds(5);
 
+    /** Throws if no target could be probed with these options. */
+    void check() throws IOException {
+        if (http3 && proxy != null) {
+            throw new IllegalArgumentException("--http3 contradicts --proxy, since QUIC cannot use a proxy");
+        }
+        if (caFile != null) {
+            try {
+                Probes.checkBundle(caFile);
+            } catch (IOException e) {
+                throw new IOException("--ca-file " + caFile + " cannot be used: " + e.getMessage(), e);
+            }
+        }
+        new TlsHandshakes(caFile, proxy, http3, timeout).check();
+    }
+
     static final class TimeoutConverter implements CommandLine.ITypeConverter<Duration> {
         @Override
         public Duration convert(String text) {
@@ -62,17 +77,8 @@ final class ProbeOptions {
         @Override
         public ProxyConfiguration convert(String text) {
             try {
-                AmbientProxy named = AmbientProxy.find(null, null, Map.of("http_proxy", text)::get);
-                return ProxyConfiguration.builder()
-                        .useSystemPropertyValues(false)
-                        .useEnvironmentVariableValues(false)
-                        .scheme(named.scheme())
-                        .host(Objects.requireNonNull(named.host()))
-                        .port(named.port())
-                        .username(named.username())
-                        .password(named.password())
-                        .build();
-            } catch (RuntimeException e) {
+                return Probes.proxy(text);
+            } catch (IllegalArgumentException e) {
                 throw new CommandLine.TypeConversionException("it must be [http[s]://][user:password@]host:port");
             }
         }

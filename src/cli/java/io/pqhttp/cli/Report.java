@@ -1,10 +1,8 @@
 package io.pqhttp.cli;
 
-import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,11 +27,6 @@ final class Report {
 
     boolean is(String name) {
         return Boolean.TRUE.equals(facts.get(name));
-    }
-
-    static String describe(Throwable failure) {
-        String message = Objects.requireNonNullElse(failure.getMessage(), failure.toString());
-        return failure instanceof UnknownHostException ? "Unknown host " + message : message;
     }
 
     static double millis(Duration duration) {

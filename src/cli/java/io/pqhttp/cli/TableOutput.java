@@ -1,6 +1,6 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.base.Text;
+import io.pqhttp.internal.probe.Probes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -54,7 +54,7 @@ final class TableOutput {
 
     private static String text(Report report, String name) {
         Object value = report.facts.getOrDefault(name, "");
-        return value instanceof Boolean yes ? (yes ? "yes" : "no") : Text.escape(value.toString());
+        return value instanceof Boolean yes ? (yes ? "yes" : "no") : Probes.escape(value.toString());
     }
 
     private static List<String> row(Report report) {

@@ -1,13 +1,13 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.probe.Endpoint;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A server to probe. For SFTP, only the host and the port of {@code origin} count. */
-record Target(Origin origin, boolean sftp, String path) {
+/** A server to probe. The path is for {@code --request}. */
+record Target(Endpoint endpoint, String path) {
     /** Whatever comes before an @ is a login, which the probe neither needs nor prints. */
     private static final Pattern FORM = Pattern.compile("(?:(?<scheme>[A-Za-z][\\w+.-]*)://)?(?:[^/?#]*@)?"
             + "(?<host>\\[[^\\]]*\\]|[^/?#:]*|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*)(?::(?<port>[0-9]{1,9}))?"
@@ -25,10 +25,9 @@ record Target(Origin origin, boolean sftp, String path) {
         if (!sftp && !scheme.matches("https?")) {
             throw new IllegalArgumentException("The scheme must be https, http or sftp, not " + scheme);
         }
-        int port = parts.group("port") != null ? Integer.parseInt(parts.group("port")) : sftp ? 22 : -1;
+        int port = parts.group("port") != null ? Integer.parseInt(parts.group("port")) : -1;
         return new Target(
-                Origin.of(sftp ? "https" : scheme, parts.group("host"), port),
-                sftp,
+                new Endpoint(sftp ? "sftp" : scheme, parts.group("host"), port),
                 Objects.requireNonNullElse(parts.group("path"), "/"));
     }
 
@@ -37,8 +36,7 @@ record Target(Origin origin, boolean sftp, String path) {
         return text.replaceFirst("^(\\w+://)?.*@", "$1");
     }
 
-    @Override
-    public String toString() {
-        return sftp ? "sftp://" + origin.hostAndPort() : origin.toString();
+    boolean is(String scheme) {
+        return endpoint.scheme().equals(scheme);
     }
 }

@@ -1,13 +1,13 @@
 package io.pqhttp.cli;
 
+import io.pqhttp.internal.probe.Failure;
+import io.pqhttp.internal.probe.TlsHandshakes;
+import io.pqhttp.ProxyConfiguration;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import io.pqhttp.Http3Mode;
 import io.pqhttp.KeyExchange;
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.async.AsyncClient;
-import io.pqhttp.internal.base.Failures;
-import io.pqhttp.internal.client.Client;
-import io.pqhttp.internal.config.Options;
-import io.pqhttp.internal.config.SettingsResolver;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.security.cert.CertificateException;
@@ -26,48 +26,55 @@ import software.amazon.awssdk.utils.AttributeMap;
 
 /** Probes one https or http target, with the library's own connector and checks. */
 final class TlsProbe {
-    /** The least time that a server gets to send a session ticket. */
-    private static final long TICKET_WAIT_MILLIS = 50;
-
     private final ProbeOptions options;
     private final Target target;
     private final Report report;
+    private final TlsHandshakes handshakes;
 
     TlsProbe(ProbeOptions options, Target target, Report report) {
         this.options = options;
         this.target = target;
         this.report = report;
+        handshakes = new TlsHandshakes(options.caFile, proxy(), options.http3, options.timeout);
     }
 
-    /** Throws as a builder would for options that no target could be probed with. */
-    static void check(ProbeOptions options) {
-        new Client(SettingsResolver.resolve(clientOptions(options), AttributeMap.empty(), false)).close();
-    }
-
-    /** Whatever the system properties say, it offers what the default does and takes what it gets. */
-    private static Options clientOptions(ProbeOptions given) {
-        Options options = new Options();
-        options.requirePostQuantum = false;
-        options.trustedCertificates = given.caFile;
-        options.proxyConfiguration = given.proxy;
-        options.http3 = given.http3 ? Http3Mode.REQUIRED : null;
-        options.numEventLoopThreads = 1;
-        for (SdkHttpConfigurationOption<Duration> timeout : List.of(
-                SdkHttpConfigurationOption.CONNECTION_ACQUIRE_TIMEOUT,
-                SdkHttpConfigurationOption.CONNECTION_TIMEOUT,
-                SdkHttpConfigurationOption.TLS_NEGOTIATION_TIMEOUT,
-                SdkHttpConfigurationOption.READ_TIMEOUT)) {
-            options.set(timeout, given.timeout);
+    /** Where a client would use no proxy, an https target gets {@code HTTPS_PROXY}, as it does in curl. */
+    private @Nullable ProxyConfiguration proxy() {
+        if (options.proxy != null
+                || options.http3
+                || !target.is("https")
+                || ProxyConfiguration.builder().build().host() != null) {
+            return options.proxy;
         }
-        return options;
+        return ProxyConfiguration.builder()
+                .useSystemPropertyValues(false)
+                .scheme("https")
+                .build();
     }
 
     void run() throws IOException, InterruptedException {
-        if (!target.origin().secure()) {
-            shakeHands(unused -> {}, false);
+        if (options.http3 && (target.is("http") || handshakes.goesThroughProxy(target.endpoint()))) {
+            throw new IllegalArgumentException("--http3 is set, but " + target.endpoint()
+                    + (target.is("http") ? " is plain http" : " is reached through a proxy, which QUIC cannot use"));
+        }
+        try {
+            reach();
+        } catch (SSLHandshakeException e) {
+            // A server that refuses all that is offered today may still speak a legacy hybrid.
+            if (options.all && Failure.of(e).cause() == Failure.Cause.TLS_ERROR) {
+                report.put("keyExchanges", tryEach());
+            }
+            throw e;
+        }
+        report.put("keyExchanges", options.all && target.is("https") ? tryEach() : null);
+    }
+
+    private void reach() throws IOException, InterruptedException {
+        if (target.is("http")) {
+            handshakes.offerUsual(target.endpoint(), true);
             report.put("protocol", "none").put("note", "It is plain http, which anyone on the path can read.");
         }
-        boolean hybrid = !target.origin().secure() || describeBestHandshake();
+        boolean hybrid = target.is("http") || describeBestHandshake();
         report.put("reached", true);
         if (options.request) {
             report.put("status", request(hybrid));
@@ -77,28 +84,35 @@ final class TlsProbe {
     /** Returns whether the handshake that worked offered the hybrids. */
     private boolean describeBestHandshake() throws IOException, InterruptedException {
         try {
-            describe(shakeHands(o -> o.postQuantumTlsEnabled = true, true));
+            describe(handshakes.offerUsual(target.endpoint(), true));
             return true;
         } catch (IOException failure) {
-            boolean heardNothing = options.http3 && failure instanceof ConnectException;
-            boolean brokeOff =
-                    failure instanceof SSLHandshakeException && !(failure.getCause() instanceof CertificateException);
-            if (!heardNothing && !brokeOff) {
+            if (!couldBeALargeClientHello(Failure.of(failure))) {
                 throw failure;
             }
             return compareWithClassical(failure);
         }
     }
 
+    private boolean couldBeALargeClientHello(Failure failure) {
+        return switch (failure.phase()) {
+            // QUIC's first packet is the ClientHello.
+            case CONNECT -> options.http3;
+            case TLS_HANDSHAKE ->
+                failure.cause() != Failure.Cause.CERTIFICATE && failure.cause() != Failure.Cause.UNKNOWN_ISSUER;
+            case LOOKUP, OTHER -> false;
+        };
+    }
+
     private boolean compareWithClassical(IOException hybridFailure) throws IOException, InterruptedException {
         try {
-            describe(shakeHands(o -> o.postQuantumTlsEnabled = false, true));
+            describe(handshakes.offerUsual(target.endpoint(), false));
         } catch (IOException alsoFailed) {
             throw hybridFailure;
         }
         try {
             // The first failure may have been chance.
-            describe(shakeHands(o -> o.postQuantumTlsEnabled = true, true));
+            describe(handshakes.offerUsual(target.endpoint(), true));
             return true;
         } catch (IOException again) {
             report.put("largeClientHelloDropped", true)
@@ -112,38 +126,8 @@ final class TlsProbe {
         }
     }
 
-    /** Returns the first handshake, and if asked the later ones that tried to resume it. */
-    private List<TlsInfo> shakeHands(Consumer<Options> choose, boolean tryResuming)
-            throws IOException, InterruptedException {
-        List<TlsInfo> seen = new CopyOnWriteArrayList<>();
-        Options chosen = clientOptions(options);
-        chosen.alpn = "h2,http/1.1";
-        chosen.connectionListener = seen::add;
-        chosen.set(SdkHttpConfigurationOption.REAP_IDLE_CONNECTIONS, false);
-        choose.accept(chosen);
-        Client client = new Client(SettingsResolver.resolve(chosen, AttributeMap.empty(), false));
-        try {
-            client.warmUp(target.origin(), 1).get();
-            for (int more = 1;
-                    tryResuming && !options.http3 && more <= 2 && seen.stream().noneMatch(TlsInfo::resumed);
-                    more++) {
-                // A TLS 1.3 ticket comes a round trip after the handshake.
-                Thread.sleep(more
-                        * Math.max(TICKET_WAIT_MILLIS, seen.get(0).duration().toMillis()));
-                client.warmUp(target.origin(), 1 + more).get();
-            }
-        } catch (ExecutionException e) {
-            if (seen.isEmpty()) {
-                throw Failures.toThrow(Objects.requireNonNullElse(e.getCause(), e));
-            }
-        } finally {
-            client.close();
-        }
-        return seen;
-    }
-
-    private void describe(List<TlsInfo> handshakes) {
-        TlsInfo info = handshakes.get(0);
+    private void describe(List<TlsInfo> seen) {
+        TlsInfo info = seen.get(0);
         report.put("postQuantum", info.postQuantum())
                 .put("protocol", info.protocol())
                 .put("transport", options.http3 ? "QUIC" : "TCP")
@@ -151,7 +135,7 @@ final class TlsProbe {
                 .put("keyExchange", info.keyExchange())
                 .put("signature", info.signatureScheme().orElse(null))
                 .put("alpn", info.applicationProtocol().orElse(null))
-                .put("resumption", options.http3 ? null : handshakes.stream().anyMatch(TlsInfo::resumed))
+                .put("resumption", options.http3 ? null : seen.stream().anyMatch(TlsInfo::resumed))
                 .put("bytesSent", info.bytesSent())
                 .put("bytesReceived", info.bytesReceived())
                 .put("handshakeMillis", Report.millis(info.duration()));
@@ -173,16 +157,15 @@ final class TlsProbe {
     }
 
     /** Whether the server takes each key exchange, offered alone. */
-    Map<String, Boolean> tryEach() throws InterruptedException {
+    private Map<String, Boolean> tryEach() throws InterruptedException {
         Map<String, Boolean> taken = new LinkedHashMap<>();
         for (KeyExchange only : KeyExchange.values()) {
             boolean fits = !options.http3 || (!only.legacy() && only.protocol().equals("TLSv1.3"));
             // Those named so repeat the classical ones on the other engine.
             if (fits && !only.name().startsWith("LEGACY_") && only.isSupported()) {
                 try {
-                    taken.put(
-                            only.name(),
-                            !shakeHands(o -> o.keyExchange = only, false).isEmpty());
+                    handshakes.offerOnly(target.endpoint(), only);
+                    taken.put(only.name(), true);
                 } catch (IOException refused) {
                     taken.put(only.name(), false);
                 }
@@ -192,9 +175,7 @@ final class TlsProbe {
     }
 
     private int request(boolean hybrid) throws IOException, InterruptedException {
-        Options chosen = clientOptions(options);
-        chosen.postQuantumTlsEnabled = hybrid;
-        try (AsyncClient client = new AsyncClient(SettingsResolver.resolve(chosen, AttributeMap.empty(), false))) {
+        try (SdkAsyncHttpClient client = handshakes.newClient(hybrid)) {
             return HeadRequest.statusOf(client, target);
         }
     }

@@ -2,7 +2,7 @@ package io.pqhttp.sftp;
 
 import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.base.Text;
-import io.pqhttp.internal.config.Fleet;
+import io.pqhttp.internal.config.PolicyProperties;
 import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.ssh.Credentials;
 import io.pqhttp.internal.ssh.Identities;
@@ -40,7 +40,7 @@ public final class PqSftpClient implements AutoCloseable {
 
     private PqSftpClient(Builder builder) {
         offer = builder.keyExchanges == null ? SshKeyExchanges.all() : SshKeyExchanges.named(builder.keyExchanges);
-        Mode mode = Fleet.mode(builder.requirePostQuantum, true);
+        Mode mode = PolicyProperties.mode(builder.requirePostQuantum, true);
         if (mode == Mode.REQUIRE && offer.stream().noneMatch(kex -> KeyExchanges.isPostQuantum(kex.getName()))) {
             throw new IllegalArgumentException("requirePostQuantum contradicts keyExchanges, which are all classical");
         }
@@ -53,7 +53,7 @@ public final class PqSftpClient implements AutoCloseable {
                         .flatMap(source -> source.get().stream())
                         .toList(),
                 builder.password);
-        connector = new SshConnector(builder.hostKeys(), timeout, mode, Fleet.exemptHosts(null));
+        connector = new SshConnector(builder.hostKeys(), timeout, mode, PolicyProperties.exemptHosts(null));
     }
 
     /** A builder with every default. */

@@ -14,10 +14,13 @@ import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.LocalServer;
 import io.pqhttp.testing.Pki;
 import io.pqhttp.testing.Relay;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -285,6 +288,61 @@ class ProbeIT extends ClientTest {
     }
 
     @Test
+    void httpsProxyAloneServesHttpsTargetsAsInCurl() throws Exception {
+        List<String> seen = new CopyOnWriteArrayList<>();
+        LocalServer proxy = server(Flavor.ASYNC_PLAIN, call -> {
+            seen.add(call.method() + " " + call.target());
+            call.respond(418, 0);
+        });
+        URI secure = server(Flavor.ASYNC, ClientTest::ok).uri();
+        URI plain = server(Flavor.ASYNC_PLAIN, ClientTest::ok).uri();
+        String exempt = "localhost:" + secure.getPort();
+
+        List<Map<String, String>> reports = reports(new ChildJvm()
+                .env("HTTPS_PROXY", proxy.uri().toString())
+                .env("NO_PROXY", "localhost")
+                .runJar(JAR, "", "probe", "--json", "--request", "--ca-file", Pki.ROOT_PEM, secure, plain, exempt));
+
+        assertThat(seen).containsExactly("CONNECT " + secure.getAuthority());
+        assertThat(reports).extracting(report -> report.get("status")).containsExactly(null, "200", "200");
+    }
+
+    @Test
+    void errorsNameTheProbesOptionsAndNoBuildersSetting() throws Exception {
+        URI stranger = server(
+                        Flavor.ASYNC,
+                        LocalServer.builder()
+                                .chain(Cert.leaf("127.0.0.1")
+                                        .issuedBy(Cert.ca("other root").selfSigned())
+                                        .chain()),
+                        ClientTest::ok)
+                .uri();
+        URI expired = server(
+                        Flavor.ASYNC,
+                        LocalServer.builder()
+                                .chain(Cert.leaf("127.0.0.1")
+                                        .valid(Duration.ofDays(-2), Duration.ofDays(-1))
+                                        .issuedBy(Pki.INTERMEDIATE)
+                                        .chain()),
+                        ClientTest::ok)
+                .uri();
+        List<Map<String, String>> reports = reports(probe("--json", "--timeout=20", stranger, expired));
+
+        assertThat(reports.get(0).get("error")).contains("other root").endsWith("To trust it, use --ca-file");
+        assertThat(reports.get(1).get("error")).contains("expired").doesNotContain("--ca-file");
+        assertThat(reports(probe("--json", "--timeout=0.8", silentServer())).get(0))
+                .containsEntry("error", "The TLS handshake failed: no answer within 800 ms (--timeout)");
+        assumeHttp3();
+        int silent = closing(new DatagramSocket(0, InetAddress.getLoopbackAddress())).getLocalPort();
+        URI http = server(Flavor.ASYNC_PLAIN, ClientTest::ok).uri();
+        assertThat(reports(probe("--json", "--http3", "--timeout=0.3", "127.0.0.1:" + silent, http)))
+                .extracting(report -> report.get("error"))
+                .satisfiesExactly(
+                        quic -> assertThat(quic).contains("HTTP/3").doesNotContain("Timeout"),
+                        plain -> assertThat(plain).startsWith("--http3 is set").endsWith("is plain http"));
+    }
+
+    @Test
     void http3IsProbedOverQuic() throws Exception {
         LocalServer server = server(Flavor.HTTP3, call -> call.respond(204, 0));
 
@@ -309,12 +367,14 @@ class ProbeIT extends ClientTest {
     void sftpIsProbedWithoutALogin() throws Exception {
         OpenSsh modern = closing(new OpenSsh("HostKeyAlgorithms ssh-ed25519"));
         OpenSsh older = closing(new OpenSsh("KexAlgorithms sntrup761x25519-sha512,curve25519-sha256"));
+        OpenSsh classical = closing(new OpenSsh("KexAlgorithms curve25519-sha256"));
         ChildJvm.Result result = probe(
                 "--json",
                 "--all",
                 "--require-pq",
                 "sftp://me@127.0.0.1:" + modern.port,
-                "sftp://127.0.0.1:" + older.port);
+                "sftp://127.0.0.1:" + older.port,
+                "sftp://127.0.0.1:" + classical.port);
 
         assertThat(result.status()).isOne();
         assertThat(reports(result).get(0))
@@ -327,7 +387,10 @@ class ProbeIT extends ClientTest {
                         "ssh-ed25519",
                         "mlkem1024nistp384-sha384",
                         "false"));
-        assertThat(reports(result).get(1).get("note")).contains("sntrup761");
+        assertThat(reports(result).get(1))
+                .containsAllEntriesOf(Map.of("keyExchange", "sntrup761x25519-sha512", "postQuantum", "true"));
+        assertThat(reports(result).get(2))
+                .containsAllEntriesOf(Map.of("keyExchange", "curve25519-sha256", "postQuantum", "false"));
         assertThat(modern.log() + older.log()).contains("KEX done").doesNotContain("userauth");
     }
 

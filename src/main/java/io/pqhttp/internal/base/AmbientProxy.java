@@ -76,9 +76,10 @@ public record AmbientProxy(
                 bypass);
     }
 
+    /** As in the SDK and in curl, the name in lower case wins. */
     private static @Nullable String variable(UnaryOperator<@Nullable String> environment, String name) {
-        String upper = nonBlank(environment.apply(name.toUpperCase(Locale.ROOT)));
-        return upper != null ? upper : nonBlank(environment.apply(name));
+        String lower = nonBlank(environment.apply(name));
+        return lower != null ? lower : nonBlank(environment.apply(name.toUpperCase(Locale.ROOT)));
     }
 
     private static @Nullable String nonBlank(@Nullable String text) {

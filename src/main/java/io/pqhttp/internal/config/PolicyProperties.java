@@ -1,5 +1,6 @@
 package io.pqhttp.internal.config;
 
+import io.pqhttp.TlsCipherPreference;
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.net.HostPatterns;
 import io.pqhttp.internal.tls.PostQuantumPolicy.Mode;
@@ -9,20 +10,20 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The system properties that set a policy for every client. A builder's own setting, if not null, wins. */
-public final class Fleet {
-    public static final String PREFERENCE = "pqhttp.tlsCipherPreference";
-    public static final String REQUIRE = "pqhttp.requirePostQuantum";
+public final class PolicyProperties {
+    static final String PREFERENCE = "pqhttp.tlsCipherPreference";
+    static final String REQUIRE = "pqhttp.requirePostQuantum";
 
     private static final String EXEMPT = "pqhttp.postQuantumExemptHosts";
 
-    private Fleet() {}
+    private PolicyProperties() {}
 
     public static Mode mode(@Nullable Boolean require, @Nullable Boolean warn) {
-        Mode fleet = mode();
-        if (require != null ? require : fleet == Mode.REQUIRE) {
+        Mode byProperty = mode();
+        if (require != null ? require : byProperty == Mode.REQUIRE) {
             return Mode.REQUIRE;
         }
-        return (warn != null ? warn : fleet != Mode.ALLOW) ? Mode.WARN : Mode.ALLOW;
+        return (warn != null ? warn : byProperty != Mode.ALLOW) ? Mode.WARN : Mode.ALLOW;
     }
 
     /** A value that is mistyped must not pass for "false". */
@@ -46,7 +47,22 @@ public final class Fleet {
         return new HostPatterns(listed == null ? List.of() : Arrays.asList(listed.split(",", -1)), false);
     }
 
-    public static @Nullable String property(String name) {
+    /** Null if the property is not set. */
+    static @Nullable TlsCipherPreference preference() {
+        String name = property(PREFERENCE);
+        if (name == null) {
+            return null;
+        }
+        for (TlsCipherPreference preference : TlsCipherPreference.values()) {
+            if (preference.name().equalsIgnoreCase(name)) {
+                return preference;
+            }
+        }
+        throw new IllegalArgumentException("-D" + PREFERENCE + " must be one of "
+                + Arrays.toString(TlsCipherPreference.values()) + ", not " + Text.quote(name));
+    }
+
+    private static @Nullable String property(String name) {
         String value = System.getProperty(name, "").trim();
         return value.isEmpty() ? null : value;
     }

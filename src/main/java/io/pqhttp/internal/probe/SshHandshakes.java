@@ -1,0 +1,65 @@
+package io.pqhttp.internal.probe;
+
+import io.pqhttp.internal.base.KeyExchanges;
+import io.pqhttp.internal.net.HostPatterns;
+import io.pqhttp.internal.ssh.SshConnector;
+import io.pqhttp.internal.ssh.SshKeyExchanges;
+import io.pqhttp.internal.tls.PostQuantumPolicy;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
+import org.apache.sshd.client.session.ClientSession;
+import org.apache.sshd.common.config.keys.KeyUtils;
+import org.apache.sshd.common.kex.KexProposalOption;
+import org.apache.sshd.common.kex.KeyExchangeFactory;
+
+/** Makes SSH key exchanges as the SFTP client does. It logs nobody in, and so takes any host key. */
+public final class SshHandshakes implements AutoCloseable {
+    private final SshConnector connector;
+
+    /** What one key exchange agreed. */
+    public record Agreed(
+            String keyExchange,
+            boolean postQuantum,
+            String cipher,
+            String signature,
+            String banner,
+            String hostKeyFingerprint,
+            Duration duration) {}
+
+    public SshHandshakes(Duration timeout) {
+        ServerKeyVerifier anyKey = (session, address, key) -> true;
+        connector = new SshConnector(
+                (host, port) -> anyKey, timeout, PostQuantumPolicy.Mode.ALLOW, new HostPatterns(List.of(), false));
+    }
+
+    /** The names of all that can be offered, best first. */
+    public static List<String> keyExchanges() {
+        return SshKeyExchanges.all().stream().map(KeyExchangeFactory::getName).toList();
+    }
+
+    /** {@code names} are some of {@link #keyExchanges}. */
+    public Agreed offer(Endpoint endpoint, List<String> names) throws IOException {
+        List<KeyExchangeFactory> offer = SshKeyExchanges.named(names);
+        long start = System.nanoTime();
+        SshConnector.Connected connected = connector.connect("probe", endpoint.host(), endpoint.port(), offer);
+        Duration took = Duration.ofNanos(System.nanoTime() - start);
+        try (ClientSession session = connected.session()) {
+            String keyExchange = session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);
+            return new Agreed(
+                    keyExchange,
+                    KeyExchanges.isPostQuantum(keyExchange),
+                    session.getNegotiatedKexParameter(KexProposalOption.C2SENC),
+                    session.getNegotiatedKexParameter(KexProposalOption.SERVERKEYS),
+                    session.getServerVersion(),
+                    KeyUtils.getFingerPrint(session.getServerKey()),
+                    took);
+        }
+    }
+
+    @Override
+    public void close() {
+        connector.close();
+    }
+}

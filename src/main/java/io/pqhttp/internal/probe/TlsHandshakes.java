@@ -1,0 +1,106 @@
+package io.pqhttp.internal.probe;
+
+import io.pqhttp.Http3Mode;
+import io.pqhttp.KeyExchange;
+import io.pqhttp.ProxyConfiguration;
+import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.async.AsyncClient;
+import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.client.Client;
+import io.pqhttp.internal.config.Options;
+import io.pqhttp.internal.config.ResolvedOptions;
+import io.pqhttp.internal.config.Setting;
+import io.pqhttp.internal.config.SettingsResolver;
+import io.pqhttp.internal.net.Proxy;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
+import software.amazon.awssdk.utils.AttributeMap;
+
+/**
+ * Opens connections as a client does, but offers both h2 and http/1.1 and sends no request. It takes what it gets,
+ * whatever {@code -Dpqhttp.requirePostQuantum} says.
+ *
+ * @param proxy null for that of the system properties or the environment
+ */
+public record TlsHandshakes(@Nullable Path caFile, @Nullable ProxyConfiguration proxy, boolean http3, Duration timeout) {
+    /** The least time that a server gets to send a session ticket. */
+    private static final long TICKET_WAIT_MILLIS = 50;
+
+    private static final int RESUMPTION_TRIES = 2;
+
+    /** Throws as a builder would, if no server could be reached with these settings. */
+    public void check() {
+        SettingsResolver.resolve(resolve(options()));
+    }
+
+    public boolean goesThroughProxy(Endpoint endpoint) {
+        Proxy inForce = Proxy.of(resolve(options()).proxy());
+        return inForce != null && inForce.serves(endpoint.origin);
+    }
+
+    /**
+     * Returns the first handshake, and then those that tried to resume it. It is empty for plain http.
+     *
+     * @param postQuantum whether to offer the hybrids
+     */
+    public List<TlsInfo> offerUsual(Endpoint endpoint, boolean postQuantum) throws IOException, InterruptedException {
+        int tries = http3 || !endpoint.origin.secure() ? 0 : RESUMPTION_TRIES;
+        return connect(endpoint, options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum), tries);
+    }
+
+    /** Returns if the server takes this key exchange, offered alone. */
+    public void offerOnly(Endpoint endpoint, KeyExchange only) throws IOException, InterruptedException {
+        connect(endpoint, options().set(Setting.KEY_EXCHANGE, only), 0);
+    }
+
+    /** A client with the same settings, for a request. The caller closes it. */
+    public SdkAsyncHttpClient newClient(boolean postQuantum) {
+        return new AsyncClient(SettingsResolver.resolve(resolve(options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum))));
+    }
+
+    private List<TlsInfo> connect(Endpoint endpoint, Options options, int resumptionTries)
+            throws IOException, InterruptedException {
+        List<TlsInfo> seen = new CopyOnWriteArrayList<>();
+        options.set(Setting.CONNECTION_LISTENER, seen::add).set(Setting.USE_IDLE_CONNECTION_REAPER, false);
+        Client client = new Client(SettingsResolver.resolveForHandshakes(resolve(options), "h2,http/1.1"));
+        try {
+            client.warmUp(endpoint.origin, 1).get();
+            for (int more = 1; more <= resumptionTries && seen.stream().noneMatch(TlsInfo::resumed); more++) {
+                // A TLS 1.3 ticket comes a round trip after the handshake.
+                Thread.sleep(more
+                        * Math.max(TICKET_WAIT_MILLIS, seen.get(0).duration().toMillis()));
+                client.warmUp(endpoint.origin, 1 + more).get();
+            }
+        } catch (ExecutionException e) {
+            if (seen.isEmpty()) {
+                throw Failures.toThrow(Failures.causeOf(e));
+            }
+        } finally {
+            client.close();
+        }
+        return seen;
+    }
+
+    private Options options() {
+        return new Options()
+                .set(Setting.REQUIRE_POST_QUANTUM, false)
+                .set(Setting.TRUSTED_CERTIFICATES, caFile)
+                .set(Setting.PROXY_CONFIGURATION, proxy)
+                .set(Setting.HTTP3, http3 ? Http3Mode.REQUIRED : null)
+                .set(Setting.NUM_EVENT_LOOP_THREADS, 1)
+                .set(Setting.CONNECTION_ACQUISITION_TIMEOUT, timeout)
+                .set(Setting.CONNECTION_TIMEOUT, timeout)
+                .set(Setting.TLS_NEGOTIATION_TIMEOUT, timeout)
+                .set(Setting.READ_TIMEOUT, timeout);
+    }
+
+    private static ResolvedOptions resolve(Options options) {
+        return ResolvedOptions.forAsync(options, AttributeMap.empty());
+    }
+}
