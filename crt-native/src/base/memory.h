@@ -19,7 +19,7 @@ void *pq_alloc_for_s2n(size_t size);
 int64_t pq_live_bytes(void);
 
 #ifdef PQ_FAULT_INJECTION
-/* Fails the nth allocation from now, or none for 0. Returns how far off the failure set before still was. */
+/* Fails the nth allocation from now, or none for 0. Returns how many were left before the previous one. */
 long pq_fail_allocation(long nth);
 #endif
 

@@ -8,9 +8,9 @@
 #define MAX_LAYERS 2
 /* An idle channel keeps an output buffer up to this size. */
 #define KEPT_OUTPUT 4096u
-/* A peer that sends only records with no data in them must not hold the thread. */
+/* The most recv calls in one read, so that a peer which sends only empty records cannot keep the thread busy. */
 #define RECEIVES_PER_CALL 64
-/* Holds most replies whole. */
+/* The size of the buffer that pq_channel_await receives into. Most replies fit it. */
 #define EARLY_INPUT 4096u
 #define BLOCKING_RECEIVE_MS 1000
 
@@ -27,9 +27,9 @@ struct pq_channel {
     int depth;
     bool handshaking;
     pq_buffer output;
-    pq_buffer early;  /* what a wait received */
-    bool early_whole; /* and that was all there was */
-    int early_errno;
+    pq_buffer early;    /* what pq_channel_await received, for the next read */
+    bool early_drained; /* whether that receive emptied the socket */
+    int early_errno;    /* how that receive failed, or 0 */
     uint64_t sent, received;
     int receives_left;
     bool drained;         /* the kernel had nothing more at the last receive of this call */
@@ -46,7 +46,7 @@ static pq_status socket_receive(void *context, uint8_t *data, uint32_t size) {
     pq_channel *channel = context;
     if (pq_buffer_size(&channel->early) > 0) {
         uint32_t taken = pq_buffer_take(&channel->early, data, size);
-        channel->drained = channel->early_whole && pq_buffer_size(&channel->early) == 0;
+        channel->drained = channel->early_drained && pq_buffer_size(&channel->early) == 0;
         return (pq_status) taken;
     }
     if (channel->early_errno) {
@@ -67,7 +67,7 @@ static pq_status socket_receive(void *context, uint8_t *data, uint32_t size) {
     if (count == 0) {
         return PQ_END;
     }
-    /* A short read emptied the socket, which saves the call that would only say so. */
+    /* A short read has emptied the socket, so there is no need for another recv that would return EAGAIN. */
     channel->drained = count < (ssize_t) size;
     if (count < 0) {
         return PQ_BLOCKED;
@@ -76,7 +76,7 @@ static pq_status socket_receive(void *context, uint8_t *data, uint32_t size) {
     return (pq_status) count;
 }
 
-static pq_status hold(void *context, const uint8_t *data, uint32_t size) {
+static pq_status queue_output(void *context, const uint8_t *data, uint32_t size) {
     pq_channel *channel = context;
     if (!pq_buffer_append(&channel->output, data, size)) {
         return pq_fail_memory(&channel->error);
@@ -95,10 +95,10 @@ static pq_status layer_send(void *context, const uint8_t *data, uint32_t size) {
     return outer->engine->write(outer->tls, data, size, &outer->channel->error);
 }
 
-/* The way in and out of the topmost layer, or of the socket when there is none. */
-static pq_io top(pq_channel *channel) {
+/* Reads and writes through the innermost TLS layer, or through the socket when there is none. */
+static pq_io innermost(pq_channel *channel) {
     if (channel->depth == 0) {
-        return (pq_io){channel, socket_receive, hold};
+        return (pq_io){channel, socket_receive, queue_output};
     }
     return (pq_io){&channel->layers[channel->depth - 1], layer_receive, layer_send};
 }
@@ -171,7 +171,7 @@ pq_status pq_channel_start_tls(pq_channel *channel, const pq_engine *engine, pq_
     /* Set first: a channel on which TLS failed to start must never carry plaintext. */
     channel->handshaking = true;
     pq_tls *tls = NULL;
-    PQ_TRY(engine->tls_new(config, top(channel), server_name, ticket, &tls, &channel->error));
+    PQ_TRY(engine->tls_new(config, innermost(channel), server_name, ticket, &tls, &channel->error));
     channel->layers[channel->depth++] = (layer){engine, tls, channel};
     return PQ_OK;
 }
@@ -212,7 +212,7 @@ pq_status pq_channel_read(pq_channel *channel, uint8_t *data, uint32_t size) {
     }
     PQ_TRY(channel->read_ended);
     begin_receiving(channel);
-    pq_io io = top(channel);
+    pq_io io = innermost(channel);
     uint32_t filled = 0;
     pq_status status = PQ_OK;
     while (filled < size && (status = io.receive(io.context, data + filled, size - filled)) > 0) {
@@ -236,7 +236,7 @@ pq_status pq_channel_read(pq_channel *channel, uint8_t *data, uint32_t size) {
 
 pq_status pq_channel_write(pq_channel *channel, const uint8_t *data, uint32_t size) {
     PQ_TRY(require_established(channel));
-    pq_io io = top(channel);
+    pq_io io = innermost(channel);
     PQ_TRY(io.send(io.context, data, size));
     return pq_channel_flush(channel);
 }
@@ -257,7 +257,7 @@ pq_status pq_channel_flush(pq_channel *channel) {
     return PQ_OK;
 }
 
-/* The buffer marks a socket that has been made to block. Every other call on it says MSG_DONTWAIT. */
+/* On first use, allocates `early` and makes the socket blocking. Every other call on it passes MSG_DONTWAIT. */
 static bool can_wait_in_receive(pq_channel *channel) {
     if (!channel->early.data && pq_buffer_reserve(&channel->early, EARLY_INPUT) &&
         !pq_socket_make_blocking(channel->fd, BLOCKING_RECEIVE_MS)) {
@@ -266,7 +266,7 @@ static bool can_wait_in_receive(pq_channel *channel) {
     return channel->early.data != NULL;
 }
 
-/* Waiting in recv itself saves the poll that would come before it. */
+/* Where it can, this waits in a blocking recv, which is one system call where poll and then recv are two. */
 int pq_channel_await(pq_channel *channel, int interest, int timeout_ms) {
     pq_buffer *early = &channel->early;
     if (pq_buffer_size(early) > 0 || channel->early_errno) {
@@ -280,10 +280,10 @@ int pq_channel_await(pq_channel *channel, int interest, int timeout_ms) {
     if (count < 0 && (errno == EAGAIN || errno == EINTR)) {
         return 0;
     }
-    /* The kernel tells of a reset only once, and after that it would look like a clean end. */
+    /* Kept for the next read: the kernel reports a reset only once, and after that it looks like a clean end. */
     channel->early_errno = count < 0 ? errno : 0;
     early->end = count > 0 ? (uint32_t) count : 0;
-    channel->early_whole = early->end < early->capacity;
+    channel->early_drained = early->end < early->capacity;
     channel->received += early->end;
     return PQ_READABLE;
 }

@@ -18,7 +18,7 @@ static pq_status open_descriptors(pq_poller *poller, pq_error *error) {
     if ((poller->wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) < 0) {
         return pq_fail_errno(error, "eventfd");
     }
-    /* Each write is an edge, so the counter never has to be read. */
+    /* Edge-triggered, so each write to the eventfd is reported, and its counter never has to be read. */
     return pq_poller_watch(poller, poller->wake_fd, PQ_READABLE, false, error);
 }
 

@@ -36,7 +36,7 @@ PQ_MUST_USE pq_status pq_address_set(pq_address *address, pq_bytes ip, uint16_t 
 PQ_MUST_USE pq_status pq_socket_open(const pq_address *remote, const pq_address *local, const int32_t *options,
                                      pq_error *error);
 
-/* Starts the connection, and tells on later calls how it went. PQ_BLOCKED while it is under way. */
+/* Starts the connection, and on later calls returns the result. PQ_BLOCKED while it is under way. */
 PQ_MUST_USE pq_status pq_socket_connect(int fd, const pq_address *remote, pq_error *error);
 
 /* Blocks until fd is ready for `interest`, and returns the poller's flags: zero on a timeout or a signal. */

@@ -1,4 +1,4 @@
-/* What it takes to run the 2022 s2n-tls on today's AWS-LC, inside a process that is not its own. */
+/* Starts the 2022 s2n-tls on the current AWS-LC, and keeps it from holding descriptors or memory of ended threads. */
 #pragma once
 
 #include <stdbool.h>

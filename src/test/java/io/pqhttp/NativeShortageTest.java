@@ -48,7 +48,9 @@ class NativeShortageTest extends ClientTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"directMemory", "heap"})
-    void quicSessionsLeaveNothingWhenMemoryRunsOut(String memory) throws Exception {
+    void nativeObjectsAreFreedWhenJavaMemoryRunsOut(String memory) throws Exception {
+        assumeHttp3();
+
         assertThat(new ChildJvm()
                         .with("-Xcheck:jni", "-Xmx16m", "-XX:MaxDirectMemorySize=200k")
                         .run(NativeShortage.class, memory, silentServer().getPort()))

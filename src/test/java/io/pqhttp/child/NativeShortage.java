@@ -4,20 +4,30 @@ import io.pqhttp.Http3Mode;
 import io.pqhttp.KeyExchange;
 import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.internal.io.Scratch;
+import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.jni.Http2Session;
+import io.pqhttp.internal.jni.NativeChannel;
 import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.QuicSession;
+import io.pqhttp.internal.jni.TlsConfig;
+import io.pqhttp.internal.tls.Offers;
 import io.pqhttp.support.Resources;
 import java.io.FileInputStream;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.slf4j.LoggerFactory;
 
 /** Uses the native libraries during a shortage, which the first argument names. */
 public final class NativeShortage {
+    /** As in crt-native's socket.h. */
+    private static final int SOCKET_OPTIONS = 9;
+
     /** A chain of arrays that fills the heap. */
     private static Object[] ballast;
 
@@ -26,7 +36,7 @@ public final class NativeShortage {
     public static void main(String[] arguments) throws Exception {
         switch (arguments[0]) {
             case "descriptors" -> buildTwice(arguments[1], KeyExchange.valueOf(arguments[2]), URI.create(arguments[3]));
-            default -> useQuic(arguments[0].equals("heap"), Integer.parseInt(arguments[1]));
+            default -> runOutOfMemory(arguments[0].equals("heap"), Integer.parseInt(arguments[1]));
         }
     }
 
@@ -69,13 +79,33 @@ public final class NativeShortage {
         }
     }
 
-    private static void useQuic(boolean heap, int port) throws NativeException {
+    private static void runOutOfMemory(boolean heap, int port) throws NativeException {
+        Engine.CURRENT.require();
+        openAndClose(port);
+        // s2n-quic keeps a few bytes from the first connection that sends anything.
         QuicPanic.start(port).close(0);
         Resources before = Resources.now();
         boolean ranOut = heap ? openAndCloseInAFullHeap(port) : closeWithNoDirectBuffer(port);
         Resources after = Resources.now();
         System.out.println("ran out: " + ranOut + ", native bytes left: " + (after.nativeBytes() - before.nativeBytes())
                 + ", descriptors left: " + (after.descriptors() - before.descriptors()));
+    }
+
+    /** Makes each kind of connection's native objects, and has the JNI code allocate a result. */
+    private static void openAndClose(int port) throws NativeException {
+        QuicPanic.open(port).close(0);
+        new Http2Session(1000, 1000).close();
+        int[] defaults = new int[SOCKET_OPTIONS];
+        Arrays.fill(defaults, -1);
+        try (TlsConfig config = new TlsConfig(Offers.of(KeyExchange.X25519_MLKEM768), true, "h2", null)) {
+            NativeChannel channel = new NativeChannel(InetAddress.getLoopbackAddress(), port, null, defaults);
+            try {
+                channel.startTls(config, "localhost", null);
+                channel.agreement();
+            } finally {
+                channel.close(false);
+            }
+        }
     }
 
     /** The limit allows one buffer, so a session that fails to connect has none for its error's text. */
@@ -93,7 +123,7 @@ public final class NativeShortage {
         return ranOut;
     }
 
-    /** Frees the heap a few bytes at a time, so that the allocations of opening a session fail in turn. */
+    /** Frees the heap a few bytes at a time, so that the allocations of openAndClose fail in turn. */
     private static boolean openAndCloseInAFullHeap(int port) throws NativeException {
         QuicSession first = QuicPanic.start(port);
         for (int size = 1 << 16; size > 0; size /= 8) {
@@ -111,7 +141,7 @@ public final class NativeShortage {
         boolean ranOut = false;
         while (ballast != null) {
             try {
-                QuicPanic.open(port).close(0);
+                openAndClose(port);
                 ballast = null;
             } catch (OutOfMemoryError e) {
                 ranOut = true;
