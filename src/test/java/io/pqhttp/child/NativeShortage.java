@@ -21,7 +21,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.slf4j.LoggerFactory;
 
 /** Uses the native libraries during a shortage, which the first argument names. */
 public final class NativeShortage {
@@ -40,21 +39,16 @@ public final class NativeShortage {
         }
     }
 
-    private static PqAsyncHttpClient build(String library, KeyExchange keyExchange) {
+    private static PqAsyncHttpClient.Builder builder(String library, KeyExchange keyExchange) {
         return PqAsyncHttpClient.builder()
                 .keyExchange(keyExchange)
                 .http3(library.equals("QUIC") ? Http3Mode.REQUIRED : Http3Mode.DISABLED)
-                .connectionTimeout(Duration.ofMinutes(1))
-                .tlsNegotiationTimeout(Duration.ofMinutes(1))
-                .connectionListener(info -> System.out.println("connected: " + info.keyExchange()))
-                .build();
+                .connectionListener(info -> System.out.println("connected: " + info.keyExchange()));
     }
 
     private static void buildTwice(String library, KeyExchange keyExchange, URI uri) throws IOException {
         // Opens every jar, as a running application has: the JVM gives up for good on one that it cannot open.
         NativeShortage.class.getResource("/no such resource");
-        // Likewise SLF4J, whose old class files have the JVM load a library of its own.
-        LoggerFactory.getLogger(NativeShortage.class);
         if (!library.equals("CURRENT")) {
             PqAsyncHttpClient.create().close();
         }
@@ -67,14 +61,20 @@ public final class NativeShortage {
             // As intended.
         }
         try {
-            build(library, keyExchange).close();
+            // With no setter yet: one would start SLF4J by way of the SDK, and the JVM fails that for good.
+            (library.equals("CURRENT") ? PqAsyncHttpClient.builder() : builder(library, keyExchange))
+                    .build()
+                    .close();
         } catch (RuntimeException e) {
             System.out.println("failed: " + e.getMessage());
         }
         for (FileInputStream stream : held) {
             stream.close();
         }
-        try (PqAsyncHttpClient client = build(library, keyExchange)) {
+        try (PqAsyncHttpClient client = builder(library, keyExchange)
+                .connectionTimeout(Duration.ofMinutes(1))
+                .tlsNegotiationTimeout(Duration.ofMinutes(1))
+                .build()) {
             client.warmUp(uri, 1).join();
         }
     }
