@@ -1,6 +1,5 @@
 package io.pqhttp.internal.ssh;
 
-import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.base.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,9 +32,5 @@ public final class SshKeyExchanges {
         return names.stream()
                 .map(name -> Objects.requireNonNull(known.get(name)))
                 .toList();
-    }
-
-    public static boolean isPostQuantum(String name) {
-        return KeyExchanges.isPostQuantum(name);
     }
 }
