@@ -68,7 +68,7 @@ public final class PqSftpClient implements AutoCloseable {
      * @throws IOException with the host, the step that failed, and why
      */
     public PqSftpSession connect(String user, String host, int port) throws IOException {
-        ClientSession session = connector.connect(user, host, port, offer).session();
+        ClientSession session = connector.connect(user, host, port, offer);
         String step = "log in as " + Text.quote(user);
         try {
             credentials.logIn(session, timeout);

@@ -43,9 +43,9 @@ public final class SshHandshakes implements AutoCloseable {
     public Agreed offer(Endpoint endpoint, List<String> names) throws IOException {
         List<KeyExchangeFactory> offer = SshKeyExchanges.named(names);
         long start = System.nanoTime();
-        SshConnector.Connected connected = connector.connect("probe", endpoint.host(), endpoint.port(), offer);
+        ClientSession session = connector.connect("probe", endpoint.host(), endpoint.port(), offer);
         Duration took = Duration.ofNanos(System.nanoTime() - start);
-        try (ClientSession session = connected.session()) {
+        try (session) {
             String keyExchange = session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);
             return new Agreed(
                     keyExchange,

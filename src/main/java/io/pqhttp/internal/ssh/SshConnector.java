@@ -38,9 +38,6 @@ public final class SshConnector implements AutoCloseable {
         }
     }
 
-    /** {@code serverOffer} is every key exchange that the server has. */
-    public record Connected(ClientSession session, List<String> serverOffer) {}
-
     private final SshDialer dialer;
     private final HostKeys hostKeys;
     private final Duration timeout;
@@ -55,7 +52,8 @@ public final class SshConnector implements AutoCloseable {
     }
 
     /** Returns a session whose key exchange is finished and whose host is checked. Logs nobody in. */
-    public Connected connect(String user, String host, int port, List<KeyExchangeFactory> offer) throws IOException {
+    public ClientSession connect(String user, String host, int port, List<KeyExchangeFactory> offer)
+            throws IOException {
         Origin origin = Origin.ofSftp(host, port);
         // Offering nothing else also holds each later key exchange to the policy.
         List<KeyExchangeFactory> allowed = offer.stream()
@@ -72,12 +70,11 @@ public final class SshConnector implements AutoCloseable {
         }
     }
 
-    private Connected admit(Origin origin, SshDialer.Attempt attempt) throws IOException, InterruptedException {
+    private ClientSession admit(Origin origin, SshDialer.Attempt attempt) throws IOException, InterruptedException {
         SshHandshake handshake = attempt.handshake();
         try {
             handshake.established.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
-            return new Connected(
-                    attempt.connection().getSession(), handshake.serverOffer(KexProposalOption.ALGORITHMS));
+            return attempt.connection().getSession();
         } catch (ExecutionException | TimeoutException e) {
             attempt.abandon();
             String reason = explain(handshake, policy.requires(origin), e);
