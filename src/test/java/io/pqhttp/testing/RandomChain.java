@@ -45,6 +45,8 @@ public final class RandomChain {
         {"api.pqhttp.test", "other.pqhttp.test"},
         {"a.b.pqhttp.test", "*.pqhttp.test"},
         {"pqhttp.test", "*.pqhttp.test"},
+        {"bucket.s3.amazonaws.com", "*.S3.amazonaws.com"},
+        {"my.bucket.s3.amazonaws.com", "*.s3.amazonaws.com"},
         {"bucket.minio", "*.minio"},
         {"minio", "minio"},
         {"minio", "*"},
@@ -204,6 +206,8 @@ public final class RandomChain {
             trusted.addAll(pick(List.of(older), List.of(older), List.of(root), List.of(older, root)));
         } else if (odd(6, "other anchor")) {
             trusted.addAll(pick(List.of(issuer), List.of(leaf), List.<Cert>of()));
+        } else if (odd(6, "root reissued with its name spelled otherwise")) {
+            trusted.add(Cert.ca(pick("ROOT", "\uff52oot", "r oot")).keys(root.keys()).selfSigned());
         } else {
             trusted.add(root);
         }

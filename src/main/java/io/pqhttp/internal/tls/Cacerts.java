@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lists the certificates of the JVM's own trust store without parsing them, so that building a client does not wait
- * while a fresh JVM parses some 150. {@link JdkPreload} does that on another thread.
+ * while a fresh JVM parses some 150. A verdict parses the few that it needs.
  */
 final class Cacerts {
     private static final int JKS_MAGIC = 0xfeedfeed;

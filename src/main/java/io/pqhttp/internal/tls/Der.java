@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 final class Der {
     static final int SEQUENCE = 0x30;
 
+    private static final byte INDEFINITE_LENGTH = (byte) 0x80;
     private static final int MAX_LENGTH_BYTES = 3;
 
     private Der() {}
@@ -27,12 +28,21 @@ final class Der {
 
     /** The next element, without its tag and length. */
     static ByteBuffer content(ByteBuffer in, int tag) throws MalformedException {
-        if (in.remaining() < 2 || Byte.toUnsignedInt(in.get()) != tag) {
+        if (!startsWith(in, tag)) {
             throw new MalformedException();
         }
+        return content(in);
+    }
+
+    /** The same for an element of any tag. */
+    static ByteBuffer content(ByteBuffer in) throws MalformedException {
+        if (in.remaining() < 2) {
+            throw new MalformedException();
+        }
+        in.get();
         int first = in.get();
         int lengthBytes = first < 0 ? first & 0x7f : 0;
-        if (lengthBytes > Math.min(MAX_LENGTH_BYTES, in.remaining())) {
+        if (first == INDEFINITE_LENGTH || lengthBytes > Math.min(MAX_LENGTH_BYTES, in.remaining())) {
             throw new MalformedException();
         }
         int length = Math.max(first, 0);

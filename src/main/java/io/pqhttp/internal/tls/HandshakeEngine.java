@@ -13,16 +13,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class HandshakeEngine extends SSLEngine {
     private final HandshakeSession session;
+    private final boolean checkHost;
 
-    HandshakeEngine(HandshakeSession session) {
+    HandshakeEngine(HandshakeSession session, boolean checkHost) {
         super(session.getPeerHost(), session.getPeerPort());
         this.session = session;
+        this.checkHost = checkHost;
     }
 
     @Override
     public SSLParameters getSSLParameters() {
         SSLParameters parameters = super.getSSLParameters();
-        parameters.setEndpointIdentificationAlgorithm("HTTPS");
+        parameters.setEndpointIdentificationAlgorithm(checkHost ? "HTTPS" : null);
         return parameters;
     }
 

@@ -3,33 +3,47 @@ package io.pqhttp.internal.tls;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertPathValidator;
 import java.security.cert.X509Certificate;
-import java.util.HashSet;
-import java.util.Set;
-import javax.net.ssl.TrustManagerFactory;
+import java.util.List;
 
 /**
- * Has the JDK parse its own trust store, which its host check reads whatever store is in use, and load what a verdict
- * needs. It validates no path: the JDK reads its settings for revocation and algorithms once, at the first validation,
- * and the application may not have made them yet.
+ * Loads the JDK's classes that a verdict needs. It validates no path: the JDK reads its settings for revocation and
+ * algorithms once, at the first validation, and the application may not have made them yet.
  */
 final class JdkPreload {
-    /** The signatures of most servers' chains. */
-    private static final Set<String> SIGNATURES = Set.of("SHA256withRSA", "SHA384withECDSA");
+    /** The larger ones that a validation uses. They are loaded and not initialized. */
+    private static final String CLASSES = "validator.PKIXValidator validator.EndEntityChecker validator.SimpleValidator"
+            + " ssl.ProtocolVersion ssl.SSLAlgorithmConstraints ssl.SSLAlgorithmDecomposer ssl.SSLEngineImpl"
+            + " util.DisabledAlgorithmConstraints util.KeyUtil provider.certpath.PKIXExtendedParameters"
+            + " provider.certpath.AlgorithmChecker provider.certpath.X509CertPath provider.certpath.PolicyChecker"
+            + " provider.certpath.AdaptableX509CertSelector provider.certpath.ConstraintsChecker"
+            + " provider.certpath.BasicChecker provider.certpath.PolicyNodeImpl";
 
     private JdkPreload() {}
 
     static void run() {
         try {
-            Set<String> untried = new HashSet<>(SIGNATURES);
-            for (X509Certificate root : TrustStores.ofJvm(false).parse()) {
-                if (untried.remove(root.getSigAlgName())) {
-                    root.verify(root.getPublicKey());
-                }
-            }
-            TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            X509Certificate root = rsaRoot();
+            root.verify(root.getPublicKey());
+            // Comparing names loads the Unicode tables.
+            int unused = root.getSubjectX500Principal().hashCode();
+            TrustManagers.trusting(List.of(root));
             CertPathValidator.getInstance("PKIX");
-        } catch (GeneralSecurityException | RuntimeException e) {
+            for (String name : CLASSES.split(" ", -1)) {
+                Class.forName("sun.security." + name, false, null);
+            }
+        } catch (GeneralSecurityException | ClassNotFoundException | RuntimeException e) {
             // What matters of this fails again where it is needed, and is reported there.
         }
+    }
+
+    /** Most servers' chains are signed with RSA. */
+    private static X509Certificate rsaRoot() throws GeneralSecurityException {
+        for (byte[] der : TrustStores.ofJvm(false).encoded()) {
+            X509Certificate root = Certificates.parse(List.of(der)).get(0);
+            if (root.getSigAlgName().endsWith("withRSA")) {
+                return root;
+            }
+        }
+        throw new GeneralSecurityException("no RSA root");
     }
 }

@@ -32,12 +32,13 @@ final class ServerChain {
         }
     }
 
-    /** The verdict of one of {@link TrustManagers}, with a refusal put in words that name the cause. */
-    void checkByJdk(X509ExtendedTrustManager manager) throws CertificateException {
+    /** The verdict of JSSE's default trust manager, with a refusal put in words that name the cause. */
+    void checkByJdk(List<X509Certificate> anchors) throws CertificateException {
+        X509ExtendedTrustManager manager = TrustManagers.trusting(anchors);
         try {
-            ask(manager, sent, SIGNING);
+            manager.checkServerTrusted(sent, SIGNING, engine(!PlainHosts.matches(sent[0], origin.certificateName())));
         } catch (CertificateException refusal) {
-            throw explained(manager, refusal);
+            throw explained(manager, anchors, refusal);
         }
         refuseCommonName();
     }
@@ -45,7 +46,11 @@ final class ServerChain {
     /** The host is checked whether or not the user's manager does so. */
     void checkByUser(X509TrustManager manager) throws CertificateException {
         checkHost();
-        ask(manager, sent, authType());
+        if (manager instanceof X509ExtendedTrustManager extended) {
+            extended.checkServerTrusted(sent.clone(), authType(), engine(true));
+        } else {
+            manager.checkServerTrusted(sent.clone(), authType());
+        }
     }
 
     /** When the first certificate expires, of those that have not yet. One that has was not needed for the verdict. */
@@ -59,21 +64,19 @@ final class ServerChain {
         return first;
     }
 
-    private void ask(X509TrustManager manager, X509Certificate[] chain, String authType) throws CertificateException {
-        if (manager instanceof X509ExtendedTrustManager extended) {
-            HandshakeEngine engine = new HandshakeEngine(new HandshakeSession(chain, origin, agreement));
-            extended.checkServerTrusted(chain.clone(), authType, engine);
-        } else {
-            manager.checkServerTrusted(chain.clone(), authType);
-        }
+    private HandshakeEngine engine(boolean checkHost) {
+        return new HandshakeEngine(new HandshakeSession(sent, origin, agreement), checkHost);
     }
 
     /** A trust manager that trusts the leaf itself has only the host left to check. */
     private void checkHost() throws CertificateException {
+        if (PlainHosts.matches(sent[0], origin.certificateName())) {
+            return;
+        }
         refuseCommonName();
         X509ExtendedTrustManager manager = TrustManagers.trusting(List.of(sent[0]));
         try {
-            ask(manager, new X509Certificate[] {sent[0]}, SIGNING);
+            manager.checkServerTrusted(new X509Certificate[] {sent[0]}, SIGNING, engine(true));
         } catch (CertificateException e) {
             throw new CertificateException(Refusals.wrongHost(sent[0], origin, e), e);
         }
@@ -87,19 +90,18 @@ final class ServerChain {
         }
     }
 
-    private CertificateException explained(X509TrustManager manager, CertificateException refusal)
+    private CertificateException explained(X509ExtendedTrustManager manager, List<X509Certificate> anchors, CertificateException refusal)
             throws CertificateException {
         // The JDK refuses a path with a subclass, and a host with this class itself.
         if (refusal.getClass() == CertificateException.class) {
             checkHost();
         }
-        List<X509Certificate> anchors = List.of(manager.getAcceptedIssuers());
         X509Certificate[] path = Refusals.likelyPath(sent, anchors);
         CertificateException detailed = refusal;
         if (Refusals.isNoPathFound(refusal)) {
             // The JDK says what is wrong with a path only if it is given that path in order.
             try {
-                ask(manager, path, SIGNING);
+                manager.checkServerTrusted(path, SIGNING, engine(false));
             } catch (CertificateException e) {
                 detailed = e;
             }

@@ -9,7 +9,6 @@ import io.pqhttp.internal.net.Origin;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.Map;
-import javax.net.ssl.X509ExtendedTrustManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
@@ -55,16 +54,17 @@ public abstract class Trust {
 
     /** When the JVM checks revocation, each connection gets a verdict of its own, and so none is resumed. */
     private static Peer accepted(byte[] chain, ServerChain parsed, long lifetime) {
-        boolean revocable = Boolean.getBoolean("com.sun.net.ssl.checkRevocation");
-        return new Peer(chain, parsed.expiresAtSeconds(), revocable ? 0 : lifetime);
+        return new Peer(chain, parsed.expiresAtSeconds(), checksRevocation() ? 0 : lifetime);
+    }
+
+    private static boolean checksRevocation() {
+        return Boolean.getBoolean("com.sun.net.ssl.checkRevocation");
     }
 
     private static final class ByStore extends Trust {
         private final TrustStore store;
         /** Guarded by its own lock. */
         private final Map<Origin, Peer> accepted = new LruMap<>(128);
-        /** Made for the first verdict, so that building a client does not wait for it. Guarded by this. */
-        private @Nullable X509ExtendedTrustManager manager;
 
         ByStore(TrustStore store) {
             this.store = store;
@@ -81,23 +81,14 @@ public abstract class Trust {
         @Override
         public Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException {
             ServerChain parsed = new ServerChain(chain, origin, sofar);
-            parsed.checkByJdk(manager());
+            // These settings make the JDK follow names that are not in the chain.
+            boolean fetches = checksRevocation() || Boolean.getBoolean("com.sun.security.enableAIAcaIssuers");
+            parsed.checkByJdk(fetches ? store.all() : store.namedIn(Bytes.split(chain)));
             Peer peer = Trust.accepted(chain, parsed, Peer.LONGEST_VERDICT);
             synchronized (accepted) {
                 accepted.put(origin, peer);
             }
             return peer;
-        }
-
-        private synchronized X509ExtendedTrustManager manager() throws CertificateException {
-            if (manager == null) {
-                try {
-                    manager = TrustManagers.trusting(store.parse());
-                } catch (CertificateException e) {
-                    throw new CertificateException(store.name() + " cannot be used: " + e.getMessage(), e);
-                }
-            }
-            return manager;
         }
     }
 

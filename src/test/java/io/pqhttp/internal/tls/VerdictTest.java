@@ -1,6 +1,7 @@
 package io.pqhttp.internal.tls;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.internal.base.Clock;
@@ -12,12 +13,16 @@ import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.Pki;
 import io.pqhttp.testing.RandomChain;
 import java.security.cert.CertificateException;
+import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.SplittableRandom;
 import javax.net.ssl.X509TrustManager;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Verdicts without a connection. */
 class VerdictTest {
@@ -68,6 +73,56 @@ class VerdictTest {
             }
         }
         assertThat(verdicts).contains(true, false);
+    }
+
+    @Test
+    void hostThatPlainlyMatchesAlsoMatchesForTheJdk() throws Exception {
+        String[] labels = {"a", "kms", "s3", "1", "0x7f", "a-b", "-a", "a-", "a_b", "xn--a", "", "x".repeat(63), "x".repeat(64)};
+        String[] endings = {"", ".test", ".amazonaws.com", "amazonaws.com", ".1"};
+        Random random = new Random(1);
+        List<Boolean> answers = new ArrayList<>();
+        for (int i = 0; i < 300; i++) {
+            String rest = (random.nextBoolean() ? "." + labels[random.nextInt(labels.length)] : "")
+                    + endings[random.nextInt(endings.length)];
+            String host = labels[random.nextInt(labels.length)] + rest;
+            if (host.isEmpty() || host.startsWith(".")) {
+                continue;
+            }
+            String name = List.of(host, host.toUpperCase(Locale.ROOT), "*" + rest, "*." + host, "b" + host)
+                    .get(random.nextInt(5));
+            Cert leaf = Cert.leaf(name).keys(Pki.SERVER.keys()).issuedBy(Pki.ROOT);
+            X509Certificate[] chain = {leaf.certificate()};
+            boolean plain = PlainHosts.matches(chain[0], origin(host).certificateName());
+            if (plain) {
+                HandshakeEngine engine = new HandshakeEngine(new HandshakeSession(chain, origin(host), TLS_13), true);
+                assertThatCode(() -> TrustManagers.trusting(List.of(chain)).checkServerTrusted(chain, "UNKNOWN", engine))
+                        .as("%s as %s", host, name)
+                        .doesNotThrowAnyException();
+            }
+            answers.add(plain);
+        }
+        assertThat(answers).contains(true, false);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"my root", "MY ROOT", "my   root", "\uff4dy root"})
+    void anchorIsFoundHoweverItsNameIsSpelled(String spelling) throws Exception {
+        Cert plain = Cert.ca("my root").selfSigned();
+        Cert respelled = Cert.ca(spelling).keys(plain.keys()).selfSigned();
+        // Its name is in the chain, so the store has no reason to parse all that it holds.
+        Cert decoy = Cert.ca("leaf").selfSigned();
+
+        for (List<Cert> pair : List.of(List.of(plain, respelled), List.of(respelled, plain))) {
+            byte[] chain = encoded(Cert.leaf("localhost").issuedBy(pair.get(0)).chain());
+            assertThat(trusting(decoy, pair.get(1)).verify(chain, LOCALHOST, TLS_13)).isNotNull();
+        }
+    }
+
+    @Test
+    void onlyTheAnchorsThatAChainNamesAreParsed() throws Exception {
+        TrustStore store = new TrustStore("test", Bytes.split(encoded(List.of(Cert.ca("other").selfSigned(), Pki.ROOT))));
+
+        assertThat(store.namedIn(Bytes.split(encoded(Pki.SERVER.chain())))).containsExactly(Pki.ROOT.certificate());
     }
 
     @Test
