@@ -168,7 +168,11 @@ class CertificateTest extends ClientTest {
                         "critical extension"),
                 bad("512-bit issuer", under(Cert.ca("weak").keys(Cert.keys("RSA", 512))), "RSA 512 bit key"),
                 good("SHA-1 under a private CA", leaf().hash("SHA1")),
-                good("for any use", leaf().extension(Extension.extendedKeyUsage, new ExtendedKeyUsage(KeyPurposeId.anyExtendedKeyUsage))));
+                good(
+                        "for any use",
+                        leaf().extension(
+                                        Extension.extendedKeyUsage,
+                                        new ExtendedKeyUsage(KeyPurposeId.anyExtendedKeyUsage))));
     }
 
     private static Stream<Case> paths() {
@@ -193,7 +197,8 @@ class CertificateTest extends ClientTest {
                 good("expired cross-sign beside a valid root", List.of(leaf, MIDDLE, crossSigned))
                         .trusting(oldRoot, ROOT),
                 good("first of two roots with one name", leaf.chain()).trusting(ROOT, twin),
-                good("second of two roots with one name", leaf().issuedBy(twin).chain()).trusting(ROOT, twin),
+                good("second of two roots with one name", leaf().issuedBy(twin).chain())
+                        .trusting(ROOT, twin),
                 good("expired anchor", leaf().issuedBy(oldRoot).chain()).trusting(oldRoot),
                 bad("expired and unordered", List.of(expired, ROOT, MIDDLE), "/CN=leaf expired at"),
                 good("intermediate as the anchor", List.of(leaf)).trusting(MIDDLE),

@@ -90,7 +90,8 @@ class JdkVerdictTest extends ClientTest {
         if (password.isEmpty() && random.nextBoolean()) {
             System.clearProperty(STORE + "Password");
         }
-        return new Store(type + " as " + namedType + ", keys " + withKeys + ", password '" + password + "'", null, null);
+        return new Store(
+                type + " as " + namedType + ", keys " + withKeys + ", password '" + password + "'", null, null);
     }
 
     private static boolean jdkAccepts(RandomChain chain, Store store) throws Exception {
@@ -114,12 +115,17 @@ class JdkVerdictTest extends ClientTest {
         boolean quic = flavor == Flavor.HTTP3;
         try (LocalServer server = quic
                         ? server(Flavor.HTTP2, ClientTest::ok)
-                        : LocalServer.builder().only(keyExchange).chain(chain.sent()).serve(ClientTest::ok);
+                        : LocalServer.builder()
+                                .only(keyExchange)
+                                .chain(chain.sent())
+                                .serve(ClientTest::ok);
                 GoServer gateway = quic ? gateway(server, chain.sent()) : null;
-                TestClient client = new TestClient(flavor, b -> b.keyExchange(keyExchange)
-                        .trustedCertificates(store.bundle())
-                        .tlsTrustManagersProvider(store.managers() == null ? null : store::managers)
-                        .dnsResolver(ClientTest::loopbackOnly))) {
+                TestClient client = new TestClient(
+                        flavor,
+                        b -> b.keyExchange(keyExchange)
+                                .trustedCertificates(store.bundle())
+                                .tlsTrustManagersProvider(store.managers() == null ? null : store::managers)
+                                .dnsResolver(ClientTest::loopbackOnly))) {
             try {
                 assertThat(client.get(named(chain.host(), server.uri())).text()).isEqualTo("ok");
                 return null;

@@ -48,7 +48,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What an operator sets in the JVM applies to us as to JSSE. The JDK reads it once, so each case has its own JVM. */
 class JvmSecuritySettingsTest extends ClientTest {
-    private static final Cert ROOT = Cert.ca("root").rsa().extension(Extension.keyUsage, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign)).selfSigned();
+    private static final Cert ROOT = Cert.ca("root")
+            .rsa()
+            .extension(Extension.keyUsage, new KeyUsage(KeyUsage.keyCertSign | KeyUsage.cRLSign))
+            .selfSigned();
     private static final Date HOUR_AGO = Date.from(Instant.now().minus(Duration.ofHours(1)));
     private static final Date TOMORROW = Date.from(Instant.now().plus(Duration.ofDays(1)));
     private static final String ACCEPTED = "jdk accepted, we accepted: ok";
@@ -86,7 +89,9 @@ class JvmSecuritySettingsTest extends ClientTest {
     @Test
     void certificateOnItsRevocationListIsRefusedAndSoIsOneWithNoList() throws Exception {
         X509v2CRLBuilder list = new JcaX509v2CRLBuilder(ROOT.certificate(), HOUR_AGO).setNextUpdate(TOMORROW);
-        URI published = server(Flavor.SYNC_PLAIN, call -> call.reply(200, list.build(signer()).getEncoded()))
+        URI published = server(
+                        Flavor.SYNC_PLAIN,
+                        call -> call.reply(200, list.build(signer()).getEncoded()))
                 .uri();
         DistributionPointName name = new DistributionPointName(new GeneralNames(location(published)));
         CRLDistPoint points = new CRLDistPoint(new DistributionPoint[] {new DistributionPoint(name, null, null)});
@@ -121,13 +126,14 @@ class JvmSecuritySettingsTest extends ClientTest {
                         Extension.authorityInfoAccess,
                         new AuthorityInformationAccess(X509ObjectIdentifiers.id_ad_ocsp, location(responder)))
                 .issuedBy(ROOT);
-        LocalServer server = server(Flavor.SYNC, LocalServer.builder().chain(leaf[0].chain()).tickets(), call -> {
-            revoked.set(true);
-            call.reply("ok", "Connection", "close");
-        });
+        LocalServer server =
+                server(Flavor.SYNC, LocalServer.builder().chain(leaf[0].chain()).tickets(), call -> {
+                    revoked.set(true);
+                    call.reply("ok", "Connection", "close");
+                });
 
-        List<String> verdicts = verdicts(
-                new ChildJvm().with("-Dlate.checkRevocation=true"), "ocsp.enable=true", server, server);
+        List<String> verdicts =
+                verdicts(new ChildJvm().with("-Dlate.checkRevocation=true"), "ocsp.enable=true", server, server);
 
         assertThat(verdicts.get(0)).isEqualTo(ACCEPTED);
         assertThat(verdicts.get(1)).startsWith(REFUSED).contains("revoked");
@@ -164,7 +170,8 @@ class JvmSecuritySettingsTest extends ClientTest {
 
         List<String> verdicts = verdicts(
                 jvm,
-                "jdk.certpath.disabledAlgorithms=SHA512withRSA\njdk.tls.disabledAlgorithms=RSA keySize < 2048, " + scheme,
+                "jdk.certpath.disabledAlgorithms=SHA512withRSA\njdk.tls.disabledAlgorithms=RSA keySize < 2048, "
+                        + scheme,
                 serving(leaf().issuedBy(ROOT)),
                 serving(leaf().issuedBy(postQuantum.issuedBy(ROOT))),
                 serving(leaf().hash("SHA512").issuedBy(ROOT)),

@@ -82,7 +82,8 @@ class TrustTest extends ClientTest {
         setProperty("javax.net.ssl.trustStoreType", type);
         setProperty("javax.net.ssl.trustStorePassword", "");
 
-        assertThat(byJvm().get(server(Flavor.ASYNC, ClientTest::ok).uri()).text()).isEqualTo("ok");
+        assertThat(byJvm().get(server(Flavor.ASYNC, ClientTest::ok).uri()).text())
+                .isEqualTo("ok");
     }
 
     @Test

@@ -137,10 +137,12 @@ public final class RandomChain {
                         new GeneralName(GeneralName.dNSName, "other.test"),
                         new GeneralName(GeneralName.iPAddress, "127.0.0.0/8")))
             };
-            ca.extension(Extension.nameConstraints, pick(new NameConstraints(tree, null), new NameConstraints(null, tree)));
+            ca.extension(
+                    Extension.nameConstraints, pick(new NameConstraints(tree, null), new NameConstraints(null, tree)));
         }
         if (policies && odd(2, name + " requires a policy")) {
-            ca.extension(Extension.policyConstraints, new DERSequence(new DERTaggedObject(false, 0, new ASN1Integer(0))));
+            ca.extension(
+                    Extension.policyConstraints, new DERSequence(new DERTaggedObject(false, 0, new ASN1Integer(0))));
         }
         KeyPair keys = odd(6, name + " key")
                 ? pick(RSA_768, RSA_1024, Cert.keys("EC", 384), Cert.keys("Ed25519", 255))
@@ -207,7 +209,9 @@ public final class RandomChain {
         } else if (odd(6, "other anchor")) {
             trusted.addAll(pick(List.of(issuer), List.of(leaf), List.<Cert>of()));
         } else if (odd(6, "root reissued with its name spelled otherwise")) {
-            trusted.add(Cert.ca(pick("ROOT", "\uff52oot", "r oot")).keys(root.keys()).selfSigned());
+            trusted.add(Cert.ca(pick("ROOT", "\uff52oot", "r oot"))
+                    .keys(root.keys())
+                    .selfSigned());
         } else {
             trusted.add(root);
         }

@@ -34,7 +34,10 @@ final class KeyStores {
     }
 
     /** Null stands for a property that is not set. */
-    record Format(@Nullable String type, @Nullable String provider, @Nullable String password) {
+    record Format(
+            @Nullable String type,
+            @Nullable String provider,
+            @Nullable String password) {
         static final Format DEFAULT = new Format(null, null, null);
 
         static Format of(String storeProperty) {

@@ -49,7 +49,8 @@ final class MlDsaCertificate extends X509Certificate {
     }
 
     @Override
-    public void verify(PublicKey key, @Nullable String provider) throws CertificateException, InvalidKeyException, NoSuchProviderException, SignatureException {
+    public void verify(PublicKey key, @Nullable String provider)
+            throws CertificateException, InvalidKeyException, NoSuchProviderException, SignatureException {
         verify(key);
     }
 

@@ -27,7 +27,10 @@ public final class Pem {
         return text(file).contains(BEGIN);
     }
 
-    /** The DER of each certificate that may be trusted for servers. A block that is damaged is an error that names its line. */
+    /**
+     * The DER of each certificate that may be trusted for servers. A block that is damaged is an error that names its
+     * line.
+     */
     public static List<byte[]> certificates(byte[] file) throws CertificateException {
         String text = text(file);
         List<byte[]> found = new ArrayList<>();
@@ -47,7 +50,8 @@ public final class Pem {
             try {
                 ByteBuffer block = ByteBuffer.wrap(decode(text, begin, text.substring(start, end)));
                 ByteBuffer certificate = Der.element(block, Der.SEQUENCE);
-                TrustSettings settings = label.startsWith("TRUSTED") ? TrustSettings.read(block) : TrustSettings.SERVERS;
+                TrustSettings settings =
+                        label.startsWith("TRUSTED") ? TrustSettings.read(block) : TrustSettings.SERVERS;
                 if (block.hasRemaining()) {
                     throw damaged(text, begin, "has bytes after its end");
                 }

@@ -22,7 +22,8 @@ final class Refusals {
     /** For the reasons whose own message does not say enough. */
     private static final Map<Reason, String> WORDS = Map.of(
             BasicReason.INVALID_SIGNATURE, "signature failure",
-            BasicReason.UNDETERMINED_REVOCATION_STATUS, "com.sun.net.ssl.checkRevocation is set, and its status is unknown",
+            BasicReason.UNDETERMINED_REVOCATION_STATUS,
+                    "com.sun.net.ssl.checkRevocation is set, and its status is unknown",
             BasicReason.ALGORITHM_CONSTRAINED, "the JVM does not allow its algorithm or key size",
             PKIXReason.NOT_CA_CERT, "invalid CA",
             PKIXReason.PATH_TOO_LONG, "an issuer limits the path length",
@@ -97,7 +98,8 @@ final class Refusals {
             return subject + " expired at " + culprit.getNotAfter().toInstant();
         }
         if (invalid.getReason() == BasicReason.NOT_YET_VALID) {
-            return subject + " is not yet valid: it starts at " + culprit.getNotBefore().toInstant();
+            return subject + " is not yet valid: it starts at "
+                    + culprit.getNotBefore().toInstant();
         }
         String words = WORDS.get(invalid.getReason());
         String message = printable(String.valueOf(invalid.getMessage()));

@@ -12,7 +12,9 @@ import javax.net.ssl.X509TrustManager;
 
 /** The certificates that a server sent in one handshake, put to a trust manager as a JSSE client puts them. */
 final class ServerChain {
-    /** JSSE's authentication type in TLS 1.3. It asks for a key that may sign, as each key exchange that we admit does. */
+    /**
+     * JSSE's authentication type in TLS 1.3. It asks for a key that may sign, as each key exchange that we admit does.
+     */
     private static final String SIGNING = "UNKNOWN";
 
     private final X509Certificate[] sent;
@@ -90,7 +92,8 @@ final class ServerChain {
         }
     }
 
-    private CertificateException explained(X509ExtendedTrustManager manager, List<X509Certificate> anchors, CertificateException refusal)
+    private CertificateException explained(
+            X509ExtendedTrustManager manager, List<X509Certificate> anchors, CertificateException refusal)
             throws CertificateException {
         // The JDK refuses a path with a subclass, and a host with this class itself.
         if (refusal.getClass() == CertificateException.class) {

@@ -13,7 +13,9 @@ enum TrustSettings {
     private static final byte[] SERVER_AUTH = {0x2b, 6, 1, 5, 5, 7, 3, 1};
     private static final byte[] ANY_USE = {0x55, 0x1d, 0x25, 0};
 
-    /** The settings are an optional sequence, which starts with an optional list of trusted uses and one of rejected. */
+    /**
+     * The settings are an optional sequence, which starts with an optional list of trusted uses and one of rejected.
+     */
     static TrustSettings read(ByteBuffer in) throws Der.MalformedException {
         if (!in.hasRemaining()) {
             return SERVERS;

@@ -55,7 +55,9 @@ class VerdictTest {
         }
     }
 
-    /** JSSE takes no ML-DSA, so the oracle is the same chain with ECDSA, whose verdict JdkVerdictTest holds to JSSE's. */
+    /**
+     * JSSE takes no ML-DSA, so the oracle is the same chain with ECDSA, whose verdict JdkVerdictTest holds to JSSE's.
+     */
     @Test
     void chainSignedWithMlDsaGetsTheVerdictOfItsClassicalTwin() throws Exception {
         SplittableRandom seeds = new SplittableRandom(Long.getLong("chains.seed", 1));
@@ -77,7 +79,9 @@ class VerdictTest {
 
     @Test
     void hostThatPlainlyMatchesAlsoMatchesForTheJdk() throws Exception {
-        String[] labels = {"a", "kms", "s3", "1", "0x7f", "a-b", "-a", "a-", "a_b", "xn--a", "", "x".repeat(63), "x".repeat(64)};
+        String[] labels = {
+            "a", "kms", "s3", "1", "0x7f", "a-b", "-a", "a-", "a_b", "xn--a", "", "x".repeat(63), "x".repeat(64)
+        };
         String[] endings = {"", ".test", ".amazonaws.com", "amazonaws.com", ".1"};
         Random random = new Random(1);
         List<Boolean> answers = new ArrayList<>();
@@ -95,7 +99,8 @@ class VerdictTest {
             boolean plain = PlainHosts.matches(chain[0], origin(host).certificateName());
             if (plain) {
                 HandshakeEngine engine = new HandshakeEngine(new HandshakeSession(chain, origin(host), TLS_13), true);
-                assertThatCode(() -> TrustManagers.trusting(List.of(chain)).checkServerTrusted(chain, "UNKNOWN", engine))
+                assertThatCode(() ->
+                                TrustManagers.trusting(List.of(chain)).checkServerTrusted(chain, "UNKNOWN", engine))
                         .as("%s as %s", host, name)
                         .doesNotThrowAnyException();
             }
@@ -114,13 +119,15 @@ class VerdictTest {
 
         for (List<Cert> pair : List.of(List.of(plain, respelled), List.of(respelled, plain))) {
             byte[] chain = encoded(Cert.leaf("localhost").issuedBy(pair.get(0)).chain());
-            assertThat(trusting(decoy, pair.get(1)).verify(chain, LOCALHOST, TLS_13)).isNotNull();
+            assertThat(trusting(decoy, pair.get(1)).verify(chain, LOCALHOST, TLS_13))
+                    .isNotNull();
         }
     }
 
     @Test
     void onlyTheAnchorsThatAChainNamesAreParsed() throws Exception {
-        TrustStore store = new TrustStore("test", Bytes.split(encoded(List.of(Cert.ca("other").selfSigned(), Pki.ROOT))));
+        TrustStore store = new TrustStore(
+                "test", Bytes.split(encoded(List.of(Cert.ca("other").selfSigned(), Pki.ROOT))));
 
         assertThat(store.namedIn(Bytes.split(encoded(Pki.SERVER.chain())))).containsExactly(Pki.ROOT.certificate());
     }
