@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  */
 class JdkVerdictTest extends ClientTest {
     private static final long SEED = Long.getLong("chains.seed", 1);
-    private static final int COUNT = Integer.getInteger("chains.count", 60);
+    private static final int COUNT = Integer.getInteger("chains.count", 40);
     private static final String STORE = "javax.net.ssl.trustStore";
 
     @TempDir

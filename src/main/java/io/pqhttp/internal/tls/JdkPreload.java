@@ -4,6 +4,7 @@ import java.security.GeneralSecurityException;
 import java.security.cert.CertPathValidator;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import javax.security.auth.x500.X500Principal;
 
 /**
  * Loads the JDK's classes that a verdict needs. It validates no path: the JDK reads its settings for revocation and
@@ -25,7 +26,7 @@ final class JdkPreload {
             X509Certificate root = rsaRoot();
             root.verify(root.getPublicKey());
             // Comparing names loads the Unicode tables.
-            int unused = root.getSubjectX500Principal().hashCode();
+            root.getSubjectX500Principal().getName(X500Principal.CANONICAL);
             TrustManagers.trusting(List.of(root));
             CertPathValidator.getInstance("PKIX");
             for (String name : CLASSES.split(" ", -1)) {

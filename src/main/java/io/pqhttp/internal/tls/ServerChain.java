@@ -109,7 +109,7 @@ final class ServerChain {
                 detailed = e;
             }
         }
-        return new CertificateException(Refusals.describe(detailed, path, anchors), refusal);
+        return new CertificateException(Refusals.describe(detailed, path, anchors), detailed);
     }
 
     /** As JSSE names it. */
