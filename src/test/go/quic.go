@@ -120,7 +120,7 @@ func relayToHttp2(address string, connection *quic.Conn) {
 // Sends a whole 200, and then passes the request on as /answered. A reverse proxy would stop reading at the answer's end.
 func answerFirst(w http.ResponseWriter, r *http.Request, behind http.RoundTripper, address string) {
 	w.Header().Set("Content-Length", "0")
-	w.WriteHeader(http.StatusOK)
+	http.NewResponseController(w).Flush()
 	stream := w.(http3.HTTPStreamer).HTTPStream()
 	stream.Close()
 	request, _ := http.NewRequest(r.Method, "https://"+address+"/answered", io.NopCloser(stream))

@@ -11,11 +11,11 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** A server process that listens on a loopback port. */
-final class Daemon implements AutoCloseable {
+public final class Daemon implements AutoCloseable {
     private final Process process;
 
     /** Returns when it takes connections. What it prints goes to {@code log}. */
-    Daemon(int port, Path log, Object... command) throws IOException {
+    public Daemon(int port, Path log, Object... command) throws IOException {
         process = new ProcessBuilder(Stream.of(command).map(Object::toString).toList())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())

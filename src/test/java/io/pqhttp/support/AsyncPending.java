@@ -27,16 +27,16 @@ final class AsyncPending extends Pending implements SdkAsyncHttpResponseHandler 
     private final Pipe pipe = new Pipe() {
         @Override
         protected void onEmpty() {
-            subscription.request(1);
+            subscription.join().request(1);
         }
 
         @Override
         public void close() {
             fail(new IOException("closed"));
-            subscription.cancel();
+            subscription.join().cancel();
         }
     };
-    private volatile Subscription subscription;
+    private final CompletableFuture<Subscription> subscription = new CompletableFuture<>();
     private SdkHttpResponse response;
     private volatile boolean cancelled;
 
@@ -89,7 +89,7 @@ final class AsyncPending extends Pending implements SdkAsyncHttpResponseHandler 
         stream.subscribe(new Subscriber<ByteBuffer>() {
             @Override
             public void onSubscribe(Subscription offered) {
-                subscription = offered;
+                subscription.complete(offered);
             }
 
             @Override
