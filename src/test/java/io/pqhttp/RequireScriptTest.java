@@ -46,7 +46,7 @@ class RequireScriptTest {
                 List.of(
                         "bash",
                         "-c",
-                        "ln -s $(type -P bash sort) \"$0\"; PATH=$0 scripts/require $1; echo status $?",
+                        "ln -s $(type -P bash sort) \"$0\"; PATH=$0 scripts/require $1; echo status $?; rm \"$0\"/{bash,sort}",
                         bin.toString(),
                         program));
 
