@@ -14,6 +14,7 @@ typedef struct stream {
     int32_t id;
     pq_buffer body;
     bool body_ended, deferred;
+    bool had_turn; /* it has sent its frame of this round */
     size_t field_bytes;
 } stream;
 
@@ -21,6 +22,7 @@ struct pq_h2 {
     nghttp2_session *session;
     stream *streams;
     uint32_t field_limit;
+    bool round_started;
     const uint8_t *input;
     pq_bytes unsent; /* nghttp2's, and valid until it is asked for more */
     pq_buffer log;
@@ -145,30 +147,58 @@ static int on_frame_sent(nghttp2_session *session, const nghttp2_frame *frame, v
 }
 
 static int on_close(nghttp2_session *session, int32_t id, uint32_t code, void *context) {
-    (void) session;
     pq_h2 *h2 = context;
     stream *gone = find(h2, id);
     if (gone) {
         nghttp2_session_set_stream_user_data(h2->session, id, NULL);
         stream_free(h2, gone);
     }
-    return record(h2, PQ_H2_CLOSED, id, code, 0);
+    return record(h2, PQ_H2_CLOSED, id, code, nghttp2_session_get_stream_local_close(session, id) == 1);
 }
 
 static nghttp2_ssize read_body(nghttp2_session *session, int32_t id, uint8_t *out, size_t size, uint32_t *flags,
                                nghttp2_data_source *source, void *context) {
     (void) session;
     (void) id;
-    (void) context;
     stream *from = source->ptr;
-    uint32_t count = pq_buffer_take(&from->body, out, size);
+    uint32_t count = from->had_turn ? 0 : pq_buffer_take(&from->body, out, size);
     if (pq_buffer_size(&from->body) == 0 && from->body_ended) {
         *flags |= NGHTTP2_DATA_FLAG_EOF;
     } else if (count == 0) {
         from->deferred = true;
         return NGHTTP2_ERR_DEFERRED;
+    } else if (from->previous || from->next) {
+        from->had_turn = ((pq_h2 *) context)->round_started = true;
     }
     return count;
+}
+
+static pq_status resume(pq_h2 *h2, stream *target) {
+    if (!target->deferred || target->had_turn) {
+        return PQ_OK;
+    }
+    target->deferred = false;
+    /* Its other failure is for a stream that is being reset, and has no more use for a body. */
+    bool failed = nghttp2_session_resume_data(h2->session, target->id) == NGHTTP2_ERR_NOMEM;
+    return failed ? pq_fail_memory(&h2->error) : PQ_OK;
+}
+
+/*
+ * nghttp2 would send the oldest body whole before any other, so each stream gets one frame in a round. A round is over
+ * when nghttp2 has nothing to send though the connection's window is open. Returns whether another has started.
+ */
+static pq_status start_round(pq_h2 *h2) {
+    if (!h2->round_started || nghttp2_session_get_remote_window_size(h2->session) <= 0) {
+        return false;
+    }
+    h2->round_started = false;
+    for (stream *next = h2->streams; next; next = next->next) {
+        if (next->had_turn) {
+            next->had_turn = false;
+            PQ_TRY(resume(h2, next));
+        }
+    }
+    return true;
 }
 
 static void *memory_alloc(size_t size, void *unused) {
@@ -205,7 +235,7 @@ static int open_session(pq_h2 *h2) {
         nghttp2_session_callbacks_set_on_frame_send_callback(callbacks, on_frame_sent);
         nghttp2_session_callbacks_set_on_stream_close_callback(callbacks, on_close);
         nghttp2_option_set_no_auto_window_update(options, 1);
-        nghttp2_option_set_no_rfc9113_leading_and_trailing_ws_validation(options, 1);
+        nghttp2_option_set_no_http_messaging(options, 1);
         nghttp2_option_set_max_send_header_block_length(options, 2 * h2->field_limit);
         nghttp2_option_set_max_continuations(options, 2 * h2->field_limit / FRAME_SIZE);
         /* Frames still on their way to a stream that we cancelled count as glitches, and would end the connection. */
@@ -305,14 +335,7 @@ pq_status pq_h2_write(pq_h2 *h2, int32_t id, pq_bytes data, bool last) {
         return pq_fail_memory(&h2->error);
     }
     target->body_ended = last;
-    if (target->deferred) {
-        target->deferred = false;
-        /* Its other failure is for a stream that is being reset, and has no more use for a body. */
-        if (nghttp2_session_resume_data(h2->session, id) == NGHTTP2_ERR_NOMEM) {
-            return pq_fail_memory(&h2->error);
-        }
-    }
-    return PQ_OK;
+    return resume(h2, target);
 }
 
 uint32_t pq_h2_queued(pq_h2 *h2, int32_t id) {
@@ -352,6 +375,11 @@ pq_status pq_h2_send(pq_h2 *h2, uint8_t *output, uint32_t size) {
             pq_status count = check(h2, nghttp2_session_mem_send2(h2->session, &h2->unsent.data));
             PQ_TRY(count);
             if (count == 0) {
+                pq_status started = start_round(h2);
+                PQ_TRY(started);
+                if (started) {
+                    continue;
+                }
                 break;
             }
             h2->unsent.size = (uint32_t) count;

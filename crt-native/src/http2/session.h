@@ -1,6 +1,7 @@
 /*
  * HTTP/2 framing and flow control for one client connection, on nghttp2. It touches no socket: the caller
  * moves bytes in and out, and reads what happened from a log. One thread uses a session at a time.
+ * The caller checks each response as HTTP, since nghttp2 would end the whole connection for one that is malformed.
  */
 #pragma once
 
@@ -14,7 +15,7 @@ enum {
     PQ_H2_FIELDS_END,   /* a block of fields is complete */
     PQ_H2_DATA,         /* `b` bytes at offset `a` of the input */
     PQ_H2_RESPONSE_END, /* END_STREAM */
-    PQ_H2_CLOSED,       /* the stream is gone, with error code `a` */
+    PQ_H2_CLOSED,       /* the stream is gone, with error code `a`; `b` is 1 if our END_STREAM had been sent */
     PQ_H2_OVERSIZE,     /* the stream's fields passed the limit, and it is being reset */
     PQ_H2_SETTINGS,     /* the server allows `a` streams at once */
     PQ_H2_GOAWAY,       /* the server takes no new streams, with error code `a` */

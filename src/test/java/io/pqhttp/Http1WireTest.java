@@ -166,7 +166,7 @@ class Http1WireTest extends ClientTest {
     }
 
     @EveryHttp1Client
-    void requestLostOnAReusedConnectionIsRepeatedOnlyIfIdempotent(Flavor flavor) throws Exception {
+    void requestLostOnAReusedConnectionIsRepeatedOnlyIfSafe(Flavor flavor) throws Exception {
         List<String> seen = new CopyOnWriteArrayList<>();
         LocalServer server = rawServer(flavor, connection -> {
             AtomicInteger requests = new AtomicInteger();
@@ -181,13 +181,19 @@ class Http1WireTest extends ClientTest {
         TestClient client = client(flavor);
         client.post(server.uri(), Body.of("first")).bytes();
 
-        assertThat(client.send(TestClient.request(SdkHttpMethod.PUT, server.uri()), Body.of("again"))
+        assertThat(client.send(TestClient.request(SdkHttpMethod.GET, server.uri()), Body.of("again"))
                         .text())
                 .isEqualTo("ok");
-        assertThatThrownBy(client.post(server.uri(), Body.of("once"))::bytes)
-                .isInstanceOf(IOException.class)
-                .hasMessageContaining("closed the connection before it sent a response");
-        assertThat(seen).containsExactly("POST first", "PUT again", "PUT again", "POST once");
+        assertThat(seen).containsExactly("POST first", "GET again", "GET again");
+
+        for (SdkHttpMethod method : List.of(SdkHttpMethod.POST, SdkHttpMethod.PUT, SdkHttpMethod.DELETE)) {
+            seen.clear();
+            assertThatThrownBy(client.send(TestClient.request(method, server.uri()), Body.of("once"))::bytes)
+                    .isInstanceOf(IOException.class)
+                    .hasMessageContaining("closed the connection before it sent a response");
+            assertThat(seen).containsExactly(method + " once");
+            client.get(server.uri()).bytes();
+        }
     }
 
     @EveryHttp1Client

@@ -3,7 +3,7 @@ package io.pqhttp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pqhttp.internal.transport.Quarantine;
+import io.pqhttp.internal.transport.DelayedClose;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
@@ -104,13 +104,13 @@ class NetworkPathTest extends ClientTest {
             return piece;
         });
         TestClient client = client(Flavor.ASYNC, b -> b.keyExchange(keyExchange).maxConcurrency(1));
-        for (int i = 0; i < Quarantine.CAPACITY + 5; i++) {
+        for (int i = 0; i < DelayedClose.CAPACITY + 5; i++) {
             assertThatThrownBy(client.get(uri.resolve("/corrupt"))::bytes)
                     .isInstanceOf(SSLException.class)
                     .hasMessageContaining("DECRYPT");
         }
         assertThat(client.get(uri).text()).isEqualTo("ok");
-        Await.until(() -> server.open() <= Quarantine.CAPACITY + 1);
+        Await.until(() -> server.open() <= DelayedClose.CAPACITY + 1);
         assertThat(server.open()).isGreaterThan(1);
 
         client.closeClient();

@@ -33,12 +33,14 @@ final class AsyncPending extends Pending implements SdkAsyncHttpResponseHandler 
         @Override
         public void close() {
             fail(new IOException("closed"));
+            unsubscribed = true;
             subscription.join().cancel();
         }
     };
     private final CompletableFuture<Subscription> subscription = new CompletableFuture<>();
     private SdkHttpResponse response;
     private volatile boolean cancelled;
+    private volatile boolean unsubscribed;
 
     AsyncPending(SdkAsyncHttpClient client, SdkHttpRequest request, Body body, boolean fullDuplex, Executor threads) {
         publisher = new StreamPublisher(body, threads);
@@ -59,7 +61,7 @@ final class AsyncPending extends Pending implements SdkAsyncHttpResponseHandler 
     String violation() {
         // A cancel completes the future itself, at any point.
         String seen = cancelled ? events.toString().replaceAll("[FX]", "") : events.toString();
-        String allowed = cancelled ? "HSn?c?|(HSn?e?)?E" : "HSn?c?F|(HSn?e?)?EX";
+        String allowed = cancelled ? "HSn?c?|(HSn?e?)?E" : "HSn?c?F|(HSn?e?)?EX" + (unsubscribed ? "|HSn?X" : "");
         if (!settled.isDone() || !seen.matches(allowed)) {
             return "the callbacks came as " + events;
         }

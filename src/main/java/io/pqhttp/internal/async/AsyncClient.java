@@ -6,9 +6,11 @@ import io.pqhttp.internal.client.Client;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.RequestHead;
 import io.pqhttp.internal.exchange.Watchdog;
+import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Timer;
 import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.settings.Timeouts;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Map;
@@ -18,29 +20,30 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.async.AsyncExecuteRequest;
 import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 
-/** Starts async exchanges, and answers for those whose response has come whole but has not been taken. Any thread. */
+/** Starts async exchanges. Safe for any thread. */
 public final class AsyncClient implements SdkAsyncHttpClient {
     private final Client client;
-    private final Settings settings;
-    private final Undelivered undelivered = new Undelivered();
+    private final Timeouts timeouts;
+    private final UnreadResponses unread = new UnreadResponses();
     private volatile boolean closed;
 
     public AsyncClient(Settings settings) {
-        this.settings = settings;
+        timeouts = settings.timeouts();
         client = new Client(settings);
     }
 
     @Override
     public CompletableFuture<@Nullable Void> execute(AsyncExecuteRequest request) {
         AsyncExchange exchange;
+        CompletableFuture<@Nullable Void> future;
         try {
-            exchange = new AsyncExchange(request, new RequestHead(request.request()), undelivered);
-        } catch (RuntimeException e) {
-            CompletableFuture<@Nullable Void> failed = new CompletableFuture<>();
-            AsyncExchange.reportFailure(request.responseHandler(), failed, e);
-            return failed;
+            exchange = new AsyncExchange(request, new RequestHead(request.request()), unread);
+            future = exchange.watchedFuture();
+        } catch (Throwable e) {
+            future = new CompletableFuture<>();
+            AsyncExchange.reportFailure(request.responseHandler(), future, e);
+            return future;
         }
-        CompletableFuture<@Nullable Void> future = exchange.watchedFuture();
         client.submit(exchange);
         return future;
     }
@@ -57,37 +60,45 @@ public final class AsyncClient implements SdkAsyncHttpClient {
     @Override
     public void close() {
         closed = true;
-        for (AsyncExchange exchange : undelivered.timers.keySet()) {
+        for (AsyncExchange exchange : unread.timers.keySet()) {
             exchange.cancel(Failures.clientClosed());
         }
         client.close();
     }
 
-    private final class Undelivered implements AsyncExchange.Keeper {
+    /** Fails such an exchange when the client closes, or if nothing subscribes within the read timeout. */
+    private final class UnreadResponses implements AsyncExchange.Unread {
         private final Map<AsyncExchange, Timer> timers = new ConcurrentHashMap<>();
 
         @Override
-        public void keep(AsyncExchange exchange) {
+        public void add(AsyncExchange exchange) {
             try {
-                Timer timer = client.newTimer(() -> {
-                    if (!exchange.hasSubscriber()) {
-                        exchange.cancel(Watchdog.unsubscribed(exchange.head().origin(), settings.timeouts()));
-                    }
-                });
+                EventLoop loop = client.nextLoop();
+                Timer timer = loop.newTimer(() -> failIfUnsubscribed(exchange));
                 timers.put(exchange, timer);
                 if (closed) {
                     throw Failures.clientClosed();
                 }
                 if (!exchange.hasSubscriber()) {
-                    timer.fireBy(Clock.after(Clock.SYSTEM.now(), settings.timeouts().read()));
+                    timer.fireBy(Clock.after(loop.now(), timeouts.read()));
                 }
             } catch (IOException e) {
                 exchange.cancel(e);
             }
         }
 
+        private void failIfUnsubscribed(AsyncExchange exchange) {
+            try {
+                if (!exchange.hasSubscriber()) {
+                    exchange.cancel(Watchdog.unsubscribed(exchange.head().origin(), timeouts));
+                }
+            } catch (OutOfMemoryError e) {
+                exchange.cancel(e);
+            }
+        }
+
         @Override
-        public void drop(AsyncExchange exchange) {
+        public void remove(AsyncExchange exchange) {
             Timer timer = timers.remove(exchange);
             if (timer != null) {
                 timer.cancel();

@@ -1,5 +1,6 @@
 package io.pqhttp.internal.async;
 
+import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
@@ -27,18 +28,27 @@ import software.amazon.awssdk.http.async.SdkHttpContentPublisher;
  * subscriber's end, the handler's onError if it failed, and the future.
  */
 final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
-    /** Keeps an exchange that has left its connection and is waiting for its subscriber. */
-    interface Keeper {
-        void keep(AsyncExchange exchange);
+    /** Has the exchanges whose response has come whole, so that no connection holds them, and is not all taken. */
+    interface Unread {
+        void add(AsyncExchange exchange);
 
-        void drop(AsyncExchange exchange);
+        void remove(AsyncExchange exchange);
+    }
+
+    /** How much the user has been told. */
+    private enum State {
+        AWAITING_HEAD,
+        STREAMING,
+        /** Still streaming, but from {@link Unread}. */
+        UNREAD,
+        ENDED
     }
 
     private final CompletableFuture<@Nullable Void> future = new CompletableFuture<>();
     private final SdkAsyncHttpResponseHandler handler;
     private final PublisherBody body;
     private final boolean fullDuplex;
-    private final Keeper keeper;
+    private final Unread unread;
 
     private final Chunks chunks = new Chunks();
     private final AtomicInteger drainRequests = new AtomicInteger();
@@ -54,20 +64,19 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
     private volatile long delivered;
 
     /** These belong to the thread that drains. */
-    private boolean announced;
+    private State state = State.AWAITING_HEAD;
 
-    private boolean kept;
-    private boolean finished;
     private @Nullable Throwable outcome;
+    private @Nullable Throwable unsubscription;
 
-    AsyncExchange(AsyncExecuteRequest request, RequestHead head, Keeper keeper) {
+    AsyncExchange(AsyncExecuteRequest request, RequestHead head, Unread unread) {
         super(head, ExchangeMetrics.of(request.metricCollector().orElse(null)));
-        this.keeper = keeper;
+        this.unread = unread;
         handler = request.responseHandler();
         fullDuplex = request.fullDuplex();
         SdkHttpContentPublisher publisher = request.requestContentPublisher();
         long length = publisher == null ? 0 : publisher.contentLength().orElse(-1L);
-        body = new PublisherBody(head, publisher, length, this::wake);
+        body = new PublisherBody(head, publisher, length, this::signalHolder);
     }
 
     /** The SDK's timeouts and cancels arrive as an exceptional completion of this future. */
@@ -97,11 +106,11 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
     }
 
     @Override
-    public Appetite appetite() {
+    public ReaderState readerState() {
         if (response != null && !subscribed.get()) {
-            return Appetite.ABSENT;
+            return ReaderState.ABSENT;
         }
-        return chunks.isEmpty() ? Appetite.HUNGRY : Appetite.FULL;
+        return chunks.isEmpty() ? ReaderState.WAITING : ReaderState.BUSY;
     }
 
     @Override
@@ -156,30 +165,31 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
     }
 
     private void drain() {
-        if (finished) {
+        if (state == State.ENDED) {
+            // For a subscriber that came late.
             endSubscriber();
             return;
         }
         SdkHttpFullResponse.Builder head = response;
-        if (head != null && !announced && error() == null) {
-            announced = true;
+        if (head != null && state == State.AWAITING_HEAD && error() == null) {
+            state = State.STREAMING;
             metrics().finish();
             handler.onHeaders(head.build());
             handler.onStream(this);
         }
         // Read first: the last bytes are queued before this is set.
-        boolean whole = received;
+        boolean whole = received && state != State.AWAITING_HEAD;
         emit();
-        boolean allGiven = whole && announced && chunks.isEmpty();
         if (error() != null) {
-            finish(error());
-        } else if (allGiven && (subscriber != null || unsubscribed)) {
-            finish(null);
+            end(error());
+        } else if (whole && chunks.isEmpty() && (subscriber != null || unsubscribed)) {
+            end(null);
         } else if (unsubscribed) {
-            cancel(new SdkCancellationException("The subscriber cancelled before the end of the response body"));
-        } else if (whole && !kept) {
-            kept = true;
-            keeper.keep(this);
+            unsubscription = new SdkCancellationException("The subscriber cancelled before the end of the response body");
+            cancel(unsubscription);
+        } else if (whole && state == State.STREAMING) {
+            state = State.UNREAD;
+            unread.add(this);
         }
     }
 
@@ -199,17 +209,19 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
             target.onNext(chunk);
         }
         if (total != before) {
-            wake();
+            signalHolder();
         }
     }
 
-    private void finish(@Nullable Throwable error) {
-        finished = true;
+    /** It never throws, and needs no memory until the future. */
+    @SuppressWarnings("ReferenceEquality")
+    private void end(@Nullable Throwable error) {
+        if (state == State.UNREAD) {
+            unread.remove(this);
+        }
+        state = State.ENDED;
         outcome = error;
         chunks.clear();
-        if (kept) {
-            keeper.drop(this);
-        }
         metrics().finish();
         try {
             body.close();
@@ -220,6 +232,9 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
         Throwable result = outcome;
         if (result == null) {
             future.complete(null);
+        } else if (result == unsubscription) {
+            // A subscriber cancels for a reason of its own, such as a full disk, which the handler's onError would hide.
+            Failures.fail(future, result);
         } else {
             reportFailure(handler, future, result);
         }
@@ -232,7 +247,7 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
         } catch (Throwable e) {
             Log.error("The response handler threw from onError", e);
         }
-        future.completeExceptionally(cause);
+        Failures.fail(future, cause);
     }
 
     private void endSubscriber() {
@@ -262,7 +277,7 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
         boolean first = subscribed.compareAndSet(false, true);
         try {
             candidate.onSubscribe(new Demand(first));
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             cancel(e);
             return;
         }
@@ -271,7 +286,7 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
             return;
         }
         subscriber = candidate;
-        wake();
+        signalHolder();
         deliver();
     }
 

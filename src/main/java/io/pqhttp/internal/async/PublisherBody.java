@@ -24,19 +24,19 @@ final class PublisherBody extends RequestBody implements Subscriber<ByteBuffer> 
 
     private final Queue<ByteBuffer> inbox = new ConcurrentLinkedQueue<>();
     private final AtomicInteger state = new AtomicInteger(IDLE);
-    private final Runnable wake;
+    private final Runnable signal;
     private @Nullable Publisher<ByteBuffer> unsubscribed;
     private volatile @Nullable Subscription subscription;
     private volatile @Nullable Throwable error;
     private volatile boolean terminated;
-    /** The thread inside {@link #pull}, which needs no waking. Another thread can never read itself here. */
+    /** The thread inside {@link #pull}, which needs no signal. Another thread can never read itself here. */
     private @Nullable Thread puller;
 
     private boolean requested;
 
-    PublisherBody(RequestHead head, @Nullable Publisher<ByteBuffer> publisher, long length, Runnable wake) {
+    PublisherBody(RequestHead head, @Nullable Publisher<ByteBuffer> publisher, long length, Runnable signal) {
         super(head, length);
-        this.wake = wake;
+        this.signal = signal;
         unsubscribed = publisher;
         if (publisher == null) {
             inbox.add(END);
@@ -105,33 +105,42 @@ final class PublisherBody extends RequestBody implements Subscriber<ByteBuffer> 
         if (!first || state.get() == CLOSED) {
             offered.cancel();
         } else {
-            announce();
+            signalUnlessPulling();
         }
     }
 
     @Override
     public void onNext(ByteBuffer buffer) {
-        inbox.add(buffer.duplicate());
-        announce();
+        receive(Objects.requireNonNull(buffer));
     }
 
     @Override
     public void onError(Throwable failure) {
         error = Objects.requireNonNull(failure);
         terminated = true;
-        announce();
+        signalUnlessPulling();
     }
 
     @Override
     public void onComplete() {
         terminated = true;
-        inbox.add(END);
-        announce();
+        receive(END);
     }
 
-    private void announce() {
+    @SuppressWarnings("ReferenceEquality")
+    private void receive(ByteBuffer buffer) {
+        try {
+            inbox.add(buffer == END ? END : buffer.duplicate());
+        } catch (OutOfMemoryError e) {
+            // Thrown to the publisher, it would leave a gap in the body.
+            error = e;
+        }
+        signalUnlessPulling();
+    }
+
+    private void signalUnlessPulling() {
         if (puller != Thread.currentThread()) {
-            wake.run();
+            signal.run();
         }
     }
 }

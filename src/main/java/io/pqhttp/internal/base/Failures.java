@@ -2,18 +2,17 @@ package io.pqhttp.internal.base;
 
 import java.io.IOException;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
 /** Makes and rethrows the failures that many layers share. */
 public final class Failures {
-    public static final String CLIENT_CLOSED = "The client is closed";
-
     private static final long MEMORY_WAIT = 10 * Clock.MILLISECOND;
 
     private Failures() {}
 
     public static IOException clientClosed() {
-        return new IOException(CLIENT_CLOSED);
+        return new IOException("The client is closed");
     }
 
     /** An unchecked cause is thrown from here, as it is, since the SDK's retries go by the type. */
@@ -43,5 +42,19 @@ public final class Failures {
         }
         Log.error("Cleaning up failed", thrown);
         return false;
+    }
+
+    /** As {@link CompletableFuture#completeExceptionally}, which needs memory, but it never throws. */
+    public static void fail(CompletableFuture<?> future, Throwable cause) {
+        while (true) {
+            try {
+                future.completeExceptionally(cause);
+                return;
+            } catch (Throwable e) {
+                if (!isWorthRetrying(e)) {
+                    return;
+                }
+            }
+        }
     }
 }

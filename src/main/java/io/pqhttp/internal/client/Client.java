@@ -1,15 +1,13 @@
 package io.pqhttp.internal.client;
 
 import io.pqhttp.internal.base.Failures;
-import io.pqhttp.internal.connect.QuicConnector;
-import io.pqhttp.internal.connect.TcpConnector;
+import io.pqhttp.internal.connect.ConnectionFactory;
 import io.pqhttp.internal.exchange.Exchange;
+import io.pqhttp.internal.jni.NativePoller;
+import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Threads;
-import io.pqhttp.internal.loop.Timer;
 import io.pqhttp.internal.net.Origin;
-import io.pqhttp.internal.pool.Connector;
 import io.pqhttp.internal.pool.Pool;
-import io.pqhttp.internal.settings.Http3Settings;
 import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -20,7 +18,7 @@ public final class Client {
     private static final boolean HAS_CRAC = hasCrac();
 
     private final Settings settings;
-    private volatile Machinery machinery;
+    private volatile Parts parts;
     private boolean closed;
 
     /** Only held, so that it stays registered. */
@@ -28,29 +26,27 @@ public final class Client {
     private final @Nullable Object checkpointHook;
 
     /** All that holds a thread, a descriptor or a secret. It holds none until its first request. */
-    private static final class Machinery {
+    private static final class Parts {
         final Threads threads;
-        final TcpConnector connector;
+        final ConnectionFactory connections;
         final Pool pool;
 
-        Machinery(Settings settings) {
-            threads = new Threads(settings.loops());
-            connector = new TcpConnector(settings, threads);
-            Http3Settings http3 = settings.http3();
-            Connector first = http3 == null ? connector : new QuicConnector(settings, http3, threads, connector);
-            pool = new Pool(settings.limits(), first, threads);
+        Parts(Settings settings) {
+            threads = new Threads(settings.loops(), NativePoller::new);
+            connections = new ConnectionFactory(settings, threads);
+            pool = new Pool(settings.limits(), connections, threads::nextLoop);
         }
 
-        void close(String reason) {
-            pool.close(reason);
-            threads.close();
-            connector.close();
+        void close(IOException cause) {
+            pool.close(cause);
+            threads.close(cause);
+            connections.close();
         }
     }
 
     public Client(Settings settings) {
         this.settings = settings;
-        machinery = new Machinery(settings);
+        parts = new Parts(settings);
         checkpointHook = HAS_CRAC ? Checkpoints.register(this::reset) : null;
     }
 
@@ -66,9 +62,9 @@ public final class Client {
     /** Whatever goes wrong is the exchange's outcome. */
     public void submit(Exchange exchange) {
         try {
-            settings.tls().postQuantum().checkScheme(exchange.head().origin());
-            machinery.pool.submit(exchange);
-        } catch (IOException e) {
+            parts.connections.admission().checkOrigin(exchange.head().origin());
+            parts.pool.submit(exchange);
+        } catch (Throwable e) {
             exchange.metrics().pool(settings.limits().maxConcurrency(), 0, 0, 0);
             exchange.fail(e);
         }
@@ -81,15 +77,15 @@ public final class Client {
                     "connections must be from 1 to maxConcurrency, " + most + ", not " + connections);
         }
         try {
-            settings.tls().postQuantum().checkScheme(origin);
-            return machinery.pool.warmUp(origin, connections);
+            parts.connections.admission().checkOrigin(origin);
+            return parts.pool.warmUp(origin, connections);
         } catch (IOException e) {
             return CompletableFuture.failedFuture(e);
         }
     }
 
-    public Timer newTimer(Runnable task) throws IOException {
-        return machinery.threads.nextLoop().newTimer(task);
+    public EventLoop nextLoop() throws IOException {
+        return parts.threads.nextLoop();
     }
 
     /**
@@ -97,23 +93,22 @@ public final class Client {
      * thread seeds its generator from the kernel, so nothing in a snapshot decides a later key.
      */
     private void reset() {
-        Machinery old;
+        Parts old;
         synchronized (this) {
             if (closed) {
                 return;
             }
-            old = machinery;
-            machinery = new Machinery(settings);
+            old = parts;
+            parts = new Parts(settings);
         }
-        old.close("The connection was closed for a checkpoint or a restore");
+        old.close(new IOException("The connection was closed for a checkpoint or a restore"));
     }
 
     public void close() {
         synchronized (this) {
             closed = true;
         }
-        machinery.close(Failures.CLIENT_CLOSED);
-        settings.tls().trust().close();
+        parts.close(Failures.clientClosed());
         Preload.finish();
     }
 }

@@ -2,15 +2,14 @@ package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.jni.Agreement;
 import io.pqhttp.internal.jni.NativeChannel;
-import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.SignRequest;
 import io.pqhttp.internal.jni.Status;
-import io.pqhttp.internal.net.IpLiteral;
 import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.net.Step;
-import io.pqhttp.internal.settings.TlsSettings;
 import io.pqhttp.internal.tls.Identities;
 import io.pqhttp.internal.tls.Identity;
 import io.pqhttp.internal.tls.Negotiated;
@@ -21,69 +20,56 @@ import io.pqhttp.internal.transport.Route;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
-import java.security.GeneralSecurityException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
-/** One TLS handshake. Where it needs the user's code, it pauses while a worker runs that. */
+/** One TLS handshake over TCP. Where it needs a verdict or the user's code, it pauses while a worker runs that. */
 final class Handshake implements Step {
     /** A ClientHello past this many bytes is likely to take two packets. */
     private static final int ONE_PACKET = 1200;
 
-    /** How a handshake that did not throw has ended. */
-    enum Outcome {
+    private enum State {
+        NEW,
+        CHOOSING_IDENTITY,
+        NEGOTIATING,
+        VERIFYING,
+        SIGNING,
         AGREED,
-        /** The server named its issuers, and the key manager has a better certificate for them. */
+        /** The server named its issuers, and the key manager has another answer for them. */
         WRONG_IDENTITY
-    }
-
-    /** Runs on a worker, and returns what the owner is to do next. */
-    private interface Errand {
-        Continuation run() throws GeneralSecurityException;
-    }
-
-    private interface Continuation {
-        void run() throws IOException;
     }
 
     private final Opening opening;
     private final NativeChannel channel;
     private final Origin origin;
     private final Profile profile;
-    private final TlsSettings tls;
+    private final @Nullable Identities identities;
     private final boolean mayChangeIdentity;
     private final long timeout;
-    private final long startedAt = Clock.SYSTEM.now();
+    private final long startedAt;
     private final long sentBefore;
     private final long receivedBefore;
+    private State state = State.NEW;
+    /** What a worker is doing, in the states that wait for one. */
+    private @Nullable CompletableFuture<?> task;
 
-    private @Nullable CompletableFuture<Continuation> errand;
-    private String errandFailure = "";
-    private boolean begun;
     private @Nullable Identity identity;
     private @Nullable Tickets tickets;
     private Tickets.@Nullable Ticket offered;
     private @Nullable Peer peer;
-    private @Nullable Outcome outcome;
     private @Nullable Negotiated info;
 
-    Handshake(
-            Opening opening,
-            NativeChannel channel,
-            Origin origin,
-            Profile profile,
-            TlsSettings tls,
-            long timeout,
-            boolean mayChangeIdentity) {
+    Handshake(Opening opening, NativeChannel channel, Origin origin, Profile profile, boolean mayChangeIdentity) {
         this.opening = opening;
         this.channel = channel;
         this.origin = origin;
         this.profile = profile;
-        this.tls = tls;
-        this.timeout = timeout;
         this.mayChangeIdentity = mayChangeIdentity;
+        identities = opening.settings.tls().identities();
+        timeout = opening.settings.timeouts().tlsNegotiation();
+        startedAt = opening.loop().now();
         sentBefore = channel.bytesSent();
         receivedBefore = channel.bytesReceived();
     }
@@ -96,32 +82,95 @@ final class Handshake implements Step {
     @Override
     public boolean advance(long now) throws IOException {
         try {
-            if (!begun) {
-                begun = true;
-                chooseIdentity();
-            }
             boolean moving = true;
-            while (moving && outcome == null) {
-                moving = errand == null ? negotiate() : finishErrand(errand);
+            while (moving && !isOver()) {
+                moving = (task == null || task.isDone()) && proceed();
             }
-        } catch (NativeException e) {
-            throw Route.handshakeFailure(
-                    origin, e.getMessage() + (e.status() == Status.SYSTEM ? middleboxHint() : ""), e);
+        } catch (TransportException e) {
+            boolean reset = e.kind() == TransportException.Kind.SOCKET;
+            throw Route.handshakeFailure(origin, e.getMessage() + (reset ? middleboxHint() : ""), e);
         }
-        if (outcome == null && now >= deadline()) {
+        if (!isOver() && now >= deadline()) {
             String reason = "it took more than " + Clock.describe(timeout) + " (tlsNegotiationTimeout)";
             throw Route.handshakeFailure(origin, reason + middleboxHint(), new SocketTimeoutException(reason));
         }
-        return outcome != null;
+        return isOver();
+    }
+
+    private boolean isOver() {
+        return state == State.AGREED || state == State.WRONG_IDENTITY;
     }
 
     /** Returns whether to go on at once. */
+    private boolean proceed() throws IOException {
+        switch (state) {
+            case NEW -> chooseIdentity();
+            case CHOOSING_IDENTITY -> start((Identity) takeResult("no client certificate could be chosen: "));
+            case VERIFYING -> {
+                peer = (Peer) takeResult("the server's certificate is refused: ");
+                channel.trustPeer();
+            }
+            case SIGNING -> {
+                String kind = channel.signRequest().kind().name();
+                if (takeResult("the client key could not sign (" + kind + "): ") instanceof byte[] signature) {
+                    channel.finishSigning(signature);
+                } else {
+                    state = State.WRONG_IDENTITY;
+                }
+            }
+            default -> {
+                return negotiate();
+            }
+        }
+        return true;
+    }
+
+    private void await(State waiting, CompletableFuture<?> work) {
+        task = opening.signalOn(work);
+        state = waiting;
+    }
+
+    private @Nullable Object takeResult(String failure) throws IOException {
+        Object result = resultOf(Objects.requireNonNull(task), origin, failure);
+        task = null;
+        state = State.NEGOTIATING;
+        return result;
+    }
+
+    /** For a task that is done. If it threw, the handshake fails with {@code failure} and then its message. */
+    static <T> T resultOf(CompletableFuture<T> task, Origin origin, String failure) throws IOException {
+        try {
+            return task.join();
+        } catch (CompletionException e) {
+            Throwable cause = Failures.causeOf(e);
+            throw Route.handshakeFailure(origin, failure + cause.getMessage(), cause);
+        }
+    }
+
+    private void chooseIdentity() throws IOException {
+        Identities manager = identities;
+        if (manager == null) {
+            start(null);
+        } else {
+            await(State.CHOOSING_IDENTITY, opening.factory.threads.onWorker(() -> manager.choose(origin)));
+        }
+    }
+
+    private void start(@Nullable Identity chosen) throws IOException {
+        identity = chosen;
+        Profile.Shared shared = profile.with(chosen);
+        tickets = shared.tickets();
+        offered = tickets == null ? null : tickets.take(origin, opening.loop().now());
+        channel.startTls(shared.config(), origin.serverName(), offered == null ? null : offered.session());
+        state = State.NEGOTIATING;
+    }
+
     private boolean negotiate() throws IOException {
-        int status = channel.handshake();
-        switch (status) {
+        switch (channel.handshake()) {
             case Status.OK -> agree();
-            case Status.NEED_TRUST -> verify();
-            case Status.NEED_SIGN -> sign();
+            case Status.NEED_TRUST ->
+                await(State.VERIFYING, opening.factory.admission.verify(channel.peerChain(), origin, channel.agreement()));
+            case Status.NEED_SIGN -> sign(channel.signRequest());
             case Status.BLOCKED -> {
                 // A close that came with the last bytes is not announced again.
                 if (channel.hasMore() || opening.takeHangUp()) {
@@ -135,6 +184,18 @@ final class Handshake implements Step {
             }
         }
         return true;
+    }
+
+    /** The task gives the signature, or null for {@link State#WRONG_IDENTITY}. */
+    private void sign(SignRequest request) {
+        Identities manager = Objects.requireNonNull(identities);
+        Identity current = Objects.requireNonNull(identity);
+        await(
+                State.SIGNING,
+                opening.factory.threads.onWorker(
+                        () -> mayChangeIdentity && manager.prefersAnother(origin, current, request.issuers())
+                                ? null
+                                : current.sign(request)));
     }
 
     /** Only for a large hello that got no byte in reply. */
@@ -151,87 +212,6 @@ final class Handshake implements Step {
                 + " -Dpqhttp.tlsCipherPreference=TLS_CIPHER_NON_PQ_DEFAULT";
     }
 
-    private void sendOut(String failure, Errand task) {
-        CompletableFuture<Continuation> result = new CompletableFuture<>();
-        errand = opening.signalOn(result);
-        errandFailure = failure;
-        opening.workers().execute(() -> {
-            try {
-                result.complete(task.run());
-            } catch (Throwable e) {
-                result.completeExceptionally(e);
-            }
-        });
-    }
-
-    private boolean finishErrand(CompletableFuture<Continuation> result) throws IOException {
-        if (!result.isDone()) {
-            return false;
-        }
-        errand = null;
-        try {
-            result.join().run();
-            return true;
-        } catch (CompletionException e) {
-            Throwable cause = e.getCause() == null ? e : e.getCause();
-            throw Route.handshakeFailure(origin, errandFailure + cause.getMessage(), cause);
-        }
-    }
-
-    private void chooseIdentity() throws IOException {
-        Identities identities = tls.identities();
-        if (identities == null) {
-            start(null);
-            return;
-        }
-        sendOut("no client certificate could be chosen: ", () -> {
-            Identity chosen = identities.choose(origin);
-            return () -> start(chosen);
-        });
-    }
-
-    private void start(@Nullable Identity chosen) throws IOException {
-        identity = chosen;
-        Profile.Shared shared = profile.with(chosen);
-        tickets = shared.tickets();
-        offered = tickets == null ? null : tickets.take(origin, Clock.SYSTEM.now());
-        // An address is never sent as a server name (RFC 6066 section 3).
-        String serverName = IpLiteral.parse(origin.host()) == null ? origin.certificateName() : null;
-        channel.startTls(shared.config(), serverName, offered == null ? null : offered.session());
-    }
-
-    private void verify() throws IOException {
-        byte[] chain = channel.peerChain();
-        Agreement sofar = channel.agreement();
-        Peer known = tls.trust().known(chain, origin);
-        if (known != null) {
-            accept(known);
-        } else {
-            sendOut("the server's certificate is refused: ", () -> {
-                Peer verified = tls.trust().verify(chain, origin, sofar);
-                return () -> accept(verified);
-            });
-        }
-    }
-
-    private void accept(Peer verified) {
-        peer = verified;
-        channel.trustPeer();
-    }
-
-    private void sign() {
-        SignRequest request = channel.signRequest();
-        Identities identities = Objects.requireNonNull(tls.identities());
-        Identity current = Objects.requireNonNull(identity);
-        sendOut("the client key could not sign (" + request.kind() + "): ", () -> {
-            if (mayChangeIdentity && identities.prefersAnother(origin, current, request.issuers())) {
-                return () -> outcome = Outcome.WRONG_IDENTITY;
-            }
-            byte[] signature = current.sign(request);
-            return () -> channel.finishSigning(signature);
-        });
-    }
-
     private void agree() {
         Agreement agreement = channel.agreement();
         Tickets.Ticket resumed = agreement.resumed() ? Objects.requireNonNull(offered) : null;
@@ -245,19 +225,20 @@ final class Handshake implements Step {
                 peer,
                 channel.bytesSent() - sentBefore,
                 channel.bytesReceived() - receivedBefore,
-                Clock.SYSTEM.now() - startedAt);
-        outcome = Outcome.AGREED;
+                opening.loop().now() - startedAt);
+        state = State.AGREED;
     }
 
-    Outcome outcome() {
-        return Objects.requireNonNull(outcome);
+    /** For a handshake that is over: whether it was broken off, to be made again with another client certificate. */
+    boolean needsAnotherIdentity() {
+        return state == State.WRONG_IDENTITY;
     }
 
     TlsInfo info() {
         return Objects.requireNonNull(info);
     }
 
-    /** For a handshake that has passed every policy, so that no ticket of a refused session is ever offered. */
+    /** For a handshake that has been admitted, so that no ticket of a refused session is ever offered. */
     void keepTickets() {
         Tickets store = tickets;
         if (store == null) {

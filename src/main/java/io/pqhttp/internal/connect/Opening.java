@@ -1,20 +1,23 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.KeyExchanges;
+import io.pqhttp.internal.http1.Http1Connection;
+import io.pqhttp.internal.http2.Http2Connection;
+import io.pqhttp.internal.http3.Http3Connection;
 import io.pqhttp.internal.io.Poller;
+import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.NativeChannel;
-import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Status;
+import io.pqhttp.internal.jni.QuicSession;
 import io.pqhttp.internal.loop.Actor;
 import io.pqhttp.internal.loop.EventLoop;
-import io.pqhttp.internal.loop.Timer;
+import io.pqhttp.internal.net.AddressRace;
 import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.net.Proxy;
 import io.pqhttp.internal.net.Step;
-import io.pqhttp.internal.pool.Slots;
+import io.pqhttp.internal.pool.Connection;
+import io.pqhttp.internal.pool.PoolEntry;
+import io.pqhttp.internal.settings.Http2Settings;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.tls.Profile;
 import io.pqhttp.internal.transport.Link;
@@ -27,14 +30,18 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection on its way to the pool: dial, then TLS to a proxy, a tunnel and TLS to the origin, each if it applies.
- * It starts over, before any request byte, to change the engine or the client certificate. Its owner is its loop, or a
- * worker during a legacy handshake, where one step can take a tenth of a second.
+ * A connection on its way to the pool. Over TCP it dials, then speaks TLS to a proxy, asks it for a tunnel and speaks
+ * TLS to the origin, each if it applies. Over QUIC one step does it all. Both end at {@link Admission}.
+ *
+ * <p>It dials again, before any request byte, to go from QUIC to TCP or to change the engine or the client certificate.
+ * Its owner is its loop, or a worker during a legacy handshake, where one step can take a tenth of a second.
  */
-final class Opening extends Actor {
-    private enum Stage {
+final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
+    private enum State {
         NEW,
-        AWAITING_SCOUT,
+        /** Another connection is finding out which engine the origin needs. */
+        AWAITING_ENGINE,
+        QUIC,
         DIAL,
         PROXY_TLS,
         TUNNEL,
@@ -43,261 +50,264 @@ final class Opening extends Actor {
         ENDED
     }
 
-    private final TcpConnector connector;
-    private final Settings settings;
+    final ConnectionFactory factory;
+    final Settings settings;
+
     private final Origin origin;
-    private final Slots slots;
     private final @Nullable Proxy proxy;
-    private final Timer timer;
-
-    private volatile @Nullable IOException aborted;
-    private volatile boolean onWorker;
-
-    private Stage stage = Stage.NEW;
+    private final boolean triesQuic;
+    private final PoolEntry entry;
+    private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
+    private volatile @Nullable Executor worker;
+    private State state = State.NEW;
     private @Nullable Step step;
-    private @Nullable CompletableFuture<?> scout;
-    private boolean scouting;
+    private @Nullable CompletableFuture<?> engineTrial;
     private Profile profile;
-    private boolean changedIdentity;
-    private @Nullable Link link;
-    private @Nullable InetAddress address;
-    private boolean hangUpSeen;
-    private boolean hungUp;
-    private @Nullable TlsInfo info;
+    /** A server that names its issuers gets one more try with another client certificate. */
+    private int identityChangesLeft = 1;
 
-    Opening(TcpConnector connector, Settings settings, Origin origin, Slots slots, EventLoop loop) {
+    private AddressRace.@Nullable Attempt<TcpAttempt> tcp;
+    private boolean hungUp;
+
+    Opening(
+            ConnectionFactory factory,
+            Origin origin,
+            @Nullable Proxy proxy,
+            boolean triesQuic,
+            PoolEntry entry,
+            EventLoop loop) {
         super(loop);
-        this.connector = connector;
-        this.settings = settings;
+        this.factory = factory;
         this.origin = origin;
-        this.slots = slots;
-        Proxy configured = settings.proxy();
-        proxy = configured != null && configured.serves(origin) ? configured : null;
-        profile = connector.preferred();
-        timer = loop.newTimer(this::signal);
+        this.proxy = proxy;
+        this.triesQuic = triesQuic;
+        this.entry = entry;
+        settings = factory.settings;
+        profile = factory.preferred;
     }
 
     void begin() {
-        slots.attach(cause -> {
-            aborted = cause;
-            signal();
-        });
-        loop.execute(this);
+        entry.attach(this);
+        schedule();
+    }
+
+    EventLoop loop() {
+        return loop;
     }
 
     @Override
-    protected Executor home() {
-        return onWorker ? workers() : loop;
+    protected @Nullable Executor worker() {
+        return worker;
     }
 
     @Override
-    protected boolean step(int signals) {
-        if (stage == Stage.ENDED) {
-            return true;
-        }
+    protected boolean step(int signals) throws IOException {
         hungUp |= (signals & Poller.HUNG_UP) != 0;
-        hangUpSeen |= hungUp;
-        if (link != null) {
-            link.onSignals(signals);
+        if (tcp != null && state != State.ENDED) {
+            tcp.step().link.onSignals(signals);
         }
-        try {
-            return proceed();
-        } catch (Throwable e) {
-            fail(e);
-            return true;
-        }
-    }
-
-    /** Returns false if it has moved to another thread. */
-    private boolean proceed() throws IOException {
-        while (true) {
-            IOException stop = aborted;
-            if (stop != null) {
-                throw stop;
-            }
-            boolean slow = stage == Stage.TLS && profile.offer().engine() == Engine.LEGACY;
-            if (slow != onWorker) {
-                onWorker = slow;
-                home().execute(this);
+        while (state != State.ENDED) {
+            boolean slow = state == State.TLS && profile.offer().engine() == Engine.LEGACY;
+            if (slow != (worker != null)) {
+                worker = slow ? factory.threads.workers() : null;
+                schedule();
                 return false;
             }
-            if (stage == Stage.READY) {
-                finish();
-                return true;
-            }
             if (!advance()) {
-                return true;
+                break;
             }
         }
+        return true;
     }
 
-    /** Returns whether the stage has changed. */
+    /** Returns whether the state has changed. */
     private boolean advance() throws IOException {
-        if (stage == Stage.NEW || stage == Stage.AWAITING_SCOUT) {
+        if (state == State.NEW && triesQuic) {
+            enter(State.QUIC, new QuicHandshake(this, origin));
+        } else if (state == State.NEW || state == State.AWAITING_ENGINE) {
             return chooseEngine();
+        } else if (state == State.READY) {
+            handOver();
+            return true;
         }
         Step current = Objects.requireNonNull(step);
         try {
-            if (!current.advance(Clock.SYSTEM.now())) {
+            if (!current.advance(loop.now())) {
                 timer.fireBy(current.deadline());
                 return false;
             }
         } catch (IOException e) {
-            boolean mismatch = e.getCause() instanceof NativeException cause && cause.status() == Status.MISMATCH;
-            if (stage != Stage.TLS || !mismatch || !switchEngine()) {
-                throw e;
+            boolean mismatch = e.getCause() instanceof TransportException cause
+                    && cause.kind() == TransportException.Kind.MISMATCH;
+            if (state == State.TLS && mismatch && switchEngine()) {
+                return true;
             }
-            return true;
+            throw e;
         }
-        if (current instanceof Handshake handshake) {
-            afterHandshake(handshake);
-        } else {
-            nextStage();
-        }
+        afterStep(current);
         return true;
+    }
+
+    private void enter(State next, Step work) {
+        step = work;
+        state = next;
     }
 
     private boolean chooseEngine() {
-        Profile fallback = origin.secure() ? connector.fallback() : null;
-        if (fallback != null && stage == Stage.NEW) {
-            EngineMemory.Advice advice = connector.engines().ask(origin, Clock.SYSTEM.now());
-            scouting = advice.scouting();
-            scout = advice.pending() == null ? null : signalOn(advice.pending());
-            stage = Stage.AWAITING_SCOUT;
+        Profile fallback = origin.secure() ? factory.fallback : null;
+        if (fallback != null && state == State.NEW) {
+            CompletableFuture<?> running = factory.engines.awaitOrTry(origin, ended, loop.now());
+            engineTrial = running == null ? null : signalOn(running);
+            state = State.AWAITING_ENGINE;
         }
-        if (scout != null && !scout.isDone()) {
+        if (engineTrial != null && !engineTrial.isDone()) {
             return false;
         }
-        if (fallback != null && connector.engines().hasSwitched(origin, Clock.SYSTEM.now())) {
+        if (fallback != null && factory.engines.hasSwitched(origin, loop.now())) {
             profile = fallback;
         }
-        dial();
+        dialTcp();
         return true;
-    }
-
-    private void dial() {
-        if (link != null) {
-            link.close(true);
-            link = null;
-        }
-        stage = Stage.DIAL;
-        Origin target = proxy == null ? origin : proxy.address();
-        String description = proxy == null ? origin.toString() : "the proxy " + target.hostAndPort();
-        step = new Dial(this, target, description, settings, connector.addresses());
     }
 
     /** Returns false if there is no other engine to go to. */
     private boolean switchEngine() {
-        Profile fallback = connector.fallback();
+        Profile fallback = factory.fallback;
         if (fallback == null || profile == fallback) {
             return false;
         }
         profile = fallback;
-        dial();
+        dialTcp();
         return true;
     }
 
-    private void nextStage() {
-        Link connected = Objects.requireNonNull(link);
-        long timeout = settings.timeouts().tlsNegotiation();
-        if (stage == Stage.DIAL && proxy != null && proxy.address().secure()) {
-            stage = Stage.PROXY_TLS;
-            step = handshake(proxy.address(), connector.forProxy());
-        } else if (stage != Stage.TUNNEL && proxy != null && !isForwarded()) {
-            stage = Stage.TUNNEL;
-            step = new Tunnel(connected, proxy, origin, timeout);
-        } else if (origin.secure()) {
-            stage = Stage.TLS;
-            step = handshake(origin, profile);
+    private void dialTcp() {
+        if (tcp != null) {
+            tcp.step().link.close(true);
+            tcp = null;
+        }
+        String description = proxy == null ? origin.toString() : "the proxy " + peer().hostAndPort();
+        enter(State.DIAL, new Dial<>(this, peer().host(), description, factory.tcpAddresses, this));
+    }
+
+    /** The other end of the TCP connection. */
+    private Origin peer() {
+        return proxy == null ? origin : proxy.address();
+    }
+
+    @Override
+    public TcpAttempt dial(InetAddress address, long now) throws IOException {
+        return new TcpAttempt(this, address, peer().port(), now);
+    }
+
+    @SuppressWarnings("unchecked") // Only dialTcp makes a Dial the step.
+    private void afterStep(Step done) {
+        if (done instanceof QuicHandshake quic) {
+            if (quic.info() == null) {
+                dialTcp();
+            } else {
+                state = State.READY;
+            }
+        } else if (done instanceof Handshake handshake && handshake.needsAnotherIdentity()) {
+            identityChangesLeft--;
+            dialTcp();
+        } else if (done instanceof Handshake handshake && state == State.TLS) {
+            afterHandshake(handshake.info());
         } else {
-            stage = Stage.READY;
+            if (done instanceof Dial<?> dial) {
+                tcp = ((Dial<TcpAttempt>) dial).race().winner();
+                tcp.step().link.onSignals(hungUp ? Poller.HUNG_UP : 0);
+            }
+            startNextOverTcp(Objects.requireNonNull(tcp).step());
         }
     }
 
-    private Handshake handshake(Origin peer, Profile offered) {
-        NativeChannel channel = Objects.requireNonNull(link).channel();
-        long timeout = settings.timeouts().tlsNegotiation();
-        return new Handshake(this, channel, peer, offered, settings.tls(), timeout, !changedIdentity);
+    private void startNextOverTcp(TcpAttempt connected) {
+        boolean mayChangeIdentity = identityChangesLeft > 0;
+        if (state == State.DIAL && proxy != null && proxy.address().secure()) {
+            enter(
+                    State.PROXY_TLS,
+                    new Handshake(this, connected.channel, proxy.address(), factory.forProxy, mayChangeIdentity));
+        } else if (state != State.TUNNEL && proxy != null && forwardingProxy() == null) {
+            enter(
+                    State.TUNNEL,
+                    new Tunnel(connected.link, proxy, origin, settings.timeouts().tlsNegotiation()));
+        } else if (origin.secure()) {
+            enter(State.TLS, new Handshake(this, connected.channel, origin, profile, mayChangeIdentity));
+        } else {
+            state = State.READY;
+        }
     }
 
     /** Plain HTTP/1.1 goes to the proxy by absolute URL, since many proxies tunnel only to port 443. */
-    private boolean isForwarded() {
-        return proxy != null && !origin.secure() && settings.http2() == null;
+    private @Nullable Proxy forwardingProxy() {
+        return !origin.secure() && settings.http2() == null ? proxy : null;
     }
 
-    private void afterHandshake(Handshake handshake) throws IOException {
-        if (handshake.outcome() == Handshake.Outcome.WRONG_IDENTITY) {
-            changedIdentity = true;
-            dial();
+    private void afterHandshake(TlsInfo agreed) {
+        boolean hybrid = agreed.postQuantum() || KeyExchanges.isSike(agreed.keyExchange());
+        if (!hybrid && switchEngine()) {
             return;
         }
-        if (stage == Stage.PROXY_TLS) {
-            nextStage();
-            return;
+        if (factory.fallback != null) {
+            factory.engines.remember(origin, profile == factory.fallback && agreed.postQuantum(), loop.now());
         }
-        TlsInfo agreed = handshake.info();
-        if (profile.offer().engine() == Engine.LEGACY
-                && !agreed.postQuantum() && !KeyExchanges.isSike(agreed.keyExchange())
-                && switchEngine()) {
-            return;
-        }
-        if (connector.fallback() != null) {
-            connector.engines().remember(origin, profile == connector.fallback() && agreed.postQuantum(), Clock.SYSTEM.now());
-        }
-        connector.admit(origin, agreed);
-        handshake.keepTickets();
-        info = agreed;
-        stage = Stage.READY;
+        state = State.READY;
     }
 
-    private void finish() throws IOException {
-        Link connected = Objects.requireNonNull(link);
-        connected.onSignals(Poller.READABLE | (hangUpSeen ? Poller.HUNG_UP : 0));
-        String login = proxy != null && isForwarded() ? proxy.authorization() : null;
+    /** Puts what the last step made to the gate, and then gives it to the protocol that is to run on it. */
+    private void handOver() throws IOException {
+        if (step instanceof QuicHandshake quic) {
+            Route route = factory.admission.admit(origin, quic.info(), true, null);
+            QuicSession session = quic.winner().session;
+            long maxStreams = quic.winner().handshake().maxStreams();
+            endWith(new Http3Connection(session, maxStreams, loop, route, entry, settings), session.fd());
+            return;
+        }
+        Handshake handshake = origin.secure() ? (Handshake) step : null;
+        Route route =
+                factory.admission.admit(origin, handshake == null ? null : handshake.info(), false, forwardingProxy());
+        if (handshake != null) {
+            handshake.keepTickets();
+        }
+        Link link = Objects.requireNonNull(tcp).step().link;
+        link.onSignals(Poller.READABLE);
+        Http2Settings http2 = settings.http2();
+        endWith(
+                http2 == null
+                        ? new Http1Connection(link, route, entry, settings)
+                        : new Http2Connection(link, route, entry, settings, http2),
+                link.channel().fd());
+    }
+
+    private void endWith(Connection connection, int fd) {
         end();
-        connector.handOver(connected, new Route(origin, info, isForwarded(), login), slots);
-    }
-
-    private void fail(Throwable cause) {
-        // A server that takes connections and then says nothing is as dead as one that refuses them.
-        if (address != null && stage != Stage.DIAL && stage != Stage.ENDED && cause != aborted) {
-            connector.addresses().markFailed(address, Clock.SYSTEM.now());
-        }
-        end();
-        if (step != null) {
-            step.abandon();
-        }
-        if (link != null) {
-            link.close(false);
-        }
-        slots.failed(cause);
+        connection.open(fd);
     }
 
     private void end() {
-        stage = Stage.ENDED;
+        state = State.ENDED;
         timer.cancel();
-        if (scouting) {
-            scouting = false;
-            connector.engines().report(origin);
+        ended.complete(null);
+    }
+
+    @Override
+    protected void abort(Throwable cause) {
+        if (state == State.ENDED) {
+            return;
         }
-    }
-
-    Executor workers() {
-        return connector.workers();
-    }
-
-    void watch(NativeChannel channel) throws NativeException {
-        loop.watch(channel, this);
-    }
-
-    void discard(NativeChannel channel) {
-        loop.route(channel.fd(), null);
-        channel.close(false);
-    }
-
-    void connected(NativeChannel channel, InetAddress peer) {
-        link = new Link(channel, loop, connector.quarantine());
-        address = peer;
+        if (step != null) {
+            step.abandon();
+        }
+        if (tcp != null) {
+            tcp.step().abandon();
+            // A server that takes connections and then says nothing is as dead as one that refuses them.
+            if (cause != stopCause()) {
+                factory.tcpAddresses.markFailed(tcp.address(), loop.now());
+            }
+        }
+        end();
+        entry.onClosed(cause);
     }
 
     /** Whether a hang-up has been signalled since the last call. */

@@ -3,7 +3,7 @@ package io.pqhttp.internal.connect;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.http1.ResponseParser;
 import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.jni.NativeException;
+import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.net.Proxy;
 import io.pqhttp.internal.net.Step;
@@ -32,7 +32,7 @@ final class Tunnel implements Step, ResponseParser.Sink {
         this.proxy = proxy;
         this.origin = origin;
         this.timeout = timeout;
-        deadline = Clock.after(Clock.SYSTEM.now(), timeout);
+        deadline = Clock.after(link.loop().now(), timeout);
     }
 
     @Override
@@ -45,7 +45,7 @@ final class Tunnel implements Step, ResponseParser.Sink {
             }
             link.flush();
             receive(buffer);
-        } catch (NativeException | ProtocolException e) {
+        } catch (TransportException | ProtocolException e) {
             throw new IOException(failure(e.getMessage()), e);
         } finally {
             Scratch.giveBack(buffer);

@@ -4,27 +4,34 @@ import io.pqhttp.PqHttpMetric;
 import io.pqhttp.TlsInfo;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.transport.Route;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.Http2Metric;
 import software.amazon.awssdk.http.HttpMetric;
 import software.amazon.awssdk.metrics.MetricCollector;
 import software.amazon.awssdk.metrics.NoOpMetricCollector;
-import software.amazon.awssdk.metrics.SdkMetric;
 
-/** Reports one attempt to the SDK's collector, each value once. Carriers and the end of the exchange share its lock. */
+/**
+ * Reports one attempt to the SDK's collector, each value once. Safe for any thread. It never throws: a metric is not
+ * worth a request.
+ */
 public final class ExchangeMetrics {
     public static final String CLIENT_NAME = "PqHttp";
 
     private static final ExchangeMetrics OFF = new ExchangeMetrics(null);
+    private static final String FAILED = "A MetricCollector threw an exception";
 
     private final @Nullable MetricCollector collector;
     private final long startedAt = Clock.SYSTEM.now();
-    private boolean acquired;
-    private @Nullable Lease lease;
-    private boolean finished;
+    /** The rest is written under this object's lock. */
+    private long acquiredAt = Clock.NEVER;
 
-    private record Lease(@Nullable TlsInfo tls, boolean reused, int localWindow, int remoteWindow) {}
+    private @Nullable Route route;
+    private boolean reused;
+    private int localWindow;
+    private int remoteWindow;
+    private boolean finished;
 
     private ExchangeMetrics(@Nullable MetricCollector collector) {
         this.collector = collector;
@@ -40,74 +47,72 @@ public final class ExchangeMetrics {
 
     /** The pool as the request found it, with the request counted. */
     public void pool(int max, int available, int leased, int pending) {
-        report(HttpMetric.HTTP_CLIENT_NAME, CLIENT_NAME);
-        report(HttpMetric.MAX_CONCURRENCY, max);
-        report(HttpMetric.AVAILABLE_CONCURRENCY, available);
-        report(HttpMetric.LEASED_CONCURRENCY, leased);
-        report(HttpMetric.PENDING_CONCURRENCY_ACQUIRES, pending);
-    }
-
-    /** The request has a connection. The windows are HTTP/2's, or -1. */
-    public void connected(@Nullable TlsInfo tls, boolean reused, int localWindow, int remoteWindow) {
-        if (isOn()) {
-            synchronized (this) {
-                lease = new Lease(tls, reused, localWindow, remoteWindow);
-            }
-            reportWait();
+        if (collector == null) {
+            return;
+        }
+        try {
+            collector.reportMetric(HttpMetric.HTTP_CLIENT_NAME, CLIENT_NAME);
+            collector.reportMetric(HttpMetric.MAX_CONCURRENCY, max);
+            collector.reportMetric(HttpMetric.AVAILABLE_CONCURRENCY, available);
+            collector.reportMetric(HttpMetric.LEASED_CONCURRENCY, leased);
+            collector.reportMetric(HttpMetric.PENDING_CONCURRENCY_ACQUIRES, pending);
+        } catch (Throwable e) {
+            Log.error(FAILED, e);
         }
     }
 
-    private void reportWait() {
+    /** The request has a connection, perhaps not its first. The windows are HTTP/2's, or -1. */
+    public void connected(Route used, boolean isReused, int local, int remote) {
+        if (collector == null) {
+            return;
+        }
         synchronized (this) {
-            if (acquired) {
-                return;
+            if (!finished) {
+                acquiredAt = Math.min(acquiredAt, Clock.SYSTEM.now());
+                route = used;
+                reused = isReused;
+                localWindow = local;
+                remoteWindow = remote;
             }
-            acquired = true;
         }
-        report(HttpMetric.CONCURRENCY_ACQUIRE_DURATION, Duration.ofNanos(Clock.SYSTEM.now() - startedAt));
     }
 
     /** Comes before the user hears of a response or a failure, when it is settled which connection was used. */
     public void finish() {
-        if (!isOn()) {
+        if (collector == null) {
             return;
         }
-        Lease used;
         synchronized (this) {
-            used = finished ? null : lease;
+            if (finished) {
+                return;
+            }
             finished = true;
         }
-        reportWait();
-        if (used != null) {
-            report(used);
-        }
-    }
-
-    private void report(Lease used) {
-        TlsInfo tls = used.tls();
-        report(PqHttpMetric.CONNECTION_REUSED, used.reused());
-        report(PqHttpMetric.POST_QUANTUM, tls != null && tls.postQuantum());
-        if (tls != null) {
-            report(PqHttpMetric.TLS_INFO, tls);
-            report(PqHttpMetric.KEY_EXCHANGE, tls.keyExchange());
-            report(PqHttpMetric.RESUMED, tls.resumed());
-            if (!used.reused()) {
-                report(PqHttpMetric.HANDSHAKE_DURATION, tls.duration());
-            }
-        }
-        if (used.localWindow() >= 0) {
-            report(Http2Metric.LOCAL_STREAM_WINDOW_SIZE_IN_BYTES, used.localWindow());
-            report(Http2Metric.REMOTE_STREAM_WINDOW_SIZE_IN_BYTES, used.remoteWindow());
-        }
-    }
-
-    private <T> void report(SdkMetric<T> metric, T value) {
         try {
-            if (collector != null) {
-                collector.reportMetric(metric, value);
+            long waited = Math.min(acquiredAt, Clock.SYSTEM.now()) - startedAt;
+            collector.reportMetric(HttpMetric.CONCURRENCY_ACQUIRE_DURATION, Duration.ofNanos(waited));
+            if (route != null) {
+                reportConnection(collector, route.tls());
             }
-        } catch (RuntimeException e) {
-            Log.error("A MetricCollector threw an exception", e);
+        } catch (Throwable e) {
+            Log.error(FAILED, e);
+        }
+    }
+
+    private void reportConnection(MetricCollector to, @Nullable TlsInfo tls) {
+        to.reportMetric(PqHttpMetric.CONNECTION_REUSED, reused);
+        to.reportMetric(PqHttpMetric.POST_QUANTUM, tls != null && tls.postQuantum());
+        if (tls != null) {
+            to.reportMetric(PqHttpMetric.TLS_INFO, tls);
+            to.reportMetric(PqHttpMetric.KEY_EXCHANGE, tls.keyExchange());
+            to.reportMetric(PqHttpMetric.RESUMED, tls.resumed());
+            if (!reused) {
+                to.reportMetric(PqHttpMetric.HANDSHAKE_DURATION, tls.duration());
+            }
+        }
+        if (localWindow >= 0) {
+            to.reportMetric(Http2Metric.LOCAL_STREAM_WINDOW_SIZE_IN_BYTES, localWindow);
+            to.reportMetric(Http2Metric.REMOTE_STREAM_WINDOW_SIZE_IN_BYTES, remoteWindow);
         }
     }
 }

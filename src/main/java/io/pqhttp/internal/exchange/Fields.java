@@ -1,5 +1,7 @@
 package io.pqhttp.internal.exchange;
 
+import java.net.ProtocolException;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
 /** The syntax of HTTP fields (RFC 9110 section 5), and the limits on them. */
@@ -21,7 +23,7 @@ public final class Fields {
 
     private Fields() {}
 
-    public static boolean isTokenChar(int c) {
+    private static boolean isTokenChar(int c) {
         return c >= 0 && c < TOKEN.length && TOKEN[c];
     }
 
@@ -42,5 +44,37 @@ public final class Fields {
             }
         }
         return false;
+    }
+
+    /**
+     * Whether to accept a name in a response. It need not be a token, since stand-ins for S3 send a metadata key as it
+     * was given, spaces and all.
+     */
+    public static boolean isResponseName(String name) {
+        for (int i = 0; i < name.length(); i++) {
+            char c = name.charAt(i);
+            if (c < ' ' || c == 0x7f || c == ':' || (c == ' ' && (i == 0 || i == name.length() - 1))) {
+                return false;
+            }
+        }
+        return !name.isEmpty();
+    }
+
+    /**
+     * A response's value, from a string with a character for each byte. We send UTF-8 and the SDK's other clients send
+     * Latin-1, and S3 metadata that was written by either must read back as it was written.
+     */
+    public static String decodeValue(String bytes) {
+        for (int i = 0; i < bytes.length(); i++) {
+            if (bytes.charAt(i) >= 0x80) {
+                String utf8 = new String(bytes.getBytes(StandardCharsets.ISO_8859_1), StandardCharsets.UTF_8);
+                return utf8.indexOf(0xfffd) < 0 ? utf8 : bytes;
+            }
+        }
+        return bytes;
+    }
+
+    public static ProtocolException oversize() {
+        return new ProtocolException("its headers pass the limit of " + MAX_RESPONSE_BYTES + " bytes");
     }
 }

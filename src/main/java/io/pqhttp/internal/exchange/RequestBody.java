@@ -44,7 +44,7 @@ public abstract class RequestBody {
         mayBeAbsent = !head.usuallyHasBody();
     }
 
-    /** The next buffer, {@link #END}, or null if the source will call {@link Exchange#wake} when it has one. */
+    /** The next buffer, {@link #END}, or null if the source will call {@link Exchange#signalHolder} when it has one. */
     protected abstract @Nullable ByteBuffer pull() throws IOException;
 
     /** Whether {@link #pull} waits for the source. */
@@ -58,7 +58,7 @@ public abstract class RequestBody {
      *
      * @return true if it stopped early to be fair to others, and should be called again
      */
-    public final boolean fill() throws IOException {
+    public final boolean fill(Clock clock) throws IOException {
         for (int pulls = 0; !sourceEnded && (received - sent < READ_AHEAD || received == length); pulls++) {
             // What a blocking source gave goes out before we wait on it again, unless all that is left is its end.
             if (blocks() && received > sent && received != length) {
@@ -69,7 +69,7 @@ public abstract class RequestBody {
             }
             ByteBuffer next = pull();
             if (next == null) {
-                awaitEnd();
+                awaitEnd(clock);
                 return false;
             }
             accept(next);
@@ -95,9 +95,9 @@ public abstract class RequestBody {
         }
     }
 
-    private void awaitEnd() {
+    private void awaitEnd(Clock clock) {
         if (received == length && !endOverdue) {
-            long now = Clock.SYSTEM.now();
+            long now = clock.now();
             endDeadline = Math.min(endDeadline, now + END_WAIT);
             endOverdue = now >= endDeadline;
         }
@@ -117,7 +117,7 @@ public abstract class RequestBody {
         return hasEnd() || received > 0 || !(length == 0 || (length < 0 && mayBeAbsent && !chunkedByRequest));
     }
 
-    /** The length to declare, or -1 for a body that is sent in chunks. Read it once, for the head. */
+    /** The length to declare, or -1 for a body that is sent in chunks. */
     public final long framedLength() {
         if (chunkedByRequest) {
             return -1;

@@ -134,14 +134,14 @@ public final class RequestHead {
         return closesConnection;
     }
 
-    /** RFC 9110 section 9.2.2. */
-    public boolean isIdempotent() {
-        return method != SdkHttpMethod.POST && method != SdkHttpMethod.PATCH;
+    /** Whether sending it twice can do no harm (RFC 9110 section 9.2.1). */
+    public boolean isSafe() {
+        return method == SdkHttpMethod.GET || method == SdkHttpMethod.HEAD || method == SdkHttpMethod.OPTIONS;
     }
 
     /** Whether a server expects to be told that there is no body. */
     public boolean usuallyHasBody() {
-        return method == SdkHttpMethod.PUT || !isIdempotent();
+        return method == SdkHttpMethod.PUT || method == SdkHttpMethod.POST || method == SdkHttpMethod.PATCH;
     }
 
     private final class Collector implements BiConsumer<String, List<String>> {

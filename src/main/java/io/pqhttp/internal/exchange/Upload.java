@@ -3,58 +3,94 @@ package io.pqhttp.internal.exchange;
 import io.pqhttp.internal.base.Clock;
 import java.io.IOException;
 
-/** How far a request has gone out on one connection, in any version of HTTP. It belongs to the connection's owner. */
+/**
+ * How far a request has gone out on one connection, in any version of HTTP, and so whether its exchange may succeed. It
+ * belongs to the connection's owner.
+ */
 public final class Upload {
     /** How long a request with {@code Expect: 100-continue} holds its body back for a server that says nothing. */
     private static final long CONTINUE_WAIT = Clock.SECOND;
 
     public enum State {
+        /** Nothing has been written. */
         HEAD,
         AWAITING_CONTINUE,
         BODY,
-        DONE,
-        /** The server answered or went away first. */
-        ABANDONED
+        /** All has been written, and some of it may still be in our buffers. */
+        WRITTEN,
+        /** All has left our buffers. */
+        SENT,
+        /** The server has said that it wants no more. */
+        DECLINED,
+        /** A write failed. */
+        FAILED
     }
 
+    private final Exchange exchange;
     private final RequestBody body;
-    private final boolean expectsContinue;
+    private final Clock clock;
     private State state = State.HEAD;
     private long continueDeadline;
+    private boolean responseEnded;
 
-    public Upload(Exchange exchange) {
+    public Upload(Exchange exchange, Clock clock) {
+        this.exchange = exchange;
+        this.clock = clock;
         body = exchange.body();
-        expectsContinue = exchange.head().expectsContinue();
     }
 
     public boolean is(State other) {
         return state == other;
     }
 
-    /** Whether some of the request is still to be sent. */
+    /** Whether some of the request is still to be written. */
     public boolean isOpen() {
-        return state != State.DONE && state != State.ABANDONED;
+        return state == State.HEAD || state == State.AWAITING_CONTINUE || state == State.BODY;
+    }
+
+    /** Whether bytes that wait in our buffers no longer matter. */
+    public boolean isGivenUp() {
+        return state == State.DECLINED || state == State.FAILED;
+    }
+
+    /** Whether the server has been sent all that it wants. */
+    public boolean isSatisfied() {
+        return state == State.SENT || state == State.DECLINED;
+    }
+
+    public boolean hasResponseEnded() {
+        return responseEnded;
+    }
+
+    /** The one rule for success. A whole response is not enough: a server may send it first, and go on reading. */
+    public boolean isExchangeComplete() {
+        return responseEnded && isSatisfied();
     }
 
     /** As {@link RequestBody#fill}, but it leaves the source untouched while the server may still refuse it. */
     public boolean fill() throws IOException {
-        if (state == State.AWAITING_CONTINUE && Clock.SYSTEM.now() >= continueDeadline) {
+        if (state == State.AWAITING_CONTINUE && clock.now() >= continueDeadline) {
             state = State.BODY;
         }
-        boolean wanted = state == State.BODY || (state == State.HEAD && !(expectsContinue && body.isFramingKnown()));
-        return wanted && body.fill();
+        boolean headWaits = state == State.HEAD && !(exchange.head().expectsContinue() && body.isFramingKnown());
+        return (state == State.BODY || headWaits) && body.fill(clock);
     }
 
     public boolean isHeadReady() {
         return state == State.HEAD && body.isFramingKnown();
     }
 
-    /** The head is being sent. Returns the length that it is to declare, or -1. */
+    /** The head is being written. Returns the length that it is to declare, or -1. */
     public long takeHead() {
         long length = body.framedLength();
-        state = length == 0 ? State.DONE : expectsContinue ? State.AWAITING_CONTINUE : State.BODY;
-        if (state == State.AWAITING_CONTINUE) {
-            continueDeadline = Clock.SYSTEM.now() + CONTINUE_WAIT;
+        if (length == 0) {
+            // No server can answer without having the head.
+            state = State.SENT;
+        } else if (exchange.head().expectsContinue()) {
+            state = State.AWAITING_CONTINUE;
+            continueDeadline = clock.now() + CONTINUE_WAIT;
+        } else {
+            state = State.BODY;
         }
         return length;
     }
@@ -62,9 +98,29 @@ public final class Upload {
     /** Comes after each piece of the body, and returns whether that was the last. */
     public boolean afterPiece() {
         if (body.isAllTaken()) {
-            state = State.DONE;
+            state = State.WRITTEN;
         }
-        return state == State.DONE;
+        return state == State.WRITTEN;
+    }
+
+    /** All that was written has left our buffers. */
+    public void onFlushed() {
+        if (state == State.WRITTEN) {
+            state = State.SENT;
+        }
+    }
+
+    public void onWriteFailure() {
+        if (!isSatisfied()) {
+            state = State.FAILED;
+        }
+    }
+
+    /** The server wants no more of the request. */
+    public void decline() {
+        if (state != State.SENT) {
+            state = State.DECLINED;
+        }
     }
 
     /** Takes a 100 or a final status, and returns whether the body that was held back is now to be sent. */
@@ -72,8 +128,8 @@ public final class Upload {
         if (status >= 200) {
             body.forget();
         }
-        if (status >= 300 && isOpen()) {
-            abandon();
+        if (status >= 300) {
+            decline();
         } else if (state == State.AWAITING_CONTINUE) {
             state = State.BODY;
             return true;
@@ -81,12 +137,16 @@ public final class Upload {
         return false;
     }
 
-    public void abandon() {
-        state = State.ABANDONED;
+    public void onResponseEnd() {
+        responseEnded = true;
+        // An event stream has no set end, and this is how its server ends it.
+        if (exchange.isFullDuplex() && body.framedLength() < 0) {
+            decline();
+        }
     }
 
     /** When {@link #fill} is due even if nothing happens. */
-    public long deadline() {
+    long deadline() {
         return state == State.AWAITING_CONTINUE ? continueDeadline : isOpen() ? body.deadline() : Clock.NEVER;
     }
 }

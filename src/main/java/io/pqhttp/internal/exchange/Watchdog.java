@@ -1,6 +1,7 @@
 package io.pqhttp.internal.exchange;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.exchange.Exchange.ReaderState;
 import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.settings.Timeouts;
 import java.io.IOException;
@@ -43,15 +44,16 @@ public final class Watchdog {
      * @param blocked whether bytes of the upload are waiting for the peer to take them
      */
     public long check(Exchange exchange, Upload upload, boolean blocked, long now) throws IOException {
-        long deadline = check(waitOf(exchange, upload, blocked), now);
-        return blocked ? deadline : Math.min(deadline, upload.deadline());
+        boolean onPeer = blocked && !upload.isGivenUp();
+        long deadline = check(waitOf(exchange, upload, onPeer), now);
+        return onPeer ? deadline : Math.min(deadline, upload.deadline());
     }
 
     private static Wait waitOf(Exchange exchange, Upload upload, boolean blocked) {
-        Exchange.Appetite appetite = exchange.appetite();
-        if (appetite != Exchange.Appetite.HUNGRY) {
+        ReaderState reader = exchange.readerState();
+        if (reader != ReaderState.WAITING && !upload.hasResponseEnded()) {
             // A peer that cannot write to us may well stop reading too.
-            return appetite == Exchange.Appetite.ABSENT ? Wait.SUBSCRIBER : Wait.NOTHING;
+            return reader == ReaderState.ABSENT ? Wait.SUBSCRIBER : Wait.NOTHING;
         }
         if (blocked) {
             return Wait.PEER_TO_READ;
@@ -59,7 +61,8 @@ public final class Watchdog {
         if (upload.is(Upload.State.AWAITING_CONTINUE)) {
             return Wait.NOTHING;
         }
-        return upload.isOpen() && !exchange.isFullDuplex() ? Wait.REQUEST_BODY : Wait.PEER_TO_WRITE;
+        boolean mayBeSilent = exchange.isFullDuplex() && !upload.hasResponseEnded();
+        return upload.isOpen() && !mayBeSilent ? Wait.REQUEST_BODY : Wait.PEER_TO_WRITE;
     }
 
     public void moved(int bytes) {
@@ -77,7 +80,7 @@ public final class Watchdog {
     }
 
     private long check(Wait current, long now) throws IOException {
-        if (isOnPeer(wait)) {
+        if (isWaitingOnPeer()) {
             windowNanos += now - lastCheck;
         }
         if (moved > 0 || current != wait) {
@@ -110,7 +113,7 @@ public final class Watchdog {
 
     private long checkThroughput(long now) throws IOException {
         long window = timeouts.throughputWindow();
-        if (window == Clock.NEVER || !isOnPeer(wait)) {
+        if (window == Clock.NEVER || !isWaitingOnPeer()) {
             return Clock.NEVER;
         }
         if (windowNanos >= window) {
@@ -126,7 +129,7 @@ public final class Watchdog {
         return now + window - windowNanos;
     }
 
-    private static boolean isOnPeer(Wait wait) {
+    public boolean isWaitingOnPeer() {
         return wait == Wait.PEER_TO_READ || wait == Wait.PEER_TO_WRITE;
     }
 

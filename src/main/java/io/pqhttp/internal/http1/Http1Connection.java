@@ -4,17 +4,17 @@ import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.io.Poller;
 import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.loop.Actor;
-import io.pqhttp.internal.loop.Timer;
+import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.pool.Connection;
-import io.pqhttp.internal.pool.Lifespan;
-import io.pqhttp.internal.pool.Slots;
+import io.pqhttp.internal.pool.Lease;
+import io.pqhttp.internal.pool.PoolEntry;
+import io.pqhttp.internal.pool.Resend;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.transport.Link;
 import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -26,59 +26,48 @@ import org.jspecify.annotations.Nullable;
  *   <li>an async caller, just long enough to write the start of its request;
  *   <li>a {@link Borrower}, for the whole of its exchange.
  * </ul>
+ *
+ * <p>It goes from NEW to BUSY or IDLE, then between those two, and from any of them to CLOSED.
  */
-public final class Http1Connection extends Actor implements Connection, Exchange.Carrier {
+public final class Http1Connection extends Connection {
     private static final int BOTH_WAYS = Poller.READABLE | Poller.WRITABLE;
-    /** On top of one try for each connection that the pool can hold. */
-    private static final int SPARE_REQUEUES = 8;
+    /** Among a step's signals: this is an async caller's thread, and the user's callbacks are for the loop. */
+    private static final int WRITE_ONLY = 16;
 
-    private final Link link;
-    private final Route route;
-    private final Slots slots;
-    private final Settings settings;
-    private final Lifespan lifespan;
-    private final Timer timer;
-
-    private volatile @Nullable Exchange next;
-    private volatile @Nullable IOException shutdown;
-    /** Cleared under this object's lock, so that {@link #interrupt} cannot hit the next exchange. */
-    private volatile @Nullable Borrower borrower;
-
-    private boolean interrupted;
-
-    private @Nullable Http1Stream stream;
-    private long deadline;
-    private int interest = BOTH_WAYS;
-    private boolean hasIdled;
-    private boolean hasAnswered;
-    private boolean closed;
-
-    private Http1Connection(Link link, Route route, Slots slots, Settings settings) {
-        super(link.loop());
-        this.link = link;
-        this.route = route;
-        this.slots = slots;
-        this.settings = settings;
-        lifespan = new Lifespan(slots, settings.limits(), Clock.SYSTEM.now());
-        timer = loop.newTimer(this::signal);
+    private enum State {
+        NEW,
+        IDLE,
+        /** It has a {@link #stream}. */
+        BUSY,
+        CLOSED
     }
 
-    /** Takes over the link, and gives the pool the connection. Call it on the link's loop. */
-    public static void open(Link link, Route route, Slots slots, Settings settings) {
-        Http1Connection connection = new Http1Connection(link, route, slots, settings);
-        link.loop().route(link.channel().fd(), connection);
-        slots.opened(connection, 1);
-        connection.run();
+    private final Link link;
+    /** Set by the pool's thread, and taken by the owner. */
+    private volatile @Nullable Lease next;
+    /** Cleared under this object's lock, so that {@link #interrupt} cannot hit the next exchange. */
+    private volatile @Nullable Borrower borrower;
+    /** Guarded by this object's lock. */
+    private boolean interrupted;
+
+    private State state = State.NEW;
+    private @Nullable Http1Stream stream;
+    private long responses;
+    private long deadline;
+    private int interest = BOTH_WAYS;
+
+    public Http1Connection(Link link, Route route, PoolEntry entry, Settings settings) {
+        super(link.loop(), route, entry, settings);
+        this.link = link;
     }
 
     @Override
-    public void start(Exchange exchange, boolean fromCaller) {
-        next = exchange;
-        if (exchange instanceof Borrower && tryAcquire()) {
+    protected void start(Lease lease, boolean fromCaller) {
+        next = lease;
+        if (lease.exchange() instanceof Borrower && tryAcquire()) {
             run();
         } else if (fromCaller && tryAcquire()) {
-            // The user's callbacks are for the loop, so the caller only writes.
-            step(0, false);
+            guardedStep(WRITE_ONLY);
             release();
         } else {
             signal();
@@ -86,48 +75,116 @@ public final class Http1Connection extends Actor implements Connection, Exchange
     }
 
     @Override
-    public void shutDown(IOException cause) {
-        shutdown = cause;
+    public void stop(Throwable cause) {
+        super.stop(cause);
         Borrower current = borrower;
         if (current != null) {
             current.cancel(cause);
         }
-        signal();
     }
 
     @Override
-    public void attend(Exchange exchange) {
-        signal();
-    }
-
-    @Override
-    protected void alertOwner() {
+    protected void onSignalWhileOwned() {
         Borrower current = borrower;
         if (current != null) {
-            current.alert();
+            current.unpark();
         }
     }
 
     @Override
-    protected boolean step(int signals) {
-        return step(signals, true);
-    }
-
-    private boolean step(int signals, boolean mayRead) {
+    protected boolean step(int signals) throws IOException {
         link.onSignals(signals);
-        Exchange arrived = stream == null ? next : null;
-        if (arrived != null) {
-            next = null;
-            if (begin(arrived) && arrived instanceof Borrower lentTo) {
-                borrower = lentTo;
-                lentTo.onLent(this);
-                return false;
-            }
+        if (state == State.NEW) {
+            entry.onOpen(1);
         }
-        Http1Stream current = stream;
+        Lease arrived = stream == null ? next : null;
+        Http1Stream current = arrived == null ? stream : begin(arrived);
         if (current == null) {
             idle();
-        } else if (advance(current, mayRead)) {
+        } else if (arrived != null && arrived.exchange() instanceof Borrower caller) {
+            borrower = caller;
+            // A stop that came just now has not seen the borrower.
+            Throwable stopped = stopCause();
+            if (stopped != null) {
+                caller.cancel(stopped);
+            }
+            caller.onLent(this, current.upload());
+            return false;
+        } else {
+            advance(current, (signals & WRITE_ONLY) == 0);
+        }
+        return true;
+    }
+
+    /** Returns null if the exchange cannot start here. */
+    private @Nullable Http1Stream begin(Lease lease) {
+        Exchange exchange = lease.exchange();
+        exchange.setHolder(this);
+        Throwable cancellation = exchange.cancellation();
+        if (cancellation != null) {
+            next = null;
+            lease.fail(cancellation);
+            return null;
+        }
+        boolean wasIdle = state == State.IDLE;
+        if (state == State.CLOSED || (wasIdle && (isTooOld(loop.now()) || !isQuiet()))) {
+            close(true, null);
+            IOException stale = new IOException(route.origin() + " keeps closing connections before they are used");
+            next = null;
+            lease.resendOrFail(Resend.UNSENT, stale);
+            return null;
+        }
+        exchange.metrics().connected(route, responses > 0, -1, -1);
+        stream = new Http1Stream(lease, link, route, settings, wasIdle);
+        state = State.BUSY;
+        next = null;
+        return stream;
+    }
+
+    /** Whether the server has neither closed nor sent bytes that would pass for the next response. */
+    private boolean isQuiet() {
+        ByteBuffer buffer = Scratch.borrow();
+        try {
+            return link.read(buffer, 1) == 0 && !link.isReadable();
+        } catch (TransportException e) {
+            return false;
+        } finally {
+            Scratch.giveBack(buffer);
+        }
+    }
+
+    private void idle() {
+        if (state == State.CLOSED) {
+            return;
+        }
+        state = State.IDLE;
+        try {
+            link.flush();
+        } catch (TransportException e) {
+            close(false, null);
+            return;
+        }
+        if ((link.isReadable() && !isQuiet()) || expiresWhileIdle(loop.now())) {
+            close(true, null);
+        }
+    }
+
+    private void advance(Http1Stream current, boolean mayRead) throws IOException {
+        Throwable cancellation = current.exchange().cancellation();
+        if (cancellation != null) {
+            finish(current, cancellation);
+            return;
+        }
+        current.send();
+        if (mayRead) {
+            current.receive(responses > 0);
+        }
+        if (current.upload().isExchangeComplete()) {
+            finish(current, null);
+            return;
+        }
+        deadline = current.checkTime(loop.now());
+        if (borrower == null) {
             timer.fireBy(deadline);
             if (current.canProceed()) {
                 signal();
@@ -136,120 +193,50 @@ public final class Http1Connection extends Actor implements Connection, Exchange
                 current.exchange().deliver();
             }
         }
-        return true;
     }
 
-    /** Returns whether the exchange has started here. */
-    private boolean begin(Exchange exchange) {
-        exchange.carriedBy(this);
-        Throwable refusal = shutdown != null ? shutdown : exchange.cancellation();
-        if (refusal != null) {
-            slots.release();
-            exchange.fail(refusal);
-            return false;
-        }
-        if (closed || (hasIdled && (lifespan.isOver(Clock.SYSTEM.now()) || !isQuiet()))) {
-            close(true);
-            if (exchange.tryRequeue(Math.max(settings.limits().maxConcurrency() + SPARE_REQUEUES, SPARE_REQUEUES))) {
-                slots.requeue(exchange);
-            } else {
-                slots.release();
-                exchange.fail(new IOException(route.origin() + " keeps closing connections before they are used"));
-            }
-            return false;
-        }
-        exchange.metrics().connected(route.tls(), hasAnswered, -1, -1);
-        stream = new Http1Stream(exchange, link, route, settings);
-        return true;
-    }
-
-    /** Whether the server has neither closed nor sent bytes that would pass for the next response. */
-    private boolean isQuiet() {
-        ByteBuffer probe = Scratch.borrow();
-        try {
-            return link.read(probe, 1) == 0 && !link.isReadable();
-        } catch (NativeException e) {
-            return false;
-        } finally {
-            Scratch.giveBack(probe);
-        }
-    }
-
-    private void idle() {
-        if (closed) {
+    @Override
+    protected void abort(Throwable cause) {
+        Http1Stream current = stream;
+        if (current != null) {
+            finish(current, cause);
             return;
         }
-        hasIdled = true;
-        try {
-            link.flush();
-        } catch (NativeException e) {
-            close(false);
-            return;
-        }
-        if (shutdown != null || (link.isReadable() && !isQuiet()) || lifespan.endsWhileIdle(Clock.SYSTEM.now())) {
-            close(true);
-        } else {
-            timer.fireBy(lifespan.idleDeadline());
+        close(cause == stopCause(), cause);
+        Lease arrived = next;
+        if (arrived != null) {
+            next = null;
+            arrived.fail(cause);
         }
     }
 
-    /** Returns whether the exchange is still under way. */
-    private boolean advance(Http1Stream current, boolean mayRead) {
-        Throwable failure = stopCause(current);
-        try {
-            if (failure == null) {
-                current.send();
-                if (mayRead) {
-                    current.receive(hasAnswered);
-                }
-                if (!current.isDone()) {
-                    deadline = current.checkTime(Clock.SYSTEM.now());
-                    return true;
-                }
-            }
-        } catch (Throwable e) {
-            failure = e;
-        }
-        finish(current, failure);
-        return false;
-    }
-
-    private @Nullable Throwable stopCause(Http1Stream current) {
-        return shutdown != null ? shutdown : current.exchange().cancellation();
-    }
-
-    /** The one way in which an exchange that has started here ends. */
+    /** Ends the exchange that has started here. {@code thrown} is null if it succeeded. */
     private void finish(Http1Stream ended, @Nullable Throwable thrown) {
         Exchange exchange = ended.exchange();
-        boolean wasInterrupted = takeBack();
         // An interrupt looks like the server's close, which would pass for the end of a body that has no length.
-        Throwable stopped = thrown != null || wasInterrupted ? stopCause(ended) : null;
-        Throwable failure = stopped != null ? stopped : thrown;
-        boolean replay = failure != null && stopped == null && hasIdled && ended.wasLostUnanswered();
-        stream = null;
-        exchange.carriedBy(null);
-        hasAnswered |= ended.isDone();
-        hasIdled = true;
-        long now = Clock.SYSTEM.now();
-        if (wasInterrupted || shutdown != null || !ended.leavesConnectionUsable() || lifespan.isOver(now)) {
-            close(failure == null);
-        } else {
+        boolean wasInterrupted = takeBack();
+        Throwable cancellation = thrown != null || wasInterrupted ? exchange.cancellation() : null;
+        Throwable failure = cancellation != null ? cancellation : thrown;
+        long now = loop.now();
+        if (wasInterrupted || stopCause() != null || !ended.leavesConnectionUsable() || isTooOld(now)) {
+            close(failure == null, null);
+        } else if (state != State.CLOSED) {
             link.channel().trim();
-            lifespan.becameIdle(now);
-            timer.fireBy(lifespan.idleDeadline());
-            if (link.isReadable() || !ended.isDone()) {
+            limitIdleTime(ended.keepAliveTimeout());
+            restartIdleTime(now);
+            state = State.IDLE;
+            if (link.isReadable() || failure != null) {
                 signal();
+            } else {
+                setIdleTimer();
             }
         }
-        if (replay && exchange.tryReplay()) {
-            slots.requeue(exchange);
-            return;
-        }
-        slots.release();
+        stream = null;
         if (failure != null) {
-            exchange.fail(failure);
+            ended.lease().resendOrFail(ended.resend(), failure);
         } else {
-            exchange.onEnd();
+            responses++;
+            ended.lease().complete();
             exchange.deliver();
         }
     }
@@ -257,34 +244,28 @@ public final class Http1Connection extends Actor implements Connection, Exchange
     /** Returns whether the connection was interrupted while it was lent. */
     private boolean takeBack() {
         Borrower current = borrower;
-        if (current == null) {
-            return false;
+        if (current != null) {
+            current.onReturned();
         }
-        current.onReturned();
         synchronized (this) {
             borrower = null;
             return interrupted;
         }
     }
 
-    private void close(boolean graceful) {
-        if (!closed) {
-            closed = true;
-            timer.cancel();
-            link.close(graceful);
-            slots.closed();
-        }
+    private void close(boolean graceful, @Nullable Throwable cause) {
+        timer.cancel();
+        link.close(graceful);
+        state = State.CLOSED;
+        entry.onClosed(cause);
     }
 
     /** For the borrower: does what can be done without waiting, and returns whether there is more of that. */
     public boolean proceed() {
-        Http1Stream current = stream;
-        if (current == null) {
-            throw new IllegalStateException("The connection is not lent");
-        }
+        Http1Stream current = Objects.requireNonNull(stream, "The connection is not lent");
         // No poller speaks for a thread that is busy uploading, so it looks for an early response itself.
-        link.onSignals(takeSignals() | (current.canProceed() ? Poller.READABLE : 0));
-        if (advance(current, true)) {
+        guardedStep(takeSignals() | (current.canProceed() ? Poller.READABLE : 0));
+        if (stream == current) {
             return current.canProceed();
         }
         if (next != null) {
@@ -303,21 +284,21 @@ public final class Http1Connection extends Actor implements Connection, Exchange
     }
 
     /** For the borrower: blocks in the kernel, while the loop hears of nothing but a hang-up. */
-    public void block(long until) throws NativeException {
+    public void block(long until) throws TransportException {
         setInterest(0);
-        int wanted = Poller.READABLE | (stream != null && stream.waitsToWrite() ? Poller.WRITABLE : 0);
-        link.onSignals(link.channel().await(wanted, Clock.millisUntil(Math.min(deadline, until), Clock.SYSTEM.now())));
+        int wanted = Objects.requireNonNull(stream).interest();
+        link.onSignals(link.channel().await(wanted, Clock.millisUntil(Math.min(deadline, until), loop.now())));
     }
 
-    /** For a borrower that must not block in a native call: parks until the loop alerts it. */
-    public void park(long until) throws NativeException {
+    /** For a borrower that must not block in a native call: parks until the connection is signalled. */
+    public void park(long until) throws TransportException {
         setInterest(BOTH_WAYS);
         if (!hasSignals()) {
-            LockSupport.parkNanos(this, Math.min(deadline, until) - Clock.SYSTEM.now());
+            LockSupport.parkNanos(this, Math.min(deadline, until) - loop.now());
         }
     }
 
-    private void setInterest(int wanted) throws NativeException {
+    private void setInterest(int wanted) throws TransportException {
         if (interest != wanted) {
             interest = wanted;
             loop.setInterest(link.channel(), wanted);

@@ -3,10 +3,12 @@ package io.pqhttp.internal.http1;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.exchange.Watchdog;
+import io.pqhttp.internal.io.Channel;
 import io.pqhttp.internal.io.Poller;
 import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Status;
+import io.pqhttp.internal.io.TransportException;
+import io.pqhttp.internal.pool.Lease;
+import io.pqhttp.internal.pool.Resend;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.transport.Link;
 import io.pqhttp.internal.transport.Route;
@@ -24,59 +26,88 @@ import software.amazon.awssdk.http.SdkHttpMethod;
  * does a bounded amount of work at each call. It belongs to the connection's owner.
  */
 final class Http1Stream implements ResponseParser.Sink, IntSupplier {
+    /** What this exchange has learned of its connection. */
+    private enum Health {
+        SOUND,
+        /** The server broke the protocol, or sent more than one response. */
+        BROKEN,
+        /** The server closed or reset it. */
+        LOST
+    }
+
+    private final Lease lease;
     private final Exchange exchange;
     private final Link link;
     private final Route route;
     private final int readSize;
+    private final boolean reused;
     private final ResponseParser parser;
     private final Watchdog watchdog;
     private final Upload upload;
-    private boolean chunked;
-    private boolean hasMoreToSend;
-    private boolean surplus;
-    private boolean lost;
-    private long bytesWritten;
-    private @Nullable NativeException writeFailure;
+    private Health health = Health.SOUND;
+    private @Nullable TransportException writeFailure;
+    /** As {@link Upload#takeHead} gave it, once the head is written. */
+    private long declaredLength = Long.MIN_VALUE;
 
-    Http1Stream(Exchange exchange, Link link, Route route, Settings settings) {
-        this.exchange = exchange;
+    private boolean hasMoreToSend;
+    private long bytesSinceSample;
+
+    /** {@code reused} tells whether the connection has been idle, so that the server may have closed it meanwhile. */
+    Http1Stream(Lease lease, Link link, Route route, Settings settings, boolean reused) {
+        this.lease = lease;
         this.link = link;
         this.route = route;
-        upload = new Upload(exchange);
+        this.reused = reused;
+        exchange = lease.exchange();
+        upload = new Upload(exchange, link.loop().clock());
         readSize = settings.readSize();
         boolean head = exchange.head().method() == SdkHttpMethod.HEAD;
         parser = new ResponseParser(head ? ResponseParser.Kind.HEAD : ResponseParser.Kind.ORDINARY, this);
         watchdog = new Watchdog(settings.timeouts(), route.origin(), this);
     }
 
+    Lease lease() {
+        return lease;
+    }
+
     Exchange exchange() {
         return exchange;
     }
 
-    boolean isDone() {
-        return parser.isDone();
+    Upload upload() {
+        return upload;
+    }
+
+    private boolean isHeadWritten() {
+        return declaredLength != Long.MIN_VALUE;
     }
 
     /** Whether the connection is as it was before this exchange, or is ready for the next. */
     boolean leavesConnectionUsable() {
-        if (upload.is(Upload.State.HEAD)) {
-            return !lost && !parser.hasStarted() && writeFailure == null;
+        if (health != Health.SOUND || writeFailure != null) {
+            return false;
         }
-        boolean allSent = upload.is(Upload.State.DONE) && !link.isStalled();
-        return allSent
-                && parser.isDone()
-                && parser.keepsAlive()
-                && !surplus
-                && !exchange.head().closesConnection();
+        return upload.is(Upload.State.HEAD)
+                || (upload.is(Upload.State.SENT)
+                        && !link.isStalled()
+                        && parser.isDone()
+                        && parser.keepsAlive()
+                        && !exchange.head().closesConnection());
     }
 
-    /** Whether the connection went away with no byte of a response. */
-    boolean wasLostUnanswered() {
-        return lost && !parser.hasStarted();
+    /** How long the server says that it keeps the connection when idle, or {@link Clock#NEVER}. */
+    long keepAliveTimeout() {
+        return parser.keepAliveTimeout();
     }
 
-    boolean waitsToWrite() {
-        return link.isStalled() && !upload.is(Upload.State.ABANDONED);
+    /** For an exchange that has failed. */
+    Resend resend() {
+        return health == Health.LOST ? Resend.afterLoss(reused, isHeadWritten(), parser.hasStarted()) : Resend.NEVER;
+    }
+
+    /** What to wait for, in {@link Poller}'s flags. */
+    int interest() {
+        return (parser.isDone() ? 0 : Poller.READABLE) | (link.isStalled() && !upload.isGivenUp() ? Poller.WRITABLE : 0);
     }
 
     /** Whether another call would get further without any new event. */
@@ -85,28 +116,30 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
     }
 
     private boolean wantsToRead() {
-        return link.isReadable() && exchange.appetite() == Exchange.Appetite.HUNGRY;
+        return link.isReadable() && !parser.isDone() && exchange.readerState() == Exchange.ReaderState.WAITING;
     }
 
     void send() throws IOException {
         hasMoreToSend = false;
-        if (upload.is(Upload.State.ABANDONED)) {
+        if (upload.isGivenUp() || writeFailure != null) {
             return;
         }
         try {
             if (link.canWrite() && upload.isOpen()) {
                 sendNext();
             }
-            link.flush();
-            if (link.isStalled() || (upload.is(Upload.State.DONE) && bytesWritten > Scratch.SIZE)) {
-                bytesWritten = 0;
+            if (link.flush()) {
+                upload.onFlushed();
+            }
+            if (link.isStalled() || (upload.is(Upload.State.SENT) && bytesSinceSample > Scratch.SIZE)) {
+                bytesSinceSample = 0;
                 watchdog.sampleBacklog();
             }
-        } catch (NativeException e) {
-            // A server that refuses an upload often says why before it closes.
+        } catch (TransportException e) {
+            // A server that refuses an upload often says why before it closes, so what has come is still read.
             writeFailure = e;
-            upload.abandon();
-            link.onSignals(Poller.READABLE);
+            upload.onWriteFailure();
+            link.onSignals(Poller.HUNG_UP);
         }
     }
 
@@ -115,17 +148,16 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
         ByteBuffer out = Scratch.borrow();
         try {
             if (upload.isHeadReady()) {
-                long length = upload.takeHead();
-                RequestEncoder.putHead(out, exchange.head(), length, route);
-                chunked = length < 0;
+                declaredLength = upload.takeHead();
+                RequestEncoder.putHead(out, exchange.head(), declaredLength, route.forwardingProxy());
             }
             if (upload.is(Upload.State.BODY)) {
                 int before = out.position();
-                RequestEncoder.putBody(out, exchange.body(), chunked);
+                RequestEncoder.putBody(out, exchange.body(), declaredLength < 0);
                 hasMoreToSend = !upload.afterPiece() && (hasMoreToSend || out.position() > before);
             }
             if (out.position() > 0) {
-                bytesWritten += out.position();
+                bytesSinceSample += out.position();
                 watchdog.moved(out.position());
                 link.write(out);
             }
@@ -136,36 +168,51 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
 
     /** {@code answeredBefore} tells whether an earlier exchange on the connection got a response. */
     void receive(boolean answeredBefore) throws IOException {
-        if (!wantsToRead()) {
+        if (wantsToRead()) {
+            read(answeredBefore);
+        }
+        TransportException failure = writeFailure;
+        if (failure == null || upload.isExchangeComplete()) {
             return;
         }
+        if (parser.isDone()) {
+            throw new IOException(
+                    route.origin() + " answered, but did not take the whole request: " + failure.getMessage(), failure);
+        }
+        if (!link.isReadable()) {
+            throw route.explain(failure, true);
+        }
+    }
+
+    private void read(boolean answeredBefore) throws IOException {
         ByteBuffer in = Scratch.borrow();
         try {
             int count = link.read(in, readSize);
             if (count < 0) {
-                onClose(count == Status.END && writeFailure == null);
-            } else if (count > 0 && upload.is(Upload.State.HEAD)) {
-                lost = true;
+                onClose(count == Channel.END && writeFailure == null);
+            } else if (count > 0 && !isHeadWritten()) {
+                health = Health.LOST;
                 throw new ProtocolException("it came before the request was sent");
             } else {
                 watchdog.moved(count);
                 parser.parse(in);
-                surplus = in.hasRemaining();
+                health = in.hasRemaining() ? Health.BROKEN : health;
             }
-        } catch (NativeException e) {
-            lost = e.status() == Status.SYSTEM;
-            surplus = true;
-            upload.abandon();
+            if (parser.isDone()) {
+                upload.onResponseEnd();
+            }
+        } catch (TransportException e) {
+            health = e.kind() == TransportException.Kind.SOCKET ? Health.LOST : Health.BROKEN;
             throw route.explain(e, answeredBefore || parser.hasStarted());
         } catch (ProtocolException e) {
-            throw new IOException("The response from " + route.origin() + " is broken: " + e.getMessage(), e);
+            throw route.brokenResponse(e);
         } finally {
             Scratch.giveBack(in);
         }
     }
 
     private void onClose(boolean authenticated) throws IOException {
-        lost = true;
+        health = Health.LOST;
         if (parser.hasStarted()) {
             parser.onClose(authenticated);
             return;
@@ -179,7 +226,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
 
     /** Throws on a timeout, and otherwise returns when to come back. */
     long checkTime(long now) throws IOException {
-        return watchdog.check(exchange, upload, waitsToWrite(), now);
+        return watchdog.check(exchange, upload, link.isStalled() && writeFailure == null, now);
     }
 
     /** The time up to the next check is the user's. */
@@ -194,9 +241,6 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
 
     @Override
     public void onHead(SdkHttpFullResponse.Builder response) {
-        if (response.statusCode() >= 300 && link.isStalled()) {
-            upload.abandon();
-        }
         hasMoreToSend |= upload.onStatus(response.statusCode());
         exchange.onHead(response);
     }
@@ -206,6 +250,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
         exchange.onData(data);
     }
 
+    /** For the watchdog: how many sent bytes are still in the kernel. */
     @Override
     public int getAsInt() {
         return link.channel().unacknowledged();

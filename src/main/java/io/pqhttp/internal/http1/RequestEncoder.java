@@ -3,10 +3,11 @@ package io.pqhttp.internal.http1;
 import io.pqhttp.internal.exchange.Fields;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.RequestHead;
-import io.pqhttp.internal.transport.Route;
+import io.pqhttp.internal.net.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Writes a request in HTTP/1.1 form. */
 final class RequestEncoder {
@@ -21,10 +22,10 @@ final class RequestEncoder {
     private RequestEncoder() {}
 
     /** A {@code length} of -1 announces chunks. */
-    static void putHead(ByteBuffer out, RequestHead head, long length, Route route) {
+    static void putHead(ByteBuffer out, RequestHead head, long length, @Nullable Proxy forwarder) {
         StringBuilder text =
                 new StringBuilder(1024).append(head.method().name()).append(' ');
-        if (route.forwarded()) {
+        if (forwarder != null) {
             text.append(head.origin());
         }
         text.append(head.target()).append(" HTTP/1.1\r\nHost: ").append(head.authority());
@@ -32,8 +33,8 @@ final class RequestEncoder {
         for (int i = 0; i < fields.size(); i += 2) {
             text.append("\r\n").append(fields.get(i)).append(": ").append(fields.get(i + 1));
         }
-        if (route.proxyAuthorization() != null) {
-            text.append("\r\nProxy-Authorization: ").append(route.proxyAuthorization());
+        if (forwarder != null && forwarder.authorization() != null) {
+            text.append("\r\nProxy-Authorization: ").append(forwarder.authorization());
         }
         if (length < 0) {
             text.append("\r\nTransfer-Encoding: ").append(codings(head));

@@ -1,5 +1,6 @@
 package io.pqhttp.internal.http1;
 
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.exchange.Fields;
 import java.io.IOException;
@@ -55,7 +56,7 @@ public final class ResponseParser {
     private int lineLength;
     private int fieldBudget = Fields.MAX_RESPONSE_BYTES;
     private int interimResponses;
-    private @Nullable Head head;
+    private @Nullable ResponseHead head;
     private boolean started;
     private boolean keepAlive;
     private long remaining;
@@ -77,6 +78,10 @@ public final class ResponseParser {
     /** Whether the response lets another follow on the connection. */
     public boolean keepsAlive() {
         return keepAlive;
+    }
+
+    long keepAliveTimeout() {
+        return head == null ? Clock.NEVER : head.keepAliveTimeout();
     }
 
     /** Takes all of {@code in}, but for what follows the end of the response. */
@@ -153,7 +158,7 @@ public final class ResponseParser {
         } else {
             fieldBudget -= count;
             if (fieldBudget < 0) {
-                throw new ProtocolException("its headers pass the limit of " + Fields.MAX_RESPONSE_BYTES + " bytes");
+                throw Fields.oversize();
             }
         }
     }
@@ -197,7 +202,7 @@ public final class ResponseParser {
         if (status < 100 || digits(7, 8) < 0 || (lineLength > 12 && line[12] != ' ')) {
             throw notHttp();
         }
-        head = new Head(line[7] == '0', status, text(12));
+        head = new ResponseHead(line[7] == '0', status, text(12));
         state = State.FIELDS;
     }
 
@@ -213,7 +218,7 @@ public final class ResponseParser {
     }
 
     private void onFieldLine() throws ProtocolException {
-        Head current = Objects.requireNonNull(head);
+        ResponseHead current = Objects.requireNonNull(head);
         if (lineLength == 0) {
             current.finish();
             onHead(current);
@@ -221,13 +226,17 @@ public final class ResponseParser {
             current.fold(text(0));
         } else {
             int colon = 0;
-            while (colon < lineLength && Fields.isTokenChar(line[colon])) {
+            while (colon < lineLength && line[colon] != ':') {
                 colon++;
             }
-            if (colon == 0 || colon == lineLength || line[colon] != ':') {
+            String name = new String(line, 0, colon, StandardCharsets.ISO_8859_1);
+            // Two readers could disagree on a framing field with white space before its colon (section 5.1).
+            String bare = name.stripTrailing();
+            name = bare.equalsIgnoreCase("Content-Length") || bare.equalsIgnoreCase("Transfer-Encoding") ? name : bare;
+            if (colon == lineLength || !Fields.isResponseName(name)) {
                 throw new ProtocolException("a header line has no valid name and colon");
             }
-            current.add(new String(line, 0, colon, StandardCharsets.ISO_8859_1), text(colon + 1));
+            current.add(name, text(colon + 1));
         }
     }
 
@@ -253,7 +262,7 @@ public final class ResponseParser {
         return b == ' ' || b == '\t';
     }
 
-    private void onHead(Head complete) throws ProtocolException {
+    private void onHead(ResponseHead complete) throws ProtocolException {
         int status = complete.status();
         if (status < 200) {
             onInterim(status);

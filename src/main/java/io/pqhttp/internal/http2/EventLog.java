@@ -13,6 +13,7 @@ final class EventLog {
         "INADEQUATE_SECURITY", "HTTP_1_1_REQUIRED"
     };
 
+    static final int NO_ERROR = 0;
     static final int REFUSED_STREAM = 7;
 
     int type;

@@ -1,17 +1,18 @@
 package io.pqhttp.internal.http2;
 
 import io.pqhttp.internal.base.Clock;
-import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.Fields;
 import io.pqhttp.internal.io.Poller;
 import io.pqhttp.internal.io.Scratch;
+import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.jni.Http2Session;
-import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Status;
-import io.pqhttp.internal.multiplex.Multiplexer;
+import io.pqhttp.internal.multiplex.MultiplexedConnection;
 import io.pqhttp.internal.multiplex.Pinger;
-import io.pqhttp.internal.pool.Slots;
+import io.pqhttp.internal.multiplex.RequestStream;
+import io.pqhttp.internal.pool.Lease;
+import io.pqhttp.internal.pool.PoolEntry;
+import io.pqhttp.internal.pool.Resend;
 import io.pqhttp.internal.settings.Http2Settings;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.transport.Link;
@@ -24,9 +25,10 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 
-/** An HTTP/2 connection: an nghttp2 session over a link. */
-public final class Http2Connection extends Multiplexer<Http2Stream> {
+/** An HTTP/2 connection: an nghttp2 session over a link. The pool gets it when the server's SETTINGS have come. */
+public final class Http2Connection extends MultiplexedConnection implements Pinger.Peer {
     private static final int LAST_STREAM_ID = Integer.MAX_VALUE - 2;
 
     private final Link link;
@@ -34,38 +36,24 @@ public final class Http2Connection extends Multiplexer<Http2Stream> {
     private final Http2Session session;
     private final Pinger pinger;
     private final long settingsDeadline;
-
     private final Map<Integer, Http2Stream> byId = new HashMap<>();
-    private boolean writeFailed;
-    private String farewell = "";
+    private @Nullable TransportException writeFailure;
+    private @Nullable String goawayError;
 
-    private Http2Connection(Link link, Route route, Slots slots, Settings settings, Http2Settings http2)
-            throws NativeException {
-        super(link.loop(), route, slots, settings);
+    public Http2Connection(Link link, Route route, PoolEntry entry, Settings settings, Http2Settings http2)
+            throws TransportException {
+        super(link.loop(), route, entry, settings);
         this.link = link;
         this.http2 = http2;
+        pinger = new Pinger(this, route.origin(), http2.pingPeriod());
+        settingsDeadline = Clock.after(loop.now(), settings.timeouts().tlsNegotiation());
+        // Last, since it holds native memory.
         session = new Http2Session(http2.streamWindow(), Fields.MAX_RESPONSE_BYTES);
-        pinger = new Pinger(session::ping, route.origin(), http2.pingPeriod(), link.channel()::unacknowledged);
-        settingsDeadline = Clock.after(Clock.SYSTEM.now(), settings.timeouts().tlsNegotiation());
-    }
-
-    /** Takes over the link, unless it throws. The pool gets the connection when the server's SETTINGS have come. */
-    public static void open(Link link, Route route, Slots slots, Settings settings, Http2Settings http2)
-            throws NativeException {
-        Http2Connection connection = new Http2Connection(link, route, slots, settings, http2);
-        link.loop().route(link.channel().fd(), connection);
-        slots.attach(connection::shutDown);
-        connection.run();
-    }
-
-    public static ProtocolException unsupported(Route route, String evidence) {
-        return new ProtocolException(route.origin() + " does not support HTTP/2: " + evidence
-                + ". Use protocol(Protocol.HTTP1_1) for this endpoint");
     }
 
     @Override
-    protected Http2Stream newStream(Exchange exchange) {
-        return new Http2Stream(exchange, this, session, settings.timeouts());
+    protected RequestStream newStream(Lease lease) {
+        return new Http2Stream(lease, this, session, loop.clock(), settings.timeouts());
     }
 
     void register(Http2Stream stream) {
@@ -75,28 +63,38 @@ public final class Http2Connection extends Multiplexer<Http2Stream> {
         }
     }
 
+    void unregister(Http2Stream stream) {
+        byId.remove(stream.id);
+    }
+
     @Override
     protected void receive(int signals) throws IOException {
         link.onSignals(signals);
-        if (!link.isReadable()) {
-            return;
+        if (link.isReadable()) {
+            read();
         }
+        if (link.isReadable()) {
+            signal();
+        } else if (writeFailure != null) {
+            throw writeFailure;
+        }
+    }
+
+    private void read() throws IOException {
         ByteBuffer in = Scratch.borrow();
         try {
             int count = link.read(in, Scratch.SIZE);
             if (count < 0) {
-                throw new EOFException(route.origin() + " closed the connection" + farewell);
+                throw new EOFException(route.origin() + " closed the connection"
+                        + (goawayError == null ? "" : " after GOAWAY with " + goawayError));
             }
             if (count > 0) {
-                pinger.onSignOfLife(Clock.SYSTEM.now());
+                pinger.onReceived(loop.now());
                 session.receive(in);
             }
             handleLog(in);
         } finally {
             Scratch.giveBack(in);
-        }
-        if (link.isReadable()) {
-            signal();
         }
     }
 
@@ -113,92 +111,73 @@ public final class Http2Connection extends Multiplexer<Http2Stream> {
             }
             stream = stream != null && stream.id == event.stream ? stream : byId.get(event.stream);
             if (stream != null && !stream.isEnded()) {
-                touch(stream);
-                onStreamEvent(stream, event, input);
+                addNews(stream);
+                try {
+                    stream.onEvent(event, input);
+                } catch (ProtocolException e) {
+                    end(stream, Resend.NEVER, route.brokenResponse(e));
+                }
             }
         }
     }
 
     private void onConnectionEvent(EventLog event) throws IOException {
         if (event.type == Http2Session.SETTINGS) {
-            offer((int) Math.min(Integer.toUnsignedLong(event.a), http2.maxStreams()));
+            setMaxStreams(Math.min(Integer.toUnsignedLong(event.a), http2.maxStreams()));
         } else if (event.type == Http2Session.GOAWAY) {
-            farewell = " after GOAWAY with " + event.errorName();
+            goawayError = event.errorName();
             drain();
         } else if (event.type == Http2Session.VIOLATION) {
             throw new ProtocolException(route.origin() + " broke the HTTP/2 protocol: " + event.firstText());
         }
     }
 
-    /** nghttp2 has checked each field's syntax. It refuses a block with no status only when that block has ended. */
-    private void onStreamEvent(Http2Stream stream, EventLog event, ByteBuffer input) {
-        switch (event.type) {
-            case Http2Session.FIELD -> stream.onField(event.firstText(), event.secondText());
-            case Http2Session.FIELDS_END -> stream.onFieldsEnd();
-            case Http2Session.DATA ->
-                stream.onData(input.limit(event.a + event.b).position(event.a));
-            case Http2Session.RESPONSE_END -> complete(stream);
-            case Http2Session.OVERSIZE -> {
-                stream.closedBySession = true;
-                fail(stream, broken("its headers pass the limit of " + Fields.MAX_RESPONSE_BYTES + " bytes"));
-            }
-            case Http2Session.VIOLATION -> stream.violation = event.firstText();
-            default -> {
-                stream.closedBySession = true;
-                if (event.a == EventLog.REFUSED_STREAM && !stream.isAnswered()) {
-                    requeue(stream);
-                } else {
-                    String reset = "its stream was reset with " + event.errorName();
-                    fail(stream, broken(stream.violation != null ? stream.violation : reset));
-                }
-            }
-        }
-    }
-
     @Override
-    protected void reportLease(ExchangeMetrics metrics, boolean reused) {
-        metrics.connected(route.tls(), reused, http2.streamWindow(), session.remoteWindow());
+    protected void reportConnected(ExchangeMetrics metrics, boolean reused) {
+        metrics.connected(route, reused, http2.streamWindow(), session.remoteWindow());
     }
 
     @Override
     protected void send() throws IOException {
+        if (writeFailure != null) {
+            return;
+        }
         ByteBuffer out = Scratch.borrow();
         try {
-            if (!writeFailed) {
-                write(out);
+            if (link.isStalled() && link.flush()) {
+                afterSending();
             }
+            write(out);
             handleLog(out);
+            if (link.flush()) {
+                afterSending();
+            }
+        } catch (TransportException e) {
+            if (e.kind() != TransportException.Kind.SOCKET) {
+                throw e;
+            }
+            // What the server sent before it closed may hold responses, and tells which requests it never saw.
+            writeFailure = e;
+            link.onSignals(Poller.HUNG_UP);
+            signal();
+            drain();
         } finally {
             Scratch.giveBack(out);
         }
     }
 
-    private void write(ByteBuffer out) throws NativeException {
-        try {
-            if (link.canWrite() && session.send(out) > 0) {
-                link.write(out);
-                if (!out.hasRemaining()) {
-                    signal();
-                }
-            }
-            link.flush();
-        } catch (NativeException e) {
-            if (e.status() != Status.SYSTEM) {
-                throw e;
-            }
-            // What the server sent before it closed may hold responses, and tells which requests it never saw.
-            writeFailed = true;
-            link.onSignals(Poller.READABLE);
-            signal();
-            if (isReady()) {
-                drain();
+    private void write(ByteBuffer out) throws TransportException {
+        if (!link.isStalled() && session.send(out) > 0) {
+            link.write(out);
+            if (!out.hasRemaining()) {
+                signal();
             }
         }
     }
 
     @Override
     protected long checkHealth(long now) throws IOException {
-        if (isReady()) {
+        if (!isOpening()) {
             return pinger.check(now);
         }
         if (now >= settingsDeadline) {
@@ -207,12 +186,16 @@ public final class Http2Connection extends Multiplexer<Http2Stream> {
         return settingsDeadline;
     }
 
+    /** A stalled link holds one buffer of frames, with TLS's overhead. */
     @Override
-    protected void forget(Http2Stream stream, boolean whole) throws NativeException {
-        byId.remove(stream.id);
-        if (!whole && !stream.closedBySession) {
-            session.cancel(stream.id);
-        }
+    public long ping() throws TransportException {
+        session.ping();
+        return link.channel().bytesSent() + (link.isStalled() ? 2 * Scratch.SIZE : 0);
+    }
+
+    @Override
+    public long acknowledged() {
+        return link.channel().bytesSent() - link.channel().unacknowledged();
     }
 
     @Override
@@ -224,25 +207,25 @@ public final class Http2Connection extends Multiplexer<Http2Stream> {
     protected Throwable explainOpening(Throwable cause) {
         boolean choseHttp2 =
                 route.tls() != null && route.tls().applicationProtocol().isPresent();
-        return choseHttp2 || cause instanceof SSLHandshakeException
+        return choseHttp2 || cause instanceof SSLHandshakeException || !(cause instanceof IOException)
                 ? cause
-                : unsupported(route, "" + cause.getMessage()).initCause(cause);
+                : route.lacksHttp2(cause.getMessage()).initCause(cause);
     }
 
     @Override
     protected void closeTransport(boolean graceful) {
-        boolean saidGoodbye = graceful && sayGoodbye();
+        boolean sentGoaway = graceful && sendGoaway();
         session.close();
-        link.close(saidGoodbye);
+        link.close(sentGoaway);
     }
 
-    private boolean sayGoodbye() {
+    private boolean sendGoaway() {
         ByteBuffer out = Scratch.borrow();
         try {
             session.finish();
             write(out);
             return true;
-        } catch (NativeException e) {
+        } catch (TransportException e) {
             return false;
         } finally {
             Scratch.giveBack(out);

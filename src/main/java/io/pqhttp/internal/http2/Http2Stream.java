@@ -1,41 +1,79 @@
 package io.pqhttp.internal.http2;
 
-import io.pqhttp.internal.exchange.Exchange;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.exchange.Fields;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.io.Scratch;
+import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.jni.Http2Session;
-import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.multiplex.RequestFields;
 import io.pqhttp.internal.multiplex.RequestStream;
+import io.pqhttp.internal.pool.Lease;
 import io.pqhttp.internal.settings.Timeouts;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
-/** A request's way into an nghttp2 session. Its response comes through the connection. */
+/** A request and its response on one stream of an nghttp2 session. */
 final class Http2Stream extends RequestStream {
+    /** Zero until the session has the request. */
     int id;
-    /** Whether nghttp2 has closed it. */
-    boolean closedBySession;
-
-    @Nullable
-    String violation;
 
     private final Http2Connection connection;
     private final Http2Session session;
+    private boolean closedBySession;
+    private @Nullable String violation;
     private long consumed;
 
-    Http2Stream(Exchange exchange, Http2Connection connection, Http2Session session, Timeouts timeouts) {
-        super(exchange, timeouts);
+    Http2Stream(Lease lease, Http2Connection connection, Http2Session session, Clock clock, Timeouts timeouts) {
+        super(lease, connection, clock, timeouts);
         this.connection = connection;
         this.session = session;
     }
 
+    /** The DATA events point into {@code input}. */
+    void onEvent(EventLog event, ByteBuffer input) throws ProtocolException {
+        switch (event.type) {
+            case Http2Session.FIELD -> response.onField(event.firstText(), event.secondText());
+            case Http2Session.FIELDS_END -> response.onFieldsEnd();
+            case Http2Session.DATA ->
+                response.onData(input.limit(event.a + event.b).position(event.a));
+            case Http2Session.RESPONSE_END -> {
+                response.onEnd();
+                upload.onResponseEnd();
+            }
+            case Http2Session.OVERSIZE -> {
+                closedBySession = true;
+                throw Fields.oversize();
+            }
+            case Http2Session.VIOLATION -> violation = event.firstText();
+            default -> onClosed(event);
+        }
+        connection.completeIfDone(this);
+    }
+
+    private void onClosed(EventLog event) throws ProtocolException {
+        closedBySession = true;
+        if (event.a == EventLog.REFUSED_STREAM && !isAnswered()) {
+            connection.onRefused(this);
+        } else if (event.a != EventLog.NO_ERROR || !upload.hasResponseEnded()) {
+            throw new ProtocolException(
+                    violation != null ? violation : "its stream was reset with " + event.errorName());
+        } else if (event.b == 0) {
+            // A reset with NO_ERROR after a whole response asks for no more (RFC 9113 section 8.1).
+            upload.decline();
+        }
+    }
+
     @Override
-    public void attend(Exchange ignored) {
-        connection.notice(this);
+    protected void removeFromSession(boolean whole) throws TransportException {
+        connection.unregister(this);
+        if (!whole && !closedBySession) {
+            session.cancel(id);
+        }
     }
 
     @Override
@@ -88,7 +126,7 @@ final class Http2Stream extends RequestStream {
         out.putInt(nameBytes.length).put(nameBytes).putInt(valueBytes.length).put(valueBytes);
     }
 
-    private void sendBody(ByteBuffer out, RequestBody body) throws NativeException {
+    private void sendBody(ByteBuffer out, RequestBody body) throws TransportException {
         queued = (int) Math.min(body.available(), PIECE);
         body.transfer(out, queued, KEEP_LIMIT);
         boolean last = upload.afterPiece();

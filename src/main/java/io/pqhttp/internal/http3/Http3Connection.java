@@ -1,18 +1,20 @@
 package io.pqhttp.internal.http3;
 
 import io.pqhttp.internal.base.Clock;
-import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.Fields;
 import io.pqhttp.internal.io.Poller;
 import io.pqhttp.internal.io.Scratch;
+import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.QuicSession;
 import io.pqhttp.internal.jni.Status;
 import io.pqhttp.internal.loop.EventLoop;
-import io.pqhttp.internal.multiplex.Multiplexer;
+import io.pqhttp.internal.multiplex.MultiplexedConnection;
 import io.pqhttp.internal.multiplex.Pinger;
-import io.pqhttp.internal.pool.Slots;
+import io.pqhttp.internal.multiplex.RequestStream;
+import io.pqhttp.internal.pool.Lease;
+import io.pqhttp.internal.pool.PoolEntry;
 import io.pqhttp.internal.settings.Http2Settings;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.transport.Route;
@@ -22,16 +24,17 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
 /** An HTTP/3 connection, over a QUIC session whose handshake has passed every check. */
-public final class Http3Connection extends Multiplexer<Http3Stream> {
+public final class Http3Connection extends MultiplexedConnection implements Pinger.Peer {
+    /** The code of a close with nothing wrong. */
+    public static final long NO_ERROR = Wire.NO_ERROR;
+
     private final QuicSession session;
-    private final int capacity;
-    private final int streamWindow;
+    private final long maxStreams;
     private final Pinger pinger;
 
     private final Map<Long, Http3Stream> byId = new HashMap<>();
@@ -43,31 +46,33 @@ public final class Http3Connection extends Multiplexer<Http3Stream> {
     private long packetsReceived;
     private long closeCode = Wire.NO_ERROR;
 
-    /** It does nothing until {@link #begin}. {@code maxStreams} is the server's limit. */
+    /** {@code serverMaxStreams} is the server's limit. */
     public Http3Connection(
-            QuicSession session, long maxStreams, EventLoop loop, Route route, Slots slots, Settings settings) {
-        super(loop, route, slots, settings);
+            QuicSession session,
+            long serverMaxStreams,
+            EventLoop loop,
+            Route route,
+            PoolEntry entry,
+            Settings settings) {
+        super(loop, route, entry, settings);
         this.session = session;
         Http2Settings limits = Objects.requireNonNull(settings.http3()).streams();
         // With no stream allowed yet, a request waits here under its timeouts.
-        capacity = (int) Math.max(1, Math.min(Math.min(maxStreams, limits.maxStreams()), Integer.MAX_VALUE));
-        streamWindow = limits.streamWindow();
-        pinger = new Pinger(session::ping, route.origin(), limits.pingPeriod(), () -> 0);
-    }
-
-    /** Takes over the session, on its loop. */
-    public void begin() {
-        loop.route(session.fd(), this);
-        run();
+        maxStreams = Math.max(1, Math.min(serverMaxStreams, limits.maxStreams()));
+        pinger = new Pinger(this, route.origin(), limits.pingPeriod());
     }
 
     @Override
-    protected Http3Stream newStream(Exchange exchange) {
-        return new Http3Stream(exchange, this, session, settings);
+    protected RequestStream newStream(Lease lease) {
+        return new Http3Stream(lease, this, session, loop.clock(), route, settings);
+    }
+
+    void unregister(Http3Stream stream) {
+        byId.remove(stream.id);
     }
 
     /** Returns false while the server allows no more streams. */
-    boolean open(Http3Stream stream) throws NativeException {
+    boolean openStream(Http3Stream stream) throws NativeException {
         stream.id = session.open(true);
         if (stream.id < 0) {
             unopened.add(stream);
@@ -93,17 +98,17 @@ public final class Http3Connection extends Multiplexer<Http3Stream> {
 
     @Override
     protected void receive(int signals) throws IOException {
-        if (!isReady()) {
+        if (isOpening()) {
             sendSettings();
-            offer(capacity);
+            setMaxStreams(maxStreams);
         }
         if (readable || (signals & Poller.READABLE) != 0) {
             readable = session.receive();
             long packets = session.packetsReceived();
             if (packets != packetsReceived) {
                 packetsReceived = packets;
-                pinger.onSignOfLife(Clock.SYSTEM.now());
-                unopened.forEach(this::notice);
+                pinger.onReceived(loop.now());
+                unopened.forEach(Http3Stream::signal);
                 unopened.clear();
             }
             followSession();
@@ -118,7 +123,7 @@ public final class Http3Connection extends Multiplexer<Http3Stream> {
         for (long id = session.nextWoken(); id >= 0; id = session.nextWoken()) {
             Http3Stream stream = byId.get(id);
             if (stream != null) {
-                notice(stream);
+                stream.signal();
             } else {
                 readServerStream(id);
             }
@@ -162,7 +167,7 @@ public final class Http3Connection extends Multiplexer<Http3Stream> {
         drain();
         for (Http3Stream stream : new ArrayList<>(byId.values())) {
             if (stream.id >= firstUnprocessed && !stream.isAnswered()) {
-                requeue(stream);
+                onRefused(stream);
             }
         }
     }
@@ -173,9 +178,10 @@ public final class Http3Connection extends Multiplexer<Http3Stream> {
         if (wait == 0) {
             signal();
         } else {
-            stepAgainBy(Clock.after(Clock.SYSTEM.now(), wait));
+            timer.fireBy(Clock.after(loop.now(), wait));
         }
         followSession();
+        afterSending();
     }
 
     @Override
@@ -184,33 +190,26 @@ public final class Http3Connection extends Multiplexer<Http3Stream> {
     }
 
     @Override
-    protected void reportLease(ExchangeMetrics metrics, boolean reused) {
-        metrics.connected(route.tls(), reused, -1, -1);
+    public long ping() throws TransportException {
+        session.ping();
+        return 0;
     }
 
     @Override
-    protected void forget(Http3Stream stream, boolean whole) {
-        byId.remove(stream.id);
-        session.remove(stream.id, whole ? QuicSession.NO_RESET : Wire.REQUEST_CANCELLED);
+    public long acknowledged() {
+        return 0;
     }
 
-    /** A response that had come whole, and waits for its reader, outlives the connection. */
     @Override
-    protected void onLost(List<Http3Stream> open) {
-        for (Http3Stream stream : open) {
-            try {
-                if (stream.isStarted()) {
-                    stream.read((int) Math.min(2L * streamWindow, Integer.MAX_VALUE));
-                }
-            } catch (IOException notWhole) {
-                // It fails with the connection.
-            }
-        }
+    protected void reportConnected(ExchangeMetrics metrics, boolean reused) {
+        metrics.connected(route, reused, -1, -1);
     }
 
     @Override
     protected void closeTransport(boolean graceful) {
-        loop.route(session.fd(), null);
-        session.close(closeCode);
+        if (!session.isClosed()) {
+            loop.unwatch(session.fd());
+            session.close(closeCode);
+        }
     }
 }

@@ -1,40 +1,59 @@
 package io.pqhttp.internal.http3;
 
-import io.pqhttp.internal.exchange.Exchange;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.jni.NativeException;
+import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.jni.QuicSession;
 import io.pqhttp.internal.jni.Status;
 import io.pqhttp.internal.multiplex.RequestFields;
 import io.pqhttp.internal.multiplex.RequestStream;
+import io.pqhttp.internal.pool.Lease;
 import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import software.amazon.awssdk.http.SdkHttpMethod;
+import java.util.Objects;
 
 /** A request and its response on one QUIC stream. */
-final class Http3Stream extends RequestStream implements ResponseParser.Listener {
+final class Http3Stream extends RequestStream {
+    /** Negative until the server has allowed a stream. */
     long id = -1;
 
     private final Http3Connection connection;
     private final QuicSession session;
-    private final int readAhead;
-    private final ResponseParser parser;
+    private final Route route;
+    private final Settings settings;
+    private final ResponseParser parser = new ResponseParser(response);
 
-    Http3Stream(Exchange exchange, Http3Connection connection, QuicSession session, Settings settings) {
-        super(exchange, settings.timeouts());
+    Http3Stream(
+            Lease lease, Http3Connection connection, QuicSession session, Clock clock, Route route, Settings settings) {
+        super(lease, connection, clock, settings.timeouts());
         this.connection = connection;
         this.session = session;
-        readAhead = settings.readSize();
-        parser = new ResponseParser(exchange.head().method() == SdkHttpMethod.HEAD, this);
+        this.route = route;
+        this.settings = settings;
     }
 
     @Override
-    public void attend(Exchange ignored) {
-        connection.notice(this);
+    protected void removeFromSession(boolean whole) {
+        connection.unregister(this);
+        session.remove(id, whole ? QuicSession.NO_RESET : Wire.REQUEST_CANCELLED);
+    }
+
+    /** A response that had come whole, and waits for its reader, outlives the connection. */
+    @Override
+    protected void onConnectionLost() {
+        long window = Objects.requireNonNull(settings.http3()).streams().streamWindow();
+        try {
+            if (isStarted() && !isEnded()) {
+                read((int) Math.min(2 * window, Integer.MAX_VALUE));
+            }
+        } catch (IOException notWhole) {
+            // It fails with the connection.
+        }
     }
 
     @Override
@@ -43,12 +62,18 @@ final class Http3Stream extends RequestStream implements ResponseParser.Listener
     }
 
     @Override
-    protected int backlog() throws NativeException {
+    protected int backlog() throws TransportException {
         int backlog = session.backlog(id);
         if (backlog == QuicSession.RESET) {
-            upload.abandon();
+            upload.decline();
         }
         return Math.max(backlog, 0);
+    }
+
+    /** Unlike the kernel, nothing would send a lost packet again once the client has closed. */
+    @Override
+    protected boolean isFlushed() throws TransportException {
+        return upload.hasResponseEnded() && session.isDelivered(id);
     }
 
     /** Before the queue is empty, or congestion control would see a sender with nothing to say. */
@@ -59,15 +84,21 @@ final class Http3Stream extends RequestStream implements ResponseParser.Listener
 
     @Override
     protected boolean isBlocked() {
-        return queued > 0 || upload.isHeadReady();
+        return queued > 0 || upload.isHeadReady() || (upload.hasResponseEnded() && upload.is(Upload.State.WRITTEN));
     }
 
     /** Reads first, since the response may end the upload. */
     @Override
     protected boolean pump() throws IOException {
-        long room = readAhead - (parser.received() - exchange.bytesDelivered());
+        long room = settings.readSize() - (response.received() - exchange.bytesDelivered());
         boolean unread = isStarted() && room > 0 && read((int) room);
-        return !isEnded() && (write() || unread);
+        boolean more = !isEnded() && (write() || unread);
+        if (isStarted() && !isEnded() && upload.hasResponseEnded()) {
+            // The session signals this stream when the server stops the upload, or acknowledges the last of it.
+            afterSending();
+            connection.completeIfDone(this);
+        }
+        return more;
     }
 
     private boolean write() throws IOException {
@@ -75,7 +106,7 @@ final class Http3Stream extends RequestStream implements ResponseParser.Listener
             return false;
         }
         boolean more = upload.fill();
-        if (!isStarted() && !(upload.isHeadReady() && connection.open(this))) {
+        if (!isStarted() && !(upload.isHeadReady() && connection.openStream(this))) {
             return more && !upload.isHeadReady();
         }
         boolean first = upload.isHeadReady();
@@ -87,16 +118,16 @@ final class Http3Stream extends RequestStream implements ResponseParser.Listener
             if (upload.is(Upload.State.BODY)) {
                 putBody(out, exchange.body());
             }
-            boolean last = upload.is(Upload.State.DONE);
+            boolean last = !upload.isOpen();
             queued += out.position();
             if ((out.position() > 0 || last) && !session.write(id, out, last)) {
-                upload.abandon();
+                upload.decline();
             }
         } finally {
             Scratch.giveBack(out);
         }
         // The first read is what has the session tell us of the response.
-        return more || (first && read(readAhead));
+        return more || (first && read(settings.readSize()));
     }
 
     private void putHead(ByteBuffer out, long length) {
@@ -118,19 +149,19 @@ final class Http3Stream extends RequestStream implements ResponseParser.Listener
     boolean read(int budget) throws IOException {
         ByteBuffer in = Scratch.borrow();
         try {
-            for (int left = budget; left > 0; ) {
+            for (int left = budget; left > 0 && !upload.hasResponseEnded(); ) {
                 int count = session.read(id, in, Math.min(left, Scratch.SIZE));
                 if (count < 0) {
                     onStop(count);
                     return false;
                 }
                 left -= count;
-                connection.touch(this);
+                connection.addNews(this);
                 parser.parse(in);
             }
-            return true;
+            return !upload.hasResponseEnded();
         } catch (ProtocolException e) {
-            throw connection.broken("" + e.getMessage());
+            throw route.brokenResponse(e);
         } finally {
             Scratch.giveBack(in);
         }
@@ -139,14 +170,15 @@ final class Http3Stream extends RequestStream implements ResponseParser.Listener
     private void onStop(int status) throws IOException {
         if (status == Status.END) {
             parser.finish();
-            connection.touch(this);
-            connection.complete(this);
+            upload.onResponseEnd();
+            afterSending();
+            connection.completeIfDone(this);
         } else if (status == QuicSession.RESET) {
             long code = session.resetCode();
             if (code != Wire.REQUEST_REJECTED || isAnswered()) {
-                throw connection.broken("its stream was reset with " + Wire.errorName(code));
+                throw new ProtocolException("its stream was reset with " + Wire.errorName(code));
             }
-            connection.requeue(this);
+            connection.onRefused(this);
         }
     }
 }

@@ -18,7 +18,7 @@ public interface Poller {
     void watchInput(int fd) throws TransportException;
 
     /** Returns the number of events. A negative timeout waits for ever. */
-    int await(int timeoutMillis);
+    int await(int timeoutMillis) throws TransportException;
 
     int fd(int event);
 

@@ -43,10 +43,10 @@ public final class NativePoller implements Poller {
     }
 
     @Override
-    public int await(int timeoutMillis) {
+    public int await(int timeoutMillis) throws NativeException {
         int count = Native.pollerWait(handle, events, timeoutMillis);
         if (count < 0) {
-            throw new IllegalStateException("epoll_wait failed; something else has closed its descriptor");
+            throw new NativeException(Status.SYSTEM, Bytes.of("epoll_wait failed; something else has closed its descriptor"));
         }
         return count;
     }

@@ -99,6 +99,10 @@ public final class QuicSession {
         return bytes;
     }
 
+    public boolean isClosed() {
+        return handle == 0;
+    }
+
     public int fd() {
         return fd;
     }

@@ -1,164 +1,295 @@
 package io.pqhttp.internal.loop;
 
 import io.pqhttp.internal.base.Clock;
-import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.base.IntrusiveList;
+import io.pqhttp.internal.io.Channel;
 import io.pqhttp.internal.io.Poller;
-import io.pqhttp.internal.jni.NativeChannel;
-import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.NativePoller;
+import io.pqhttp.internal.io.TransportException;
 import java.util.Arrays;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.TreeSet;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** One thread that waits for sockets, timers and tasks. Every public method is safe for any thread. */
-public final class EventLoop implements Executor {
-    /** Sockets get a turn after this many tasks. */
-    private static final int TASKS_PER_TURN = 64;
+/**
+ * Runs actors when their sockets are ready, their timers are due or they are signalled. It has a thread and a poller
+ * only while it has work, so a client that is never closed leaves neither behind. Safe for any thread, but for
+ * {@link #turn}; its own lock guards it.
+ */
+public final class EventLoop {
+    /** Sockets get a turn after this many signalled actors. */
+    private static final int ACTORS_PER_TURN = 64;
+    /** How long the thread stays when there is nothing to watch or wait for. */
+    private static final long LINGER = 2 * Clock.SECOND;
+    /** How long a turn takes while no poller can be opened. */
+    private static final long POLLER_RETRY = 10 * Clock.MILLISECOND;
 
-    private final NativePoller poller = new NativePoller();
-    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
-    private final Timers timers = new Timers();
+    private enum State {
+        /** It has no thread. */
+        STOPPED,
+        RUNNING,
+        /** Its thread waits in the poller, and must be woken for new work. */
+        POLLING
+    }
+
+    private final Clock clock;
+    private final Poller.Factory pollers;
+    private final Executor threads;
+    private final IntrusiveList<Actor> signalled = new IntrusiveList<>();
+    private final TreeSet<Timer> timers = new TreeSet<>();
     private final AtomicLong timerSerial = new AtomicLong();
-    private final AtomicBoolean asleep = new AtomicBoolean();
-
-    /** By descriptor, written under this object's lock. An event that finds a later owner is only a false alarm. */
+    private volatile State state = State.STOPPED;
+    private volatile long nextTimer = Clock.NEVER;
+    /** By descriptor. An event that finds a later owner of its descriptor is only a false alarm. */
     private volatile @Nullable Actor[] watchers = new Actor[0];
 
-    private volatile boolean stopping;
-    private volatile boolean ended;
+    private int watched;
+    private @Nullable Poller poller;
+    private long lingerEnd = Clock.NEVER;
+    private @Nullable Throwable closeCause;
 
-    EventLoop(ThreadFactory threads) throws NativeException {
-        boolean started = false;
-        try {
-            threads.newThread(this::run).start();
-            started = true;
-        } finally {
-            if (!started) {
-                poller.close();
-            }
-        }
+    /** {@code threads} starts a thread for each task. */
+    public EventLoop(Clock clock, Poller.Factory pollers, Executor threads) {
+        this.clock = clock;
+        this.pollers = pollers;
+        this.threads = threads;
     }
 
-    /** Once the loop has ended, the caller runs the task, so that whatever is left can still be closed. */
-    @Override
-    public void execute(Runnable task) {
-        tasks.add(task);
-        if (ended) {
-            runTasks(Integer.MAX_VALUE);
-        } else {
-            wake();
-        }
+    public Clock clock() {
+        return clock;
     }
 
-    public Timer newTimer(Runnable task) {
-        return new Timer(this, timerSerial.incrementAndGet(), task);
+    public long now() {
+        return clock.now();
+    }
+
+    public Timer newTimer(Signalable target) {
+        return new Timer(this, timerSerial.incrementAndGet(), target);
     }
 
     /** Starts to report a new channel to {@code actor}. */
-    public void watch(NativeChannel channel, Actor actor) throws NativeException {
+    public void watch(Channel channel, Actor actor) throws TransportException {
         route(channel.fd(), actor);
-        poller.watch(channel, Poller.READABLE | Poller.WRITABLE, false);
+        poller().watch(channel, Poller.READABLE | Poller.WRITABLE, false);
     }
 
     /** The same for any other descriptor, of which only input is reported. */
-    public void watchInput(int fd, Actor actor) throws NativeException {
+    public void watchInput(int fd, Actor actor) throws TransportException {
         route(fd, actor);
-        poller.watchInput(fd);
+        poller().watchInput(fd);
     }
 
     /** Changes what is reported of a watched channel, beside a hang-up. */
-    public void setInterest(NativeChannel channel, int interest) throws NativeException {
-        poller.watch(channel, interest, true);
+    public void setInterest(Channel channel, int interest) throws TransportException {
+        poller().watch(channel, interest, true);
     }
 
-    /** Reports a watched descriptor to another actor, or to none. That must come before it is closed. */
-    public synchronized void route(int fd, @Nullable Actor actor) {
-        @Nullable Actor[] table = watchers;
-        if (fd >= table.length) {
-            table = Arrays.copyOf(table, fd * 2 + 1);
-        }
+    /** Reports a watched descriptor to another actor. */
+    public synchronized void route(int fd, Actor actor) {
+        @Nullable Actor[] table = fd < watchers.length ? watchers : Arrays.copyOf(watchers, fd * 2 + 1);
+        watched += table[fd] == null ? 1 : 0;
         table[fd] = actor;
         watchers = table;
     }
 
-    void advance(Timer timer, long deadline) {
-        if (timers.advance(timer, deadline)) {
+    /** Must come before a watched descriptor is closed. */
+    public synchronized void unwatch(int fd) {
+        if (fd < watchers.length && watchers[fd] != null) {
+            watchers[fd] = null;
+            watched--;
+            wakeIfUnused();
+        }
+    }
+
+    /** Takes ownership of the actor. If there can be no thread for it, it is stopped, and the caller runs it. */
+    void submit(Actor actor) {
+        Throwable refusal;
+        synchronized (this) {
+            try {
+                refusal = start() ? null : closeCause;
+            } catch (Throwable noThread) {
+                refusal = noThread;
+            }
+            if (refusal == null) {
+                signalled.addLast(actor);
+            }
+        }
+        if (refusal == null) {
+            wake();
+        } else {
+            actor.stop(refusal);
+            actor.run();
+        }
+    }
+
+    void setTimer(Timer timer, long deadline) {
+        synchronized (this) {
+            if (deadline >= timer.due || !start()) {
+                return;
+            }
+            timers.remove(timer);
+            timer.due = deadline;
+            try {
+                timers.add(timer);
+            } catch (Throwable e) {
+                cancelTimer(timer);
+                throw e;
+            }
+            if (deadline >= nextTimer) {
+                return;
+            }
+            nextTimer = deadline;
+        }
+        wake();
+    }
+
+    synchronized void cancelTimer(Timer timer) {
+        timers.remove(timer);
+        timer.due = Clock.NEVER;
+        nextTimer = timers.isEmpty() ? Clock.NEVER : timers.first().due;
+        wakeIfUnused();
+    }
+
+    /** The thread ends once it has run the actors that are signalled. Later ones are stopped with {@code cause}. */
+    void close(Throwable cause) {
+        synchronized (this) {
+            closeCause = cause;
+        }
+        wake();
+    }
+
+    /** Starts the thread unless it runs, and returns false if it is too late for that. */
+    private boolean start() {
+        if (state == State.STOPPED && closeCause == null) {
+            threads.execute(this::run);
+            state = State.RUNNING;
+        }
+        return state != State.STOPPED;
+    }
+
+    private void wake() {
+        Poller asleep = null;
+        if (state == State.POLLING) {
+            synchronized (this) {
+                if (state == State.POLLING) {
+                    state = State.RUNNING;
+                    asleep = poller;
+                }
+            }
+        }
+        if (asleep != null) {
+            asleep.wake();
+        }
+    }
+
+    private boolean isUnused() {
+        return watched == 0 && timers.isEmpty() && signalled.isEmpty();
+    }
+
+    private void wakeIfUnused() {
+        if (isUnused()) {
             wake();
         }
     }
 
-    void cancel(Timer timer) {
-        timers.cancel(timer);
-    }
-
-    /** The loop ends when it has no more tasks. */
-    void stop() {
-        stopping = true;
-        poller.wake();
-    }
-
-    private void wake() {
-        if (asleep.get() && asleep.compareAndSet(true, false)) {
-            poller.wake();
+    private synchronized Poller poller() throws TransportException {
+        if (state == State.STOPPED) {
+            throw new TransportException(TransportException.Kind.LOCAL, "the event loop has ended");
         }
+        if (poller == null) {
+            poller = pollers.open();
+        }
+        return poller;
     }
 
     private void run() {
-        try {
-            while (!stopping || !tasks.isEmpty()) {
-                poll();
-                runTasks(TASKS_PER_TURN);
-                runTimers();
-            }
-        } finally {
-            ended = true;
-            runTasks(Integer.MAX_VALUE);
-            poller.close();
+        boolean running = true;
+        while (running) {
+            running = turn();
         }
     }
 
-    private void poll() {
-        // Announced before looking, so that a task or timer added from now on sends a wake-up.
-        asleep.set(true);
-        int count = poller.await(tasks.isEmpty() ? Clock.millisUntil(timers.next(), Clock.SYSTEM.now()) : 0);
-        asleep.set(false);
+    /** Waits once and runs what is ready, on the loop's thread. Returns false when that thread is to end. */
+    public boolean turn() {
+        try {
+            if (!poll()) {
+                return false;
+            }
+        } catch (Throwable e) {
+            dropPoller(e);
+        }
+        Actor actor;
+        for (int i = 0; i < ACTORS_PER_TURN && (actor = nextSignalled()) != null; i++) {
+            actor.run();
+        }
+        long now = clock.now();
+        Timer timer;
+        while (nextTimer <= now && (timer = takeDue(now)) != null) {
+            timer.target.signal();
+        }
+        return true;
+    }
+
+    private boolean poll() throws TransportException {
+        Poller current;
+        int timeout;
+        synchronized (this) {
+            long now = clock.now();
+            lingerEnd = isUnused() ? Math.min(lingerEnd, now + LINGER) : Clock.NEVER;
+            if (now >= lingerEnd || (closeCause != null && signalled.isEmpty())) {
+                lingerEnd = Clock.NEVER;
+                closePoller();
+                state = State.STOPPED;
+                return false;
+            }
+            current = poller();
+            timeout = signalled.isEmpty() ? Clock.millisUntil(Math.min(nextTimer, lingerEnd), now) : 0;
+            state = timeout == 0 ? State.RUNNING : State.POLLING;
+        }
+        int count = current.await(timeout);
+        state = State.RUNNING;
         for (int i = 0; i < count; i++) {
             @Nullable Actor[] table = watchers;
-            int fd = poller.fd(i);
+            int fd = current.fd(i);
             Actor actor = fd < table.length ? table[fd] : null;
-            if (actor != null && actor.onReady(poller.flags(i))) {
-                runGuarded(actor);
+            if (actor != null) {
+                actor.onReady(current.flags(i));
             }
         }
+        return true;
     }
 
-    private void runTasks(int limit) {
-        Runnable task;
-        for (int i = 0; i < limit && (task = tasks.poll()) != null; i++) {
-            runGuarded(task);
+    /** The poller has failed, or could not be opened. What it watched fails, and the next turn opens another. */
+    private void dropPoller(Throwable cause) {
+        synchronized (this) {
+            state = State.RUNNING;
+            closePoller();
         }
-    }
-
-    private void runTimers() {
-        long now = Clock.SYSTEM.now();
-        while (timers.next() <= now) {
-            Timer timer = timers.takeDue(now);
-            if (timer != null) {
-                runGuarded(timer.task);
+        for (Actor actor : watchers) {
+            if (actor != null) {
+                actor.stop(cause);
             }
         }
+        LockSupport.parkNanos(POLLER_RETRY);
     }
 
-    private static void runGuarded(Runnable task) {
-        try {
-            task.run();
-        } catch (Throwable e) {
-            Log.error("A task on an event loop failed", e);
+    private void closePoller() {
+        if (poller != null) {
+            poller.close();
+            poller = null;
         }
+    }
+
+    private synchronized @Nullable Actor nextSignalled() {
+        return signalled.poll();
+    }
+
+    private synchronized @Nullable Timer takeDue(long now) {
+        Timer first = nextTimer <= now ? timers.first() : null;
+        if (first != null) {
+            cancelTimer(first);
+        }
+        return first;
     }
 }

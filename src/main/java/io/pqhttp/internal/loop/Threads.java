@@ -1,22 +1,24 @@
 package io.pqhttp.internal.loop;
 
 import io.pqhttp.internal.base.Clock;
-import io.pqhttp.internal.jni.NativeException;
+import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.io.Poller;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client's threads: event loops, and workers for what may block or take long. All are daemons, and each starts when
- * it is first needed. Guarded by its own lock.
+ * A client's threads: event loops, and workers for what may block or take long. All are daemons, and each runs only
+ * while it is needed. Safe for any thread; its own lock guards it.
  */
 public final class Threads {
     private static final AtomicInteger CLIENTS = new AtomicInteger();
@@ -28,49 +30,65 @@ public final class Threads {
     private final @Nullable ClassLoader context = Thread.currentThread().getContextClassLoader();
     private final List<Thread> threads = new ArrayList<>();
     private final List<EventLoop> loops = new ArrayList<>();
-    private final Workers workers = new Workers();
+    private final Executor workers = new Workers();
+    private final Poller.Factory pollers;
     private final int maxLoops;
+    private @Nullable ThreadPoolExecutor workerPool;
     private int nextLoop;
     private int serial;
     private boolean closed;
 
-    public Threads(int maxLoops) {
+    public Threads(int maxLoops, Poller.Factory pollers) {
         this.maxLoops = maxLoops;
+        this.pollers = pollers;
     }
 
     /** The loops in turn. */
     public synchronized EventLoop nextLoop() throws IOException {
         if (closed) {
-            throw new IOException("The client is closed");
+            throw Failures.clientClosed();
         }
-        if (loops.size() < maxLoops && nextLoop == loops.size()) {
-            try {
-                loops.add(new EventLoop(new Factory("loop")));
-            } catch (NativeException e) {
-                if (loops.isEmpty()) {
-                    throw new IOException("Could not start an event loop: " + e.getMessage(), e);
-                }
-                nextLoop = 0;
-            }
+        if (nextLoop == loops.size()) {
+            loops.add(new EventLoop(
+                    Clock.SYSTEM, pollers, task -> newThread("loop", task).start()));
         }
         EventLoop loop = loops.get(nextLoop);
         nextLoop = (nextLoop + 1) % maxLoops;
         return loop;
     }
 
-    /** After {@link #close}, or when no thread can be started, the caller runs the task. */
+    /** It never throws: after {@link #close}, or when no thread can be started, the caller runs the task. */
     public Executor workers() {
         return workers;
     }
 
-    public void close() {
-        List<Thread> running;
+    public <T> CompletableFuture<T> onWorker(Callable<T> task) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        workers.execute(() -> {
+            try {
+                result.complete(task.call());
+            } catch (Throwable e) {
+                Failures.fail(result, e);
+            }
+        });
+        return result;
+    }
+
+    public void close(Throwable cause) {
         synchronized (this) {
             closed = true;
-            loops.forEach(EventLoop::stop);
+            if (workerPool != null) {
+                workerPool.shutdownNow();
+            }
+        }
+        // Not under the lock, which a loop takes under its own to start its thread. No loop is added from here on.
+        for (EventLoop loop : loops) {
+            loop.close(cause);
+        }
+        List<Thread> running;
+        synchronized (this) {
             running = new ArrayList<>(threads);
         }
-        workers.shutdown();
         // On one of our own threads, the others may be waiting for the callback that called us.
         if (running.contains(Thread.currentThread())) {
             return;
@@ -94,56 +112,33 @@ public final class Threads {
         return thread;
     }
 
-    private final class Factory implements ThreadFactory {
-        private final String role;
-
-        Factory(String role) {
-            this.role = role;
+    /** Its size is bounded by the connections being opened, each of which has one task at a time. */
+    private synchronized @Nullable Executor workerPool() {
+        if (workerPool == null && !closed) {
+            workerPool = new ThreadPoolExecutor(
+                    0,
+                    Integer.MAX_VALUE,
+                    WORKER_IDLE_SECONDS,
+                    TimeUnit.SECONDS,
+                    new SynchronousQueue<>(),
+                    task -> newThread("worker", task));
         }
-
-        @Override
-        public Thread newThread(Runnable task) {
-            return Threads.this.newThread(role, task);
-        }
+        return workerPool;
     }
 
-    /** Its size is bounded by the connections being opened, each of which has one task at a time. */
     private final class Workers implements Executor {
-        private @Nullable ThreadPoolExecutor pool;
-        private boolean shutDown;
-
-        private synchronized @Nullable ThreadPoolExecutor pool() {
-            if (pool == null && !shutDown) {
-                pool = new ThreadPoolExecutor(
-                        0,
-                        Integer.MAX_VALUE,
-                        WORKER_IDLE_SECONDS,
-                        TimeUnit.SECONDS,
-                        new SynchronousQueue<>(),
-                        new Factory("worker"));
-            }
-            return pool;
-        }
-
         @Override
         public void execute(Runnable task) {
-            ThreadPoolExecutor started = pool();
-            if (started == null) {
-                task.run();
-                return;
-            }
             try {
-                started.execute(task);
+                Executor pool = workerPool();
+                if (pool != null) {
+                    pool.execute(task);
+                    return;
+                }
             } catch (RejectedExecutionException | OutOfMemoryError closingOrOutOfThreads) {
-                task.run();
+                // The task has not started.
             }
-        }
-
-        synchronized void shutdown() {
-            shutDown = true;
-            if (pool != null) {
-                pool.shutdownNow();
-            }
+            task.run();
         }
     }
 }

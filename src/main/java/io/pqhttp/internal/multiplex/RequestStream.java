@@ -1,45 +1,58 @@
 package io.pqhttp.internal.multiplex;
 
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.IntrusiveList;
 import io.pqhttp.internal.exchange.Exchange;
+import io.pqhttp.internal.exchange.Fields;
 import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.exchange.Watchdog;
-import io.pqhttp.internal.jni.NativeException;
+import io.pqhttp.internal.io.TransportException;
+import io.pqhttp.internal.loop.Signalable;
+import io.pqhttp.internal.pool.Lease;
 import io.pqhttp.internal.settings.Timeouts;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Objects;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpFullResponse;
+import software.amazon.awssdk.http.SdkHttpMethod;
 
-/** One exchange on a connection that has many. It belongs to the connection's owner, but for {@link #attend}. */
-public abstract class RequestStream implements Exchange.Carrier, IntSupplier {
+/** One exchange on a connection that has many. It belongs to the connection's owner, but for {@link #signal}. */
+public abstract class RequestStream extends IntrusiveList.Node<RequestStream>
+        implements Signalable, ResponseChecker.Listener {
     /** How much of a body is queued in the session at a time. */
     protected static final int PIECE = 64 * 1024;
     /** A stream that the server refuses can be sent again until this much has gone: above the usual first window. */
     protected static final int KEEP_LIMIT = 1024 * 1024 + 2 * PIECE;
 
+    /** A stream has no backlog in the kernel: its window shows how the peer reads. */
+    private static final IntSupplier NO_BACKLOG = () -> 0;
+
     protected final Exchange exchange;
     protected final Upload upload;
-    /** Bytes in the session that flow control or the socket is keeping back. */
+    protected final ResponseChecker response;
+    /** Bytes of the request that flow control or the socket is keeping back. */
     protected int queued;
 
-    /** Whether it is in the connection's queue of streams that want attention. */
-    final AtomicBoolean noticed = new AtomicBoolean();
-
+    final Lease lease;
+    final Watchdog watchdog;
+    /** Set when its lease has ended, or has moved to another connection. */
     boolean ended;
-    /** Whether it is in the connection's list of streams with something to deliver. */
-    boolean touched;
+    /** Whether it is in the connection's list of streams with something for the user. */
+    boolean hasNews;
 
-    private final Watchdog watchdog;
-    private SdkHttpFullResponse.@Nullable Builder response;
-    private boolean answered;
+    private final MultiplexedConnection connection;
+    private SdkHttpFullResponse.@Nullable Builder head;
 
-    @SuppressWarnings("this-escape") // The watchdog only keeps it.
-    protected RequestStream(Exchange exchange, Timeouts timeouts) {
-        this.exchange = exchange;
-        upload = new Upload(exchange);
-        watchdog = new Watchdog(timeouts, exchange.head().origin(), this);
+    @SuppressWarnings("this-escape") // The checker only keeps it.
+    protected RequestStream(Lease lease, MultiplexedConnection connection, Clock clock, Timeouts timeouts) {
+        this.lease = lease;
+        this.connection = connection;
+        exchange = lease.exchange();
+        upload = new Upload(exchange, clock);
+        watchdog = new Watchdog(timeouts, exchange.head().origin(), NO_BACKLOG);
+        response = new ResponseChecker(exchange.head().method() == SdkHttpMethod.HEAD, this);
     }
 
     /** Whether the session has been given any of the request. */
@@ -49,63 +62,77 @@ public abstract class RequestStream implements Exchange.Carrier, IntSupplier {
     protected abstract boolean pump() throws IOException;
 
     /** Asks the session for the value of {@link #queued}. */
-    protected abstract int backlog() throws NativeException;
+    protected abstract int backlog() throws TransportException;
 
     /** Whether to queue more of the body. */
     protected abstract boolean hasRoom();
 
-    /** Whether the upload waits for the peer. */
-    protected boolean isBlocked() {
-        return queued > 0;
+    /** The stream is over, and the session is still open. If {@code whole}, there is nothing of it to reset. */
+    protected abstract void removeFromSession(boolean whole) throws TransportException;
+
+    /** The connection has gone away, and its session is about to be closed. */
+    protected void onConnectionLost() {}
+
+    /** For a request that is all written and no longer queued: whether it would arrive if we closed now. */
+    protected boolean isFlushed() throws TransportException {
+        return true;
     }
 
-    /** Comes after the session has sent, and returns whether any of this stream went. */
-    final boolean afterSending() throws NativeException {
-        int before = queued;
-        queued = backlog();
-        watchdog.moved(before - queued);
-        return queued < before;
+    /** Whether the upload waits for the peer. */
+    protected boolean isBlocked() {
+        return queued > 0 || upload.is(Upload.State.WRITTEN);
+    }
+
+    @Override
+    public final void signal() {
+        connection.signal(this);
     }
 
     public final boolean isAnswered() {
-        return answered;
+        return response.state() != ResponseChecker.State.HEAD;
     }
 
     public final boolean isEnded() {
         return ended;
     }
 
-    /** Whether the request has gone out whole, so that the end of the response closes the stream. */
-    public final boolean isAllSent() {
-        return upload.is(Upload.State.DONE) && queued == 0;
+    /** Comes when what the session has sent has left our buffers. */
+    protected final void afterSending() throws TransportException {
+        int before = queued;
+        queued = backlog();
+        watchdog.moved(before - queued);
+        if (queued == 0 && upload.is(Upload.State.WRITTEN) && isFlushed()) {
+            upload.onFlushed();
+        }
+        if (queued < before && hasRoom() && upload.isOpen()) {
+            signal();
+        }
     }
 
-    /** For a field whose syntax has been checked. */
+    @Override
     public final void onField(String name, String value) {
         watchdog.moved(name.length() + value.length());
-        if (name.equals(":status")) {
-            response = SdkHttpFullResponse.builder().statusCode(Integer.parseInt(value));
-        } else if (response != null) {
-            response.appendHeader(name, value);
+        if (head == null) {
+            head = SdkHttpFullResponse.builder().statusCode(Integer.parseInt(value));
+        } else {
+            head.appendHeader(Fields.decodeValue(name), Fields.decodeValue(value));
         }
     }
 
-    /** Trailers have no status, and so are dropped. */
+    @Override
     public final void onFieldsEnd() {
-        SdkHttpFullResponse.Builder complete = response;
-        response = null;
-        if (complete == null || (complete.statusCode() < 200 && complete.statusCode() != 100)) {
-            return;
+        SdkHttpFullResponse.Builder complete = Objects.requireNonNull(head);
+        head = null;
+        int status = complete.statusCode();
+        if ((status == 100 || status >= 200) && upload.onStatus(status)) {
+            signal();
         }
-        if (upload.onStatus(complete.statusCode())) {
-            attend(exchange);
-        }
-        if (complete.statusCode() >= 200) {
-            answered = true;
+        if (status >= 200) {
             exchange.onHead(complete);
         }
     }
 
+    @Override
     public final void onData(ByteBuffer data) {
         if (data.hasRemaining()) {
             watchdog.moved(data.remaining());
@@ -115,12 +142,6 @@ public abstract class RequestStream implements Exchange.Carrier, IntSupplier {
 
     /** Throws on a timeout, and otherwise returns when to come back. */
     final long checkTime(long now) throws IOException {
-        return watchdog.check(exchange, upload, isBlocked() && !upload.is(Upload.State.ABANDONED), now);
-    }
-
-    /** A stream has no backlog in the kernel: its window shows how the peer reads. */
-    @Override
-    public final int getAsInt() {
-        return 0;
+        return watchdog.check(exchange, upload, isBlocked(), now);
     }
 }

@@ -79,7 +79,8 @@ public final class AddressRace<A extends Step> implements Step {
                     return true;
                 }
             } catch (IOException e) {
-                running.remove(i--).step().abandon();
+                attempt.step().abandon();
+                running.remove(i--);
                 onFailure(attempt.address(), e, now);
             }
         }
@@ -103,9 +104,14 @@ public final class AddressRace<A extends Step> implements Step {
         nextStart = now;
         if (running.isEmpty() && !untried.hasNext()) {
             throw (ConnectException)
-                    new ConnectException("Could not connect to " + target + ": " + String.join("; ", failures))
+                    new ConnectException("Could not connect to " + target + ": " + failures())
                             .initCause(cause);
         }
+    }
+
+    /** Each address that has failed, with its reason. */
+    public String failures() {
+        return String.join("; ", failures);
     }
 
     /** Once {@link #advance} has returned true. {@link #abandon} would still close it. */
@@ -125,7 +131,8 @@ public final class AddressRace<A extends Step> implements Step {
     @Override
     public void abandon() {
         while (!running.isEmpty()) {
-            running.remove(0).step().abandon();
+            running.get(0).step().abandon();
+            running.remove(0);
         }
     }
 }

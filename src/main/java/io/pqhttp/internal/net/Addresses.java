@@ -2,6 +2,7 @@ package io.pqhttp.internal.net;
 
 import io.pqhttp.DnsResolver;
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.base.LruMap;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -53,11 +54,13 @@ public final class Addresses {
             return CompletableFuture.completedFuture(recent.addresses());
         }
         CompletableFuture<InetAddress[]> lookup = new CompletableFuture<>();
+        // Made first, so that nothing can fail between sharing the lookup and starting it.
+        Runnable task = () -> lookUp(host, lookup);
         CompletableFuture<InetAddress[]> running = lookups.putIfAbsent(host, lookup);
         if (running != null) {
             return running;
         }
-        workers.execute(() -> lookUp(host, lookup));
+        workers.execute(task);
         return lookup;
     }
 
@@ -74,7 +77,7 @@ public final class Addresses {
             }
         } catch (Throwable e) {
             lookups.remove(host, lookup);
-            lookup.completeExceptionally(e);
+            Failures.fail(lookup, e);
         }
     }
 

@@ -1,12 +1,16 @@
 package io.pqhttp.internal.pool;
 
 import io.pqhttp.internal.net.Origin;
+import java.io.IOException;
 
 /** Makes connections for the pool. It owns DNS, proxies, and the choice of engine and protocol. */
 public interface Connector {
     /** How many streams a new connection is taken to have, until one has told. */
     int expectedStreams();
 
-    /** Returns at once. Calls {@link Slots#attach}, and in the end {@link Slots#opened} or {@link Slots#failed}. */
-    void connect(Origin origin, Slots slots);
+    /**
+     * Starts to open a connection, on any thread, and returns at once. Unless it throws, it calls
+     * {@link PoolEntry#attach}, and {@link PoolEntry#onOpen} or {@link PoolEntry#onClosed} follows.
+     */
+    void connect(Origin origin, PoolEntry entry) throws IOException;
 }

@@ -1,30 +1,32 @@
 package io.pqhttp.internal.pool;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.base.IntrusiveList;
 import io.pqhttp.internal.exchange.Exchange;
+import io.pqhttp.internal.loop.Actor;
 import io.pqhttp.internal.loop.EventLoop;
+import io.pqhttp.internal.loop.Signalable;
 import io.pqhttp.internal.loop.Timer;
 import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.pool.PoolEntry.State;
 import io.pqhttp.internal.settings.PoolLimits;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leases stream slots on the connections to one origin, most recently used first, to exchanges in the order they came.
- * A connection that is being opened belongs to nobody: whichever slot is free first goes to the first in the queue.
+ * Leases slots on the connections to one origin, most recently used first, to exchanges in the order they came. A
+ * connection that is being opened belongs to nobody: whichever slot is free first goes to the first in the queue.
  *
- * <p>Its own lock guards it and its {@link Slots}. Whatever calls out is gathered under the lock and run after it.
+ * <p>Safe for any thread. Each change is made under its lock and ends with {@link #plan}, which decides what follows.
+ * {@link #dispatch} then does that outside the lock, since it runs connections' and users' code.
  */
-final class OriginPool implements Exchange.Carrier {
+final class OriginPool implements Signalable {
     private static final long FIRST_TOP_UP_PAUSE = Clock.SECOND;
     private static final long LONGEST_TOP_UP_PAUSE = 60 * Clock.SECOND;
 
@@ -32,16 +34,21 @@ final class OriginPool implements Exchange.Carrier {
     private final Origin origin;
     private final PoolLimits limits;
     private final Connector connector;
+    private final Clock clock;
     private final Timer timer;
+    private final WaitQueue waiting = new WaitQueue();
+    private final List<PoolEntry> entries = new ArrayList<>();
+    /** Open connections with a free slot. */
+    private final IntrusiveList<PoolEntry> available = new IntrusiveList<>();
+    /** For dispatch: leases that have been given a slot or a rejection. */
+    private final IntrusiveList<Lease> decided = new IntrusiveList<>();
+    /** For dispatch: entries that the connector has yet to hear of. */
+    private final IntrusiveList<PoolEntry> toConnect = new IntrusiveList<>();
 
-    private final Waiters waiters = new Waiters();
-    /** Connections with a free slot. */
-    private final ArrayDeque<Slots> available = new ArrayDeque<>();
-
-    private final Set<Slots> opening = new HashSet<>();
-    private final Set<Slots> open = new HashSet<>();
-    /** The open connections that are not retired. */
-    private int usable;
+    private int opening;
+    private int open;
+    /** Open connections whose server allows no stream for now. Another connection would fare no better. */
+    private int openWithoutSlots;
 
     private int leased;
     private int expectedStreams;
@@ -55,14 +62,19 @@ final class OriginPool implements Exchange.Carrier {
         this.origin = origin;
         this.limits = limits;
         this.connector = connector;
+        clock = loop.clock();
         expectedStreams = connector.expectedStreams();
-        timer = loop.newTimer(this::onTimer);
+        timer = loop.newTimer(this);
     }
 
-    /** False if this pool was dropped, and the caller has to get another. */
+    PoolLimits limits() {
+        return limits;
+    }
+
+    /** False if this pool was dropped, and the caller has to get another. If it throws, it has not taken the exchange. */
     boolean submit(Exchange exchange) {
-        Slots slots = null;
-        Deferred deferred = null;
+        Lease lease = new Lease(exchange, this);
+        boolean hasSlot;
         int idle;
         int busy;
         int pending;
@@ -70,59 +82,55 @@ final class OriginPool implements Exchange.Carrier {
             if (dropped) {
                 return false;
             }
-            if (waiters.isEmpty() && hasFreeSlot()) {
-                slots = lease();
+            hasSlot = waiting.isEmpty() && hasFreeSlot();
+            if (hasSlot) {
+                giveSlot(lease);
+            } else if (leased + waiting.size() >= (long) limits.maxConcurrency() + limits.maxPending()) {
+                reject(lease, queueFull());
             } else {
-                deferred = enqueue(exchange);
+                enqueue(lease, false);
             }
             idle = exchange.metrics().isOn() ? freeSlots() : 0;
             busy = leased;
-            pending = waiters.size();
+            pending = waiting.size();
         }
-        if (exchange.metrics().isOn()) {
-            exchange.metrics().pool(limits.maxConcurrency(), idle, busy, pending);
+        exchange.metrics().pool(limits.maxConcurrency(), idle, busy, pending);
+        if (hasSlot) {
+            start(lease, true);
+        } else {
+            dispatch();
         }
-        if (slots != null) {
-            Objects.requireNonNull(slots.connection).start(exchange, true);
-        }
-        Deferred.run(deferred);
         return true;
     }
 
-    private @Nullable Deferred enqueue(Exchange exchange) {
-        if (leased + waiters.size() >= (long) limits.maxConcurrency() + limits.maxPending()) {
-            IOException full = new IOException("Too many requests are waiting for a connection to " + origin + ": "
-                    + limits.maxPending() + " (maxPendingConnectionAcquires), with " + limits.maxConcurrency()
-                    + " in flight (maxConcurrency)");
-            return Deferred.add(null, () -> exchange.fail(full));
-        }
-        return queue(exchange, false);
+    private IOException queueFull() {
+        return new IOException("Too many requests are waiting for a connection to " + origin + ": "
+                + limits.maxPending() + " (maxPendingConnectionAcquires), with " + limits.maxConcurrency()
+                + " in flight (maxConcurrency)");
     }
 
-    private @Nullable Deferred queue(Exchange exchange, boolean first) {
-        exchange.carriedBy(this);
-        Throwable cancellation = dropped ? parent.failure() : exchange.cancellation();
+    private void enqueue(Lease lease, boolean resent) {
+        lease.exchange().setHolder(lease);
+        Throwable cancellation = lease.exchange().cancellation();
         if (cancellation != null) {
-            return dispatch(Deferred.add(null, () -> exchange.fail(cancellation)));
+            reject(lease, cancellation);
+        } else {
+            lease.deadline = Clock.after(clock.now(), limits.acquisitionTimeout());
+            waiting.add(lease, resent);
         }
-        long deadline = Clock.after(Clock.SYSTEM.now(), limits.acquisitionTimeout());
-        waiters.add(exchange, deadline, first);
-        Deferred deferred = dispatch(null);
-        if (!waiters.isEmpty()) {
-            timer.fireBy(deadline);
-        }
-        return deferred;
+        plan();
     }
 
-    @Override
-    public void attend(Exchange exchange) {
-        Throwable cancellation = exchange.cancellation();
-        synchronized (this) {
-            if (cancellation == null || !waiters.remove(exchange)) {
-                return;
-            }
+    private void reject(Lease lease, Throwable cause) {
+        waiting.remove(lease);
+        lease.rejection = cause;
+        decided.addLast(lease);
+    }
+
+    private void rejectFirst(long count, Throwable cause) {
+        for (long i = 0; i < count && !waiting.isEmpty(); i++) {
+            reject(waiting.poll(), cause);
         }
-        exchange.fail(cancellation);
     }
 
     private boolean hasFreeSlot() {
@@ -131,77 +139,93 @@ final class OriginPool implements Exchange.Carrier {
 
     private int freeSlots() {
         long free = 0;
-        for (Slots slots : available) {
-            free += slots.capacity - slots.leased;
+        for (PoolEntry entry = available.first(); entry != null; entry = available.after(entry)) {
+            free += entry.slots - entry.leased;
         }
         return (int) Math.min(free, limits.maxConcurrency() - leased);
     }
 
-    private Slots lease() {
-        Slots slots = available.element();
+    private void giveSlot(Lease lease) {
+        PoolEntry entry = Objects.requireNonNull(available.first());
+        lease.entry = entry;
         leased++;
-        if (++slots.leased == slots.capacity) {
-            available.remove();
+        if (++entry.leased == entry.slots) {
+            available.remove(entry);
         }
-        return slots;
     }
 
-    /**
-     * Gives free slots to the queue, opens the connections that are still needed, and drops the pool if it is empty.
-     */
-    private @Nullable Deferred dispatch(@Nullable Deferred earlier) {
-        Deferred deferred = earlier;
+    private void takeSlotBack(Lease lease) {
+        PoolEntry entry = lease.entry;
+        lease.entry = null;
+        if (entry != null) {
+            leased--;
+            if (entry.leased-- == entry.slots && entry.state == State.OPEN) {
+                available.addFirst(entry);
+            }
+        }
+    }
+
+    /** How many waiting exchanges may have a slot, once there is one. */
+    private int demand() {
+        return Math.min(waiting.size(), limits.maxConcurrency() - leased);
+    }
+
+    /** How many slots the connections that are being opened should bring. */
+    private long expectedSlots() {
+        return (long) opening * expectedStreams;
+    }
+
+    /** Gives free slots to the queue, adds the connections that are still needed, and drops the pool if it is empty. */
+    private void plan() {
         if (dropped) {
-            return deferred;
+            if (!waiting.isEmpty()) {
+                rejectFirst(waiting.size(), parent.closeCause());
+            }
+            return;
         }
-        while (!waiters.isEmpty() && hasFreeSlot()) {
-            Connection connection = Objects.requireNonNull(lease().connection);
-            Exchange exchange = waiters.takeFirst();
-            deferred = Deferred.add(deferred, () -> connection.start(exchange, false));
+        while (!waiting.isEmpty() && hasFreeSlot()) {
+            Lease lease = waiting.poll();
+            giveSlot(lease);
+            decided.addLast(lease);
         }
-        int wanted = Math.min(waiters.size(), limits.maxConcurrency() - leased);
-        while (promisedSlots() < wanted && hasRoomForConnection()) {
-            deferred = openOne(deferred);
+        try {
+            while (expectedSlots() < demand() && openWithoutSlots == 0 && open + opening < limits.maxConcurrency()) {
+                addEntry();
+            }
+            timer.fireBy(waiting.nextCheck());
+            if (open + opening < limits.minConnections()) {
+                topUp();
+            } else if (entries.isEmpty() && waiting.isEmpty() && leased == 0) {
+                drop();
+            }
+        } catch (Throwable shortage) {
+            // With no timer, or no connection on its way, they could wait for ever.
+            rejectFirst(waiting.size(), shortage);
         }
-        if (usable + opening.size() < limits.minConnections()) {
-            deferred = topUp(deferred);
-        } else if (open.isEmpty() && opening.isEmpty() && waiters.isEmpty() && leased == 0) {
-            drop();
-        }
-        return deferred;
     }
 
-    private long promisedSlots() {
-        return (long) opening.size() * expectedStreams;
-    }
-
-    private boolean hasRoomForConnection() {
-        return usable + opening.size() < limits.maxConcurrency();
-    }
-
-    private Deferred openOne(@Nullable Deferred earlier) {
-        Slots slots = new Slots(this);
-        opening.add(slots);
-        return Deferred.add(earlier, () -> connector.connect(origin, slots));
+    private void addEntry() {
+        PoolEntry entry = new PoolEntry(this);
+        entries.add(entry);
+        toConnect.addLast(entry);
+        opening++;
     }
 
     /** Paced, or a server that refuses or drops idle connections would keep us in a loop. */
-    private @Nullable Deferred topUp(@Nullable Deferred earlier) {
-        long now = Clock.SYSTEM.now();
+    private void topUp() {
+        long now = clock.now();
         if (now < nextTopUp) {
             timer.fireBy(nextTopUp);
-            return earlier;
+            return;
         }
         nextTopUp = now + topUpPause;
-        return openUpTo(limits.minConnections(), earlier);
+        addEntriesUpTo(limits.minConnections());
     }
 
-    private @Nullable Deferred openUpTo(int connections, @Nullable Deferred earlier) {
-        Deferred deferred = earlier;
-        while (usable + opening.size() < connections) {
-            deferred = openOne(deferred);
+    private void addEntriesUpTo(int connections) {
+        while (open + opening < connections) {
+            addEntry();
         }
-        return deferred;
     }
 
     private void drop() {
@@ -210,179 +234,225 @@ final class OriginPool implements Exchange.Carrier {
         parent.forget(origin, this);
     }
 
+    /** The first look needs no lock: a thread sees what it has planned itself, and others dispatch their own. */
+    private void dispatch() {
+        while (!decided.isEmpty() || !toConnect.isEmpty()) {
+            Lease lease;
+            PoolEntry entry;
+            synchronized (this) {
+                lease = decided.poll();
+                entry = lease == null ? toConnect.poll() : null;
+            }
+            if (lease != null) {
+                start(lease, false);
+            } else if (entry != null) {
+                connect(entry);
+            }
+        }
+    }
+
+    private static void start(Lease lease, boolean fromCaller) {
+        PoolEntry entry = lease.entry;
+        try {
+            if (entry != null && entry.actor instanceof Connection connection) {
+                connection.start(lease, fromCaller);
+            } else {
+                lease.fail(Objects.requireNonNull(lease.rejection));
+            }
+        } catch (Throwable e) {
+            lease.fail(e);
+        }
+    }
+
+    private void connect(PoolEntry entry) {
+        try {
+            connector.connect(origin, entry);
+        } catch (Throwable e) {
+            remove(entry, e);
+        }
+    }
+
+    /** Returns false if the lease had ended already. */
+    boolean release(Lease lease) {
+        synchronized (this) {
+            if (lease.ended) {
+                return false;
+            }
+            lease.ended = true;
+            lease.exchange().setHolder(null);
+            if (lease.entry == null) {
+                return true;
+            }
+            takeSlotBack(lease);
+            plan();
+        }
+        dispatch();
+        return true;
+    }
+
+    void requeue(Lease lease) {
+        synchronized (this) {
+            takeSlotBack(lease);
+            enqueue(lease, true);
+        }
+        dispatch();
+    }
+
+    void dropIfCancelled(Lease lease) {
+        Throwable cancellation = lease.exchange().cancellation();
+        synchronized (this) {
+            if (cancellation != null && waiting.remove(lease)) {
+                reject(lease, cancellation);
+                plan();
+            }
+        }
+        dispatch();
+    }
+
     /** Null if this pool was dropped. */
     @Nullable
     CompletableFuture<@Nullable Void> warmUp(int connections) {
-        Deferred deferred;
-        List<CompletableFuture<?>> awaited = new ArrayList<>();
-        synchronized (this) {
-            if (dropped) {
-                return null;
+        try {
+            synchronized (this) {
+                if (dropped) {
+                    return null;
+                }
+                addEntriesUpTo(connections);
+                plan();
+                return CompletableFuture.allOf(
+                        entries.stream().map(entry -> entry.opened).toArray(CompletableFuture<?>[]::new));
             }
-            deferred = dispatch(openUpTo(connections, null));
-            opening.forEach(slots -> awaited.add(slots.ready));
+        } finally {
+            dispatch();
         }
-        Deferred.run(deferred);
-        return CompletableFuture.allOf(awaited.toArray(new CompletableFuture<?>[0]));
     }
 
-    void attach(Slots slots, Consumer<IOException> abort) {
+    void attach(PoolEntry entry, Actor actor) {
         synchronized (this) {
-            slots.aborter = abort;
+            entry.actor = actor;
             if (!dropped) {
                 return;
             }
         }
-        abort.accept(parent.failure());
+        actor.stop(parent.closeCause());
     }
 
-    void opened(Slots slots, Connection connection, int streams) {
-        Deferred deferred;
+    void onOpen(PoolEntry entry, int streams) {
         synchronized (this) {
-            opening.remove(slots);
-            open.add(slots);
-            usable++;
-            slots.connection = connection;
-            slots.aborter = null;
+            if (entry.state != State.OPENING && entry.state != State.OPEN) {
+                return;
+            }
+            setState(entry, State.OPEN, streams);
+            expectedStreams = Math.max(1, streams);
             topUpPause = FIRST_TOP_UP_PAUSE;
-            deferred = dropped
-                    ? Deferred.add(null, () -> connection.shutDown(parent.failure()))
-                    : setCapacity(slots, streams);
+            plan();
         }
-        Deferred.run(deferred);
-        slots.ready.complete(null);
+        dispatch();
+        entry.opened.complete(null);
     }
 
-    /** Fails as many of the queue as the connection was opened for. */
-    void failed(Slots slots, Throwable cause) {
-        Deferred deferred = null;
+    void retire(PoolEntry entry) {
         synchronized (this) {
-            opening.remove(slots);
-            if (limits.minConnections() > 0) {
-                nextTopUp = Clock.SYSTEM.now() + topUpPause;
-                topUpPause = Math.min(topUpPause * 2, LONGEST_TOP_UP_PAUSE);
+            if (entry.state == State.OPEN) {
+                setState(entry, State.RETIRED, 0);
+                plan();
             }
-            long unserved = Math.min(waiters.size(), limits.maxConcurrency() - leased) - promisedSlots();
-            for (long i = Math.min(unserved, expectedStreams); i > 0; i--) {
-                Exchange exchange = waiters.takeFirst();
-                deferred = Deferred.add(deferred, () -> exchange.fail(cause));
-            }
-            deferred = dispatch(deferred);
         }
-        Deferred.run(deferred);
-        slots.ready.completeExceptionally(cause);
+        dispatch();
     }
 
-    void resize(Slots slots, int streams) {
-        Deferred deferred;
-        synchronized (this) {
-            deferred = slots.retired ? null : setCapacity(slots, streams);
-        }
-        Deferred.run(deferred);
-    }
-
-    private @Nullable Deferred setCapacity(Slots slots, int streams) {
-        if (slots.leased < slots.capacity) {
-            available.remove(slots);
-        }
-        slots.capacity = streams;
-        expectedStreams = Math.max(1, streams);
-        if (slots.leased < slots.capacity) {
-            available.addFirst(slots);
-        }
-        return dispatch(null);
-    }
-
-    void release(Slots slots, @Nullable Exchange again) {
-        Deferred deferred;
-        synchronized (this) {
-            leased--;
-            if (slots.leased-- == slots.capacity && !slots.retired) {
-                available.addFirst(slots);
-            }
-            deferred = again != null ? queue(again, true) : dispatch(null);
-        }
-        Deferred.run(deferred);
-    }
-
-    void retire(Slots slots) {
-        Deferred deferred;
-        synchronized (this) {
-            markRetired(slots);
-            deferred = dispatch(null);
-        }
-        Deferred.run(deferred);
-    }
-
-    synchronized boolean retireIfSpare(Slots slots) {
-        boolean spare = slots.leased == 0 && usable > limits.minConnections();
+    synchronized boolean retireIfSpare(PoolEntry entry) {
+        boolean spare = entry.leased == 0 && open > limits.minConnections();
         if (spare) {
-            markRetired(slots);
+            setState(entry, State.RETIRED, 0);
         }
         return spare;
     }
 
-    private void markRetired(Slots slots) {
-        if (!slots.retired) {
-            slots.retired = true;
-            usable--;
-            if (slots.leased < slots.capacity) {
-                // The least recently used are the ones that usually go.
-                available.removeLastOccurrence(slots);
+    void onClosed(PoolEntry entry, @Nullable Throwable cause) {
+        remove(entry, cause);
+        dispatch();
+    }
+
+    /** If it never opened, as many of the queue fail as it was being opened for. */
+    private void remove(PoolEntry entry, @Nullable Throwable cause) {
+        Throwable failure;
+        synchronized (this) {
+            failure = entry.state == State.OPENING ? Objects.requireNonNull(cause) : null;
+            setState(entry, State.CLOSED, 0);
+            entries.remove(entry);
+            if (failure != null) {
+                rejectFirst(Math.min(demand() - expectedSlots(), expectedStreams), failure);
+                nextTopUp = clock.now() + topUpPause;
+                topUpPause = Math.min(topUpPause * 2, LONGEST_TOP_UP_PAUSE);
             }
+            plan();
+        }
+        if (failure != null) {
+            Failures.fail(entry.opened, failure);
         }
     }
 
-    void closed(Slots slots) {
-        Deferred deferred;
-        synchronized (this) {
-            markRetired(slots);
-            open.remove(slots);
-            deferred = dispatch(null);
+    /** Keeps the counts, and the list of those available, in step with an entry. */
+    private void setState(PoolEntry entry, State state, int slots) {
+        count(entry, -1);
+        entry.state = state;
+        entry.slots = slots;
+        count(entry, 1);
+        available.remove(entry);
+        if (entry.leased < slots) {
+            available.addFirst(entry);
         }
-        Deferred.run(deferred);
     }
 
-    private void onTimer() {
-        List<Exchange> expired;
-        Deferred deferred;
-        int busy;
+    private void count(PoolEntry entry, int change) {
+        opening += entry.state == State.OPENING ? change : 0;
+        open += entry.state == State.OPEN ? change : 0;
+        openWithoutSlots += entry.state == State.OPEN && entry.slots == 0 ? change : 0;
+    }
+
+    /** From the timer. */
+    @Override
+    public void signal() {
         synchronized (this) {
-            long now = Clock.SYSTEM.now();
+            long now = clock.now();
             // Those for whom a connection is being opened are under its timeouts, whose errors say more.
-            expired = waiters.takeExpired(now, Math.min(promisedSlots(), limits.maxConcurrency() - leased));
-            timer.fireBy(waiters.nextCheck(now));
-            busy = leased;
-            deferred = dispatch(null);
+            long spared = Math.min(expectedSlots(), demand());
+            for (Lease late = waiting.findLate(now, spared); late != null; late = waiting.findLate(now, spared)) {
+                reject(late, timedOut());
+            }
+            plan();
         }
-        for (Exchange exchange : expired) {
-            String message = "No connection to " + origin + " came free within "
-                    + Clock.describe(limits.acquisitionTimeout()) + " (connectionAcquisitionTimeout): " + busy + " of "
-                    + limits.maxConcurrency() + " (maxConcurrency) are in use. Raise either setting, send fewer"
-                    + " requests at once, or look for response bodies that are neither read nor closed";
-            exchange.fail(new IOException(message, new TimeoutException()));
+        dispatch();
+    }
+
+    private Throwable timedOut() {
+        try {
+            String reason = openWithoutSlots > 0
+                    ? "the server allows no stream on its connection"
+                    : leased + " of " + limits.maxConcurrency() + " (maxConcurrency) are in use. Raise either setting,"
+                            + " send fewer requests at once, or look for response bodies that are neither read nor closed";
+            return new IOException(
+                    "No connection to " + origin + " came free within " + Clock.describe(limits.acquisitionTimeout())
+                            + " (connectionAcquisitionTimeout): " + reason,
+                    new TimeoutException());
+        } catch (OutOfMemoryError e) {
+            return e;
         }
-        Deferred.run(deferred);
     }
 
     void close() {
-        Deferred deferred = null;
-        IOException cause = parent.failure();
+        List<Actor> actors = new ArrayList<>();
         synchronized (this) {
             drop();
-            while (!waiters.isEmpty()) {
-                Exchange exchange = waiters.takeFirst();
-                deferred = Deferred.add(deferred, () -> exchange.fail(cause));
-            }
-            for (Slots slots : opening) {
-                Consumer<IOException> aborter = slots.aborter;
-                deferred = aborter == null ? deferred : Deferred.add(deferred, () -> aborter.accept(cause));
-            }
-            for (Slots slots : open) {
-                Connection connection = Objects.requireNonNull(slots.connection);
-                deferred = Deferred.add(deferred, () -> connection.shutDown(cause));
+            plan();
+            for (PoolEntry entry : entries) {
+                if (entry.actor != null) {
+                    actors.add(entry.actor);
+                }
             }
         }
-        Deferred.run(deferred);
+        dispatch();
+        actors.forEach(actor -> actor.stop(parent.closeCause()));
     }
 }

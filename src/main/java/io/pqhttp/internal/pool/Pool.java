@@ -1,32 +1,32 @@
 package io.pqhttp.internal.pool;
 
-import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.exchange.Exchange;
-import io.pqhttp.internal.loop.Threads;
+import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.settings.PoolLimits;
 import java.io.IOException;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A client's connections, as one {@link OriginPool} for each origin in use. Safe for any thread. */
 public final class Pool {
+    /** Gives the loop on which an origin's timer runs. */
+    public interface Loops {
+        EventLoop next() throws IOException;
+    }
+
     private final ConcurrentHashMap<Origin, OriginPool> origins = new ConcurrentHashMap<>();
     private final PoolLimits limits;
     private final Connector connector;
-    private final Threads threads;
-    private volatile boolean closed;
-    private volatile String closedBecause = Failures.CLIENT_CLOSED;
+    private final Loops loops;
+    private volatile @Nullable IOException closeCause;
 
-    public Pool(PoolLimits limits, Connector connector, Threads threads) {
+    public Pool(PoolLimits limits, Connector connector, Loops loops) {
         this.limits = limits;
         this.connector = connector;
-        this.threads = threads;
-    }
-
-    IOException failure() {
-        return new IOException(closedBecause);
+        this.loops = loops;
     }
 
     /** The exchange is the pool's from here on, unless this throws. */
@@ -48,14 +48,15 @@ public final class Pool {
 
     private OriginPool poolFor(Origin origin) throws IOException {
         OriginPool pool = origins.get(origin);
-        if (pool == null && !closed) {
-            OriginPool made = new OriginPool(this, origin, limits, connector, threads.nextLoop());
+        if (pool == null && closeCause == null) {
+            OriginPool made = new OriginPool(this, origin, limits, connector, loops.next());
             OriginPool raced = origins.putIfAbsent(origin, made);
             pool = raced == null ? made : raced;
         }
         // Read after the insertion, so that either close() finds the new pool or we find the client closed.
-        if (closed || pool == null) {
-            throw failure();
+        if (closeCause != null || pool == null) {
+            // Not the shared one, since the SDK adds to the exception that each request gets.
+            throw new IOException(closeCause().getMessage());
         }
         return pool;
     }
@@ -64,9 +65,14 @@ public final class Pool {
         origins.remove(origin, pool);
     }
 
-    public void close(String reason) {
-        closedBecause = reason;
-        closed = true;
+    /** Only after {@link #close}. */
+    IOException closeCause() {
+        return Objects.requireNonNull(closeCause);
+    }
+
+    /** Fails every exchange with {@code cause}, and closes every connection. */
+    public void close(IOException cause) {
+        closeCause = cause;
         for (OriginPool pool : origins.values()) {
             pool.close();
         }

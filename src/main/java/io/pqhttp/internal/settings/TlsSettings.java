@@ -8,7 +8,7 @@ import io.pqhttp.internal.tls.Trust;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The client that is given these closes {@code trust}.
+ * What handshakes offer, and what they must meet.
  *
  * @param fallbackOffer for an origin that has none of a legacy preference's hybrids, or null if there is no going back
  * @param proxyOffer for an https proxy

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.ContentStreamProvider;
 
-/** A request body from a stream, which is opened at the first pull. Closing it is its provider's affair. */
+/** A request body from a stream, which is opened at the first pull. The SDK closes it. */
 final class StreamBody extends RequestBody {
     private static final int PIECE = 128 * 1024;
     private static final int FIRST_PIECE = 8 * 1024;
@@ -39,6 +39,10 @@ final class StreamBody extends RequestBody {
         if (stream == null) {
             stream = provider.newStream();
         }
+        // A pipe may stay open after its last byte, so a read for the end of a counted body could block for ever.
+        if (total == length && stream.available() <= 0) {
+            return END;
+        }
         if (holdsNoBuffer() && piece.length == PIECE) {
             used = 0;
         } else if (used == piece.length) {
@@ -54,7 +58,7 @@ final class StreamBody extends RequestBody {
         return ByteBuffer.wrap(piece, used - count, count);
     }
 
-    /** One byte more than is due, for the read that finds the end. */
+    /** One byte more than is due, to find a stream that is too long. */
     private int nextSize() {
         if (length >= 0) {
             return (int) Math.min(PIECE - 1, length - total) + 1;

@@ -34,7 +34,16 @@ public final class SyncCall implements ExecutableHttpRequest {
         if (!called.compareAndSet(false, true)) {
             throw new IllegalStateException("A prepared request can be called only once");
         }
-        SdkHttpFullResponse.Builder response = exchange.call(client);
+        try {
+            return toResponse(exchange.call(client));
+        } catch (RuntimeException | Error e) {
+            // Nobody has a body to close, so this is what gives the connection back.
+            exchange.cancel(e);
+            throw e;
+        }
+    }
+
+    private HttpExecuteResponse toResponse(SdkHttpFullResponse.Builder response) {
         HttpExecuteResponse.Builder result = HttpExecuteResponse.builder();
         if (exchange.head().method() != SdkHttpMethod.HEAD) {
             AbortableInputStream body = AbortableInputStream.create(new Body(), this);
@@ -46,7 +55,7 @@ public final class SyncCall implements ExecutableHttpRequest {
 
     @Override
     public void abort() {
-        exchange.cancel(new IOException("The request was aborted"));
+        exchange.cancel("The request was aborted");
     }
 
     private final class Body extends InputStream {

@@ -8,7 +8,6 @@ import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
-import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import software.amazon.awssdk.http.ExecutableHttpRequest;
 import software.amazon.awssdk.http.HttpExecuteRequest;
@@ -33,7 +32,7 @@ public final class SyncClient implements SdkHttpClient {
         try {
             client.warmUp(Origin.of(endpoint), connections).get();
         } catch (ExecutionException e) {
-            throw Failures.toThrow(Objects.requireNonNullElse(e.getCause(), e));
+            throw Failures.toThrow(Failures.causeOf(e));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("The warm-up was interrupted");

@@ -7,10 +7,13 @@ import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.RequestHead;
+import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.http1.Borrower;
 import io.pqhttp.internal.http1.Http1Connection;
+import io.pqhttp.internal.io.Scratch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +21,9 @@ import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.SdkHttpFullResponse;
 
 /**
- * An exchange that its caller drives. It owns its connection from the lease to the end of the response, and whichever
- * thread holds {@link #driver} acts for it: the caller, a reader of the body, or one that cancels while neither is
- * there.
+ * An exchange whose caller does the I/O. It owns its connection from the lease to the end of the response, and
+ * whichever thread holds {@link #lock} acts for it: the caller, a reader of the body, or one that cancels while neither
+ * is there. That lock guards the fields that are not volatile.
  */
 final class SyncExchange extends Exchange implements Borrower {
     /** A body that is closed early is read on for this long and this far, in case that saves the connection. */
@@ -28,15 +31,24 @@ final class SyncExchange extends Exchange implements Borrower {
 
     private static final int DRAIN_BYTES = 256 * 1024;
 
-    private final ReentrantLock driver = new ReentrantLock();
+    private enum State {
+        CALLING,
+        /** The caller has the head, and reads the body. */
+        READING,
+        /** All of the body has come. */
+        RECEIVED
+    }
+
+    private final ReentrantLock lock = new ReentrantLock();
     private final StreamBody body;
     private final ResponseBuffer buffer = new ResponseBuffer();
     private final Interruption interruption = new Interruption(this);
     private volatile @Nullable Http1Connection connection;
+    private volatile @Nullable Upload upload;
     private volatile @Nullable Thread waiter;
     private volatile @Nullable Throwable failure;
     private SdkHttpFullResponse.@Nullable Builder response;
-    private boolean received;
+    private State state = State.CALLING;
     private long delivered;
 
     SyncExchange(HttpExecuteRequest request, RequestHead head) {
@@ -52,10 +64,11 @@ final class SyncExchange extends Exchange implements Borrower {
                 cancel(Interruption.failure());
             }
             client.submit(this);
-            while (response == null) {
+            while (!hasNews()) {
                 work(Clock.NEVER);
             }
-            return response;
+            state = state == State.CALLING ? State.READING : state;
+            return Objects.requireNonNull(response);
         } finally {
             metrics().finish();
             leave();
@@ -68,12 +81,15 @@ final class SyncExchange extends Exchange implements Borrower {
         try {
             rethrow(cancellation());
             buffer.aim(target, offset, length);
-            while (!buffer.hasData() && !received) {
+            while (!hasNews()) {
                 work(Clock.NEVER);
             }
             int count = buffer.take();
             delivered += count;
             return count > 0 ? count : -1;
+        } catch (RuntimeException | Error e) {
+            cancel(e);
+            throw e;
         } finally {
             buffer.take();
             leave();
@@ -91,7 +107,7 @@ final class SyncExchange extends Exchange implements Borrower {
 
     /** Gives up the rest of the body. */
     void close() {
-        if (!driver.isHeldByCurrentThread() && driver.tryLock()) {
+        if (!lock.isHeldByCurrentThread() && lock.tryLock()) {
             try {
                 begin();
                 if (drain()) {
@@ -101,24 +117,24 @@ final class SyncExchange extends Exchange implements Borrower {
                 leave();
             }
         }
-        cancel(new IOException("The response body is closed"));
+        cancel("The response body is closed");
     }
 
     private boolean drain() {
         long until = Clock.SYSTEM.now() + DRAIN_TIME;
         try {
-            for (int bytes = 0; !received && bytes < DRAIN_BYTES && Clock.SYSTEM.now() < until; bytes += buffer.size()) {
+            for (int bytes = 0; state != State.RECEIVED && bytes < DRAIN_BYTES && Clock.SYSTEM.now() < until; bytes += buffer.size()) {
                 buffer.discard();
                 work(until);
             }
-            return received;
-        } catch (IOException | RuntimeException e) {
+            return state == State.RECEIVED;
+        } catch (Throwable e) {
             return false;
         }
     }
 
     private void enter() {
-        driver.lock();
+        lock.lock();
         begin();
     }
 
@@ -132,10 +148,29 @@ final class SyncExchange extends Exchange implements Borrower {
 
     private void leave() {
         waiter = null;
-        driver.unlock();
+        lock.unlock();
         if (cancellation() != null) {
-            letGo();
+            giveUpConnection();
         }
+    }
+
+    /** Whether {@link #call} or {@link #read} has something to return. */
+    private boolean hasNews() {
+        if (state == State.RECEIVED) {
+            return true;
+        }
+        return (state == State.CALLING ? response != null : buffer.hasData()) && !mustFinishUpload();
+    }
+
+    /**
+     * A caller that has a 2xx, or the last of its body, takes the call for done and may never come back. So neither is
+     * returned while the upload goes on, unless the server sends more meanwhile than we would hold.
+     */
+    private boolean mustFinishUpload() {
+        Upload current = upload;
+        return current != null
+                && !current.isSatisfied()
+                && (current.hasResponseEnded() || (state == State.CALLING && buffer.size() < Scratch.SIZE));
     }
 
     /** Gets a little further, or waits until it may. Throws once the exchange has failed. */
@@ -149,8 +184,7 @@ final class SyncExchange extends Exchange implements Borrower {
             LockSupport.park(this);
             return;
         }
-        boolean hadHead = response != null;
-        if (lent.proceed() || buffer.hasData() || hadHead != (response != null) || cancellation() != null) {
+        if (lent.proceed() || hasNews() || cancellation() != null) {
             return;
         }
         try {
@@ -169,19 +203,28 @@ final class SyncExchange extends Exchange implements Borrower {
     @Override
     public void cancel(Throwable cause) {
         super.cancel(cause);
-        letGo();
+        giveUpConnection();
     }
 
-    /** For a cancel that comes while the driver is known to be in a wait. */
+    /** With an {@link IOException}, if there is memory for one. */
+    void cancel(String reason) {
+        try {
+            cancel(new IOException(reason));
+        } catch (OutOfMemoryError e) {
+            cancel(e);
+        }
+    }
+
+    /** For a cancel that comes while the thread that holds the lock is known to be in a wait. */
     void cancelBlocked(Throwable cause) {
         super.cancel(cause);
-        wakeDriver();
+        interruptWait();
     }
 
-    /** Has a cancelled exchange give its connection up: here if nobody is driving, and otherwise by the driver. */
-    private void letGo() {
-        if (driver.isHeldByCurrentThread() || !driver.tryLock()) {
-            wakeDriver();
+    /** Has a cancelled exchange give its connection up: here if the lock is free, and otherwise by its holder. */
+    private void giveUpConnection() {
+        if (lock.isHeldByCurrentThread() || !lock.tryLock()) {
+            interruptWait();
             return;
         }
         try {
@@ -190,28 +233,29 @@ final class SyncExchange extends Exchange implements Borrower {
                 lent.proceed();
             }
         } finally {
-            driver.unlock();
+            lock.unlock();
         }
         if (connection != null) {
-            letGo();
+            giveUpConnection();
         }
     }
 
-    private void wakeDriver() {
+    private void interruptWait() {
         Http1Connection lent = connection;
         if (lent != null) {
             lent.interrupt(this);
         }
-        alert();
+        unpark();
     }
 
     @Override
-    public void onLent(Http1Connection lent) {
+    public void onLent(Http1Connection lent, Upload progress) {
+        upload = progress;
         connection = lent;
         if (cancellation() != null) {
-            letGo();
+            giveUpConnection();
         } else {
-            alert();
+            unpark();
         }
     }
 
@@ -221,7 +265,7 @@ final class SyncExchange extends Exchange implements Borrower {
     }
 
     @Override
-    public void alert() {
+    public void unpark() {
         Thread thread = waiter;
         if (thread != Thread.currentThread()) {
             LockSupport.unpark(thread);
@@ -239,8 +283,8 @@ final class SyncExchange extends Exchange implements Borrower {
     }
 
     @Override
-    public Appetite appetite() {
-        return buffer.hasData() ? Appetite.FULL : Appetite.HUNGRY;
+    public ReaderState readerState() {
+        return buffer.hasData() && !mustFinishUpload() ? ReaderState.BUSY : ReaderState.WAITING;
     }
 
     @Override
@@ -255,18 +299,18 @@ final class SyncExchange extends Exchange implements Borrower {
 
     @Override
     public void onEnd() {
-        received = true;
+        state = State.RECEIVED;
     }
 
     @Override
     public void deliver() {
-        // The driver looks for itself.
+        // The reading thread looks for itself.
     }
 
     @Override
     public void fail(Throwable cause) {
         failure = cause;
-        alert();
+        unpark();
     }
 
     @Override

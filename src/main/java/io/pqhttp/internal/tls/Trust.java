@@ -50,8 +50,6 @@ public abstract class Trust {
     /** Belongs on a worker: it may run the user's code, or fetch a revocation list. */
     public abstract Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException;
 
-    public void close() {}
-
     /** When the JVM checks revocation, each connection gets a verdict of its own, and so none is resumed. */
     private static Peer accepted(byte[] chain, ServerChain parsed, long lifetime) {
         return new Peer(chain, parsed.expiresAtSeconds(), checksRevocation() ? 0 : lifetime);

@@ -1,36 +1,48 @@
 package io.pqhttp.internal.transport;
 
+import io.pqhttp.internal.io.Channel;
 import io.pqhttp.internal.io.Poller;
-import io.pqhttp.internal.jni.NativeChannel;
-import io.pqhttp.internal.jni.NativeException;
+import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.loop.EventLoop;
 import java.nio.ByteBuffer;
 
 /**
- * A connected channel on a loop, with what is known of its readiness, so that no system call is made in vain. It
- * belongs to the owner of the actor that it is routed to.
+ * A channel on a loop, with what is known of its readiness, so that no system call is made in vain. It belongs to the
+ * owner of the actor that the loop reports it to.
  */
 public final class Link {
-    private final NativeChannel channel;
-    private final EventLoop loop;
-    private final Quarantine quarantine;
-    private boolean readable = true;
-    private boolean hungUp;
-    /** The channel may hold bytes, as it does after a handshake. */
-    private boolean holding = true;
-    /** The kernel refused some of them, and has not called since. */
-    private boolean refused;
-
-    private boolean stalled;
-    private boolean closed;
-
-    public Link(NativeChannel channel, EventLoop loop, Quarantine quarantine) {
-        this.channel = channel;
-        this.loop = loop;
-        this.quarantine = quarantine;
+    private enum Input {
+        /** The poller will announce whatever comes next. */
+        EMPTY,
+        READABLE,
+        /** The peer has closed. The poller says so only once, perhaps together with the data before the end. */
+        HUNG_UP
     }
 
-    public NativeChannel channel() {
+    private enum Output {
+        FLUSHED,
+        /** The channel may hold the last flight of a handshake, which is to leave with the first write. */
+        HELD,
+        /** The channel holds bytes that the kernel refused. */
+        REFUSED,
+        /** Likewise, and the poller has since said that there is room. */
+        WRITABLE,
+        CLOSED
+    }
+
+    private final Channel channel;
+    private final EventLoop loop;
+    private final DelayedClose delayedClose;
+    private Input input = Input.READABLE;
+    private Output output = Output.HELD;
+
+    public Link(Channel channel, EventLoop loop, DelayedClose delayedClose) {
+        this.channel = channel;
+        this.loop = loop;
+        this.delayedClose = delayedClose;
+    }
+
+    public Channel channel() {
         return channel;
     }
 
@@ -39,64 +51,63 @@ public final class Link {
     }
 
     public void onSignals(int signals) {
-        readable |= (signals & Poller.READABLE) != 0;
-        hungUp |= (signals & Poller.HUNG_UP) != 0;
-        refused &= (signals & Poller.WRITABLE) == 0;
+        if ((signals & Poller.HUNG_UP) != 0) {
+            input = Input.HUNG_UP;
+        } else if ((signals & Poller.READABLE) != 0 && input == Input.EMPTY) {
+            input = Input.READABLE;
+        }
+        if ((signals & Poller.WRITABLE) != 0 && output == Output.REFUSED) {
+            output = Output.WRITABLE;
+        }
     }
 
     public boolean isReadable() {
-        return readable;
+        return input != Input.EMPTY;
     }
 
-    /** As {@link NativeChannel#read}, whether or not the link is known to be readable. */
-    public int read(ByteBuffer buffer, int size) throws NativeException {
+    /** As {@link Channel#read}, whether or not the link is known to be readable. */
+    public int read(ByteBuffer buffer, int size) throws TransportException {
         int count = channel.read(buffer, size);
-        // The end of the stream is announced once, perhaps together with the data before it.
-        hungUp &= count != 0 || channel.hasMore();
-        readable = channel.hasMore() || hungUp;
+        if (input != Input.HUNG_UP || (count == 0 && !channel.hasMore())) {
+            input = channel.hasMore() ? Input.READABLE : Input.EMPTY;
+        }
         return count;
     }
 
-    /** Whether earlier bytes are still waiting for the kernel. */
+    /** Whether earlier writes are still waiting for the kernel. */
     public boolean isStalled() {
-        return stalled;
+        return output == Output.REFUSED || output == Output.WRITABLE;
     }
 
     /** Whether {@link #write} may be called. */
-    public boolean canWrite() throws NativeException {
-        return !stalled || flush();
+    public boolean canWrite() throws TransportException {
+        return !isStalled() || flush();
     }
 
-    public void write(ByteBuffer buffer) throws NativeException {
-        settle(channel.write(buffer));
+    public void write(ByteBuffer buffer) throws TransportException {
+        output = channel.write(buffer) ? Output.FLUSHED : Output.REFUSED;
     }
 
     /** Returns whether the kernel has everything. */
-    public boolean flush() throws NativeException {
-        if (holding && !refused) {
-            settle(channel.flush());
+    public boolean flush() throws TransportException {
+        if (output == Output.HELD || output == Output.WRITABLE) {
+            output = channel.flush() ? Output.FLUSHED : Output.REFUSED;
         }
-        return !holding;
-    }
-
-    private void settle(boolean flushed) {
-        holding = !flushed;
-        refused = !flushed;
-        stalled = !flushed;
+        return output == Output.FLUSHED;
     }
 
     /** Safe to repeat. */
     public void close(boolean graceful) {
-        if (closed) {
+        if (output == Output.CLOSED) {
             return;
         }
-        closed = true;
-        loop.route(channel.fd(), null);
+        loop.unwatch(channel.fd());
         long blinding = channel.blindingNanos();
         if (blinding > 0) {
-            quarantine.hold(channel, blinding, loop);
+            delayedClose.add(channel, blinding, loop);
         } else {
             channel.close(graceful);
         }
+        output = Output.CLOSED;
     }
 }

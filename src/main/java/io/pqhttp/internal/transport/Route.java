@@ -1,37 +1,44 @@
 package io.pqhttp.internal.transport;
 
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Status;
+import io.pqhttp.internal.io.TransportException;
+import io.pqhttp.internal.io.TransportException.Kind;
 import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.net.Proxy;
 import java.io.IOException;
+import java.net.ProtocolException;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an open connection leads, and how.
+ * Where an admitted connection leads, and how. Only {@code connect.Admission} makes one, and no connection carries a
+ * request without one.
  *
  * @param tls the handshake with the origin, or null on plain http
- * @param forwarded whether the peer is a proxy that takes requests by absolute URL
- * @param proxyAuthorization for each forwarded request
+ * @param forwardingProxy the peer, if that is a proxy which takes requests by absolute URL
  */
 public record Route(
-        Origin origin,
-        @Nullable TlsInfo tls,
-        boolean forwarded,
-        @Nullable String proxyAuthorization) {
-
-    /** The user's view of a native failure. {@code answered} tells whether the server has sent any HTTP on it. */
-    public IOException explain(NativeException e, boolean answered) {
-        if (e.status() == Status.ALERT && !answered) {
+        Origin origin, @Nullable TlsInfo tls, @Nullable Proxy forwardingProxy) {
+    /** The user's view of a failure under HTTP. {@code answered} tells whether the server has sent any HTTP on it. */
+    public IOException explain(TransportException e, boolean answered) {
+        if (e.kind() == Kind.ALERT && !answered) {
             // In TLS 1.3 the server judges the client's certificate after the client's handshake is over.
             return handshakeFailure(origin, e.getMessage(), e);
         }
         String message = "The connection to " + origin + " failed: " + e.getMessage();
-        return e.status() <= Status.PROTOCOL && tls != null
+        return tls != null && e.kind() != Kind.SOCKET && e.kind() != Kind.LOCAL
                 ? new SSLException(message, e)
                 : new IOException(message, e);
+    }
+
+    public IOException brokenResponse(ProtocolException e) {
+        return new IOException("The response from " + origin + " is broken: " + e.getMessage(), e);
+    }
+
+    public ProtocolException lacksHttp2(@Nullable String evidence) {
+        return new ProtocolException(
+                origin + " does not support HTTP/2: " + evidence + ". Use protocol(Protocol.HTTP1_1) for this endpoint");
     }
 
     public static SSLHandshakeException handshakeFailure(Origin peer, @Nullable String reason, Throwable cause) {
@@ -39,10 +46,5 @@ public record Route(
                 new SSLHandshakeException("The TLS handshake with " + peer + " failed: " + reason);
         failure.initCause(cause);
         return failure;
-    }
-
-    @Override
-    public String toString() {
-        return origin.toString();
     }
 }

@@ -1,5 +1,6 @@
 package io.pqhttp.internal.async;
 
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.RequestHead;
 import java.io.IOException;
@@ -73,12 +74,12 @@ class ReactiveStreamsTckTest {
             @Override
             public void onError(Throwable error) {}
         };
-        AsyncExchange.Keeper nobody = new AsyncExchange.Keeper() {
+        AsyncExchange.Unread nobody = new AsyncExchange.Unread() {
             @Override
-            public void keep(AsyncExchange exchange) {}
+            public void add(AsyncExchange exchange) {}
 
             @Override
-            public void drop(AsyncExchange exchange) {}
+            public void remove(AsyncExchange exchange) {}
         };
         AsyncExchange exchange = new AsyncExchange(
                 AsyncExecuteRequest.builder()
@@ -94,14 +95,14 @@ class ReactiveStreamsTckTest {
     @TestFactory
     Stream<DynamicTest> responseBodyIsAPublisher() {
         PublisherVerification<ByteBuffer> verification = new PublisherVerification<>(environment()) {
-            /** The carrier gives one piece whenever the exchange is hungry, as a connection does. */
+            /** The holder gives one piece whenever the reader waits, as a connection does. */
             @Override
             public Publisher<ByteBuffer> createPublisher(long elements) {
                 AsyncExchange exchange = exchange();
                 AtomicLong left = new AtomicLong(elements);
-                exchange.carriedBy(ignored -> {
+                exchange.setHolder(() -> {
                     synchronized (left) {
-                        if (exchange.appetite() == Exchange.Appetite.HUNGRY && left.getAndDecrement() > 0) {
+                        if (exchange.readerState() == Exchange.ReaderState.WAITING && left.getAndDecrement() > 0) {
                             exchange.onData(ByteBuffer.allocate(1));
                         }
                         if (left.get() <= 0) {
@@ -127,7 +128,7 @@ class ReactiveStreamsTckTest {
     @TestFactory
     Stream<DynamicTest> requestBodyIsASubscriber() {
         SubscriberBlackboxVerification<ByteBuffer> verification = new SubscriberBlackboxVerification<>(environment()) {
-            /** A connection pulls when it is woken. */
+            /** A connection pulls when it is signalled. */
             @Override
             public Subscriber<ByteBuffer> createSubscriber() {
                 AtomicReference<PublisherBody> body = new AtomicReference<>();
@@ -137,7 +138,7 @@ class ReactiveStreamsTckTest {
                         -1,
                         () -> threads.submit(() -> {
                             synchronized (body) {
-                                return body.get().fill();
+                                return body.get().fill(Clock.SYSTEM);
                             }
                         })));
                 return body.get();

@@ -1,5 +1,6 @@
 package io.pqhttp.internal.http3;
 
+import io.pqhttp.internal.multiplex.ResponseChecker;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
@@ -12,7 +13,7 @@ public final class Http3Outcome {
 
     public static String ofResponse(byte[] stream, int step) {
         StringBuilder seen = new StringBuilder();
-        ResponseParser parser = new ResponseParser(false, new ResponseParser.Listener() {
+        ResponseChecker checker = new ResponseChecker(false, new ResponseChecker.Listener() {
             @Override
             public void onField(String name, String value) {
                 seen.append(name).append('=').append(value).append(' ');
@@ -28,6 +29,7 @@ public final class Http3Outcome {
                 seen.append(StandardCharsets.ISO_8859_1.decode(data));
             }
         });
+        ResponseParser parser = new ResponseParser(checker);
         try {
             feed(parser, stream, step);
             parser.finish();

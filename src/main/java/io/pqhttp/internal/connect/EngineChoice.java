@@ -3,36 +3,38 @@ package io.pqhttp.internal.connect;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.LruMap;
 import io.pqhttp.internal.net.Origin;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which engine an origin is served by under a legacy preference. While that is unknown, one connection finds out and
- * the others wait for it. Guarded by its own lock.
+ * Which engine serves an origin under a legacy preference. While that is unknown, one connection makes a trial and the
+ * others wait for it. Safe for any thread; its own lock guards it.
  */
-final class EngineMemory {
+final class EngineChoice {
     /** After this, the server may have changed. */
     private static final long REMEMBER_FOR = 3600 * Clock.SECOND;
 
     private record Finding(boolean switched, long expires) {}
 
     private final Map<Origin, Finding> findings = new LruMap<>(1024);
-    private final Map<Origin, CompletableFuture<@Nullable Void>> scouts = new HashMap<>();
+    private final Map<Origin, CompletableFuture<?>> trials = new LruMap<>(1024);
 
     /**
-     * @param scouting true if the asker is the one to find out, and owes a {@link #report}
-     * @param pending completes when another connection has found out, if one is at it
+     * Returns another connection's trial to wait for, if there is one.
+     *
+     * @param own completes when the asker has opened or failed, in case others have to wait for it
      */
-    record Advice(boolean scouting, @Nullable CompletableFuture<@Nullable Void> pending) {}
-
-    synchronized Advice ask(Origin origin, long now) {
+    synchronized @Nullable CompletableFuture<?> awaitOrTry(Origin origin, CompletableFuture<?> own, long now) {
         if (known(origin, now) != null) {
-            return new Advice(false, null);
+            return null;
         }
-        CompletableFuture<@Nullable Void> running = scouts.putIfAbsent(origin, new CompletableFuture<>());
-        return new Advice(running == null, running);
+        CompletableFuture<?> running = trials.get(origin);
+        if (running != null && !running.isDone()) {
+            return running;
+        }
+        trials.put(origin, own);
+        return null;
     }
 
     /** Whether to go straight to the current engine. */
@@ -51,17 +53,6 @@ final class EngineMemory {
         Finding finding = known(origin, now);
         if (finding == null || finding.switched() != switched) {
             findings.put(origin, new Finding(switched, now + REMEMBER_FOR));
-        }
-    }
-
-    /** The scout is done, with or without a finding. */
-    void report(Origin origin) {
-        CompletableFuture<@Nullable Void> waiting;
-        synchronized (this) {
-            waiting = scouts.remove(origin);
-        }
-        if (waiting != null) {
-            waiting.complete(null);
         }
     }
 }

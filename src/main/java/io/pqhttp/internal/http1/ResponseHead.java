@@ -1,13 +1,15 @@
 package io.pqhttp.internal.http1;
 
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.exchange.Fields;
 import java.net.ProtocolException;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpFullResponse;
 
 /** A response's status and fields as they are gathered, and what they say about framing. */
-final class Head {
+final class ResponseHead {
     private final SdkHttpFullResponse.Builder response = SdkHttpFullResponse.builder();
     private final boolean http10;
 
@@ -23,8 +25,9 @@ final class Head {
     private int chunkedCodings;
     private boolean close;
     private boolean keepAlive;
+    private long keepAliveTimeout = Clock.NEVER;
 
-    Head(boolean http10, int status, String reason) {
+    ResponseHead(boolean http10, int status, String reason) {
         this.http10 = http10;
         response.statusCode(status).statusText(reason);
     }
@@ -50,7 +53,7 @@ final class Head {
         if (name != null) {
             String whole = folded == null ? value : folded.toString().trim();
             if (interpret(name, whole)) {
-                response.appendHeader(name, whole);
+                response.appendHeader(Fields.decodeValue(name), Fields.decodeValue(whole));
             }
         }
         name = null;
@@ -83,6 +86,14 @@ final class Head {
         } else if (field.equalsIgnoreCase("Connection")) {
             close |= Fields.lists(text, "close");
             keepAlive |= Fields.lists(text, "keep-alive");
+        } else if (field.equalsIgnoreCase("Keep-Alive")) {
+            for (String item : text.split(",", -1)) {
+                String[] pair = item.split("=", 2);
+                if (pair.length == 2 && pair[0].trim().equalsIgnoreCase("timeout")) {
+                    long seconds = Text.parseNumber(pair[1].trim());
+                    keepAliveTimeout = Clock.timeout(Duration.ofSeconds(Math.max(seconds, 0)));
+                }
+            }
         }
         return true;
     }
@@ -97,6 +108,11 @@ final class Head {
 
     boolean keepsAlive() {
         return !close && (keepAlive || !http10);
+    }
+
+    /** From {@code Keep-Alive: timeout}, in nanoseconds, or {@link Clock#NEVER}. */
+    long keepAliveTimeout() {
+        return keepAliveTimeout;
     }
 
     /** Throws if the framing is ambiguous (RFC 9112 section 6.1 and 6.3). */

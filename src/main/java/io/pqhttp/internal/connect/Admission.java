@@ -1,0 +1,101 @@
+package io.pqhttp.internal.connect;
+
+import io.pqhttp.ConnectionListener;
+import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.jni.Agreement;
+import io.pqhttp.internal.loop.Threads;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.net.Proxy;
+import io.pqhttp.internal.settings.Http2Settings;
+import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.settings.TlsSettings;
+import io.pqhttp.internal.tls.Peer;
+import io.pqhttp.internal.transport.Route;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one gate between a connection and its first request, over TCP or QUIC. It is the only maker of a {@link Route},
+ * so a new rule for connections goes in {@link #admit}. Safe for any thread.
+ */
+public final class Admission {
+    private final Settings settings;
+    private final TlsSettings tls;
+    private final Threads threads;
+
+    Admission(Settings settings, Threads threads) {
+        this.settings = settings;
+        this.threads = threads;
+        tls = settings.tls();
+    }
+
+    /** Refuses what can be refused before any connection is made. It runs for each request, on the caller's thread. */
+    public void checkOrigin(Origin origin) throws SSLException {
+        tls.postQuantum().checkScheme(origin);
+    }
+
+    /** The verdict on a server's chain, from a worker unless it is known. It comes before any client certificate. */
+    CompletableFuture<Peer> verify(byte[] chain, Origin origin, Agreement sofar) {
+        Peer known = tls.trust().known(chain, origin);
+        return known != null
+                ? CompletableFuture.completedFuture(known)
+                : threads.onWorker(() -> tls.trust().verify(chain, origin, sofar));
+    }
+
+    /**
+     * Throws unless the connection meets every rule, and only then tells the listener of it. It runs on a loop.
+     *
+     * @param info a finished handshake with a verified chain, or null on plain http
+     */
+    Route admit(Origin origin, @Nullable TlsInfo info, boolean overQuic, @Nullable Proxy forwardingProxy)
+            throws IOException {
+        Route route = new Route(origin, info, forwardingProxy);
+        if (info != null) {
+            checkKeyExchange(origin, info);
+            checkAlpn(route, info.applicationProtocol().orElse(null), overQuic);
+            announce(info);
+        }
+        return route;
+    }
+
+    private void checkKeyExchange(Origin origin, TlsInfo info) throws SSLException {
+        String pinned = tls.offer().keyExchange();
+        try {
+            if (pinned != null && !pinned.equals(info.keyExchange())) {
+                throw new SSLException(
+                        "keyExchange is pinned to " + pinned + ", but it negotiated " + info.keyExchange());
+            }
+            tls.postQuantum().checkKeyExchange(origin, info.keyExchange(), info.protocol(), info.postQuantum());
+        } catch (SSLException e) {
+            throw Route.handshakeFailure(origin, e.getMessage(), e);
+        }
+    }
+
+    private void checkAlpn(Route route, @Nullable String alpn, boolean overQuic) throws ProtocolException {
+        Http2Settings http2 = settings.http2();
+        if (overQuic && !"h3".equals(alpn)) {
+            throw new ProtocolException(route.origin() + " does not support HTTP/3: it did not choose h3 by ALPN");
+        }
+        if (!overQuic && http2 != null && !"h2".equals(alpn) && (http2.requireAlpn() || alpn != null)) {
+            throw route.lacksHttp2("it did not choose h2 by ALPN");
+        }
+    }
+
+    private void announce(TlsInfo info) {
+        if (Log.isDebugEnabled()) {
+            Log.debug("Connected to " + info + " in " + info.duration().toMillis() + " ms");
+        }
+        ConnectionListener listener = tls.listener();
+        try {
+            if (listener != null) {
+                listener.onHandshake(info);
+            }
+        } catch (Throwable e) {
+            Log.error("The ConnectionListener threw an exception", e);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package io.pqhttp.internal.connect;
+
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.base.LruMap;
+import io.pqhttp.internal.jni.Offer;
+import io.pqhttp.internal.loop.Threads;
+import io.pqhttp.internal.net.Addresses;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.net.Proxy;
+import io.pqhttp.internal.pool.Connector;
+import io.pqhttp.internal.pool.PoolEntry;
+import io.pqhttp.internal.settings.Http2Settings;
+import io.pqhttp.internal.settings.Http3Settings;
+import io.pqhttp.internal.settings.Settings;
+import io.pqhttp.internal.settings.TlsSettings;
+import io.pqhttp.internal.tls.Profile;
+import io.pqhttp.internal.transport.DelayedClose;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Starts a client's {@link Opening}s, and holds what they share. Safe for any thread. */
+public final class ConnectionFactory implements Connector {
+    /** RFC 9113 section 6.5.2 advises servers to allow no fewer. */
+    private static final int USUAL_STREAMS = 100;
+    /** How long an origin that QUIC did not reach goes straight to TCP. */
+    private static final long TCP_FOR = 300 * Clock.SECOND;
+
+    final Settings settings;
+    final Threads threads;
+    final Admission admission;
+    final Addresses tcpAddresses;
+    /** Apart, since an address that UDP does not reach may be fine for TCP. */
+    final Addresses quicAddresses;
+
+    final DelayedClose delayedClose = new DelayedClose();
+    final EngineChoice engines = new EngineChoice();
+    final Profile preferred;
+    /** The current engine's, for a legacy preference that is not pinned. */
+    final @Nullable Profile fallback;
+
+    final Profile forProxy;
+
+    private final Map<Origin, Long> onTcpUntil = Collections.synchronizedMap(new LruMap<>(1024));
+
+    public ConnectionFactory(Settings settings, Threads threads) {
+        this.settings = settings;
+        this.threads = threads;
+        admission = new Admission(settings, threads);
+        tcpAddresses = new Addresses(settings.resolver(), threads.workers());
+        quicAddresses = new Addresses(settings.resolver(), threads.workers());
+        TlsSettings tls = settings.tls();
+        String alpn = settings.http2() == null ? tls.alpn() : "h2";
+        preferred = new Profile(tls.offer(), tls.resumption(), alpn);
+        Offer other = tls.fallbackOffer();
+        fallback = other == null ? null : new Profile(other, tls.resumption(), alpn);
+        forProxy = new Profile(tls.proxyOffer(), false, null);
+    }
+
+    public Admission admission() {
+        return admission;
+    }
+
+    @Override
+    public int expectedStreams() {
+        Http3Settings http3 = settings.http3();
+        Http2Settings streams = http3 == null ? settings.http2() : http3.streams();
+        return streams == null ? 1 : (int) Math.min(USUAL_STREAMS, streams.maxStreams());
+    }
+
+    @Override
+    public void connect(Origin origin, PoolEntry entry) throws IOException {
+        Proxy configured = settings.proxy();
+        Proxy proxy = configured != null && configured.serves(origin) ? configured : null;
+        new Opening(this, origin, proxy, triesQuic(origin, proxy), entry, threads.nextLoop()).begin();
+    }
+
+    private boolean triesQuic(Origin origin, @Nullable Proxy proxy) throws ProtocolException {
+        Http3Settings http3 = settings.http3();
+        if (http3 == null) {
+            return false;
+        }
+        if (origin.secure() && proxy == null) {
+            return onTcpUntil.getOrDefault(origin, 0L) <= Clock.SYSTEM.now();
+        }
+        if (http3.required()) {
+            throw new ProtocolException("http3(REQUIRED) is set, but " + origin
+                    + (origin.secure() && proxy != null
+                            ? " is behind the proxy " + proxy.address().hostAndPort()
+                                    + " of the system properties or the environment, and QUIC cannot use a proxy"
+                            : " is plain http"));
+        }
+        return false;
+    }
+
+    /** No QUIC handshake could be finished. Throws {@code cause} unless the client may go on to TCP. */
+    void onQuicUnreachable(Origin origin, IOException cause) throws IOException {
+        if (Objects.requireNonNull(settings.http3()).required()) {
+            throw cause;
+        }
+        Log.debug("Using TCP for " + origin + ": " + cause.getMessage());
+        onTcpUntil.put(origin, Clock.SYSTEM.now() + TCP_FOR);
+    }
+
+    public void close() {
+        delayedClose.close();
+        preferred.close();
+        forProxy.close();
+        if (fallback != null) {
+            fallback.close();
+        }
+    }
+}

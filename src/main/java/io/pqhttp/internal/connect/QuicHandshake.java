@@ -1,0 +1,121 @@
+package io.pqhttp.internal.connect;
+
+import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.jni.Agreement;
+import io.pqhttp.internal.jni.QuicSession;
+import io.pqhttp.internal.net.AddressRace;
+import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.net.Step;
+import io.pqhttp.internal.tls.Negotiated;
+import io.pqhttp.internal.tls.Peer;
+import io.pqhttp.internal.transport.Route;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.SocketTimeoutException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** From a host name to a QUIC session whose chain is verified. No stream is opened before that. */
+final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
+    private final Opening opening;
+    private final Origin origin;
+    private final Dial<QuicAttempt> dial;
+    private final List<QuicAttempt> attempts = new ArrayList<>(2);
+    private @Nullable CompletableFuture<Peer> verdict;
+    private @Nullable TlsInfo info;
+
+    QuicHandshake(Opening opening, Origin origin) {
+        this.opening = opening;
+        this.origin = origin;
+        dial = new Dial<>(opening, origin.host(), origin + " over QUIC", opening.factory.quicAddresses, this);
+    }
+
+    @Override
+    public QuicAttempt dial(InetAddress address, long now) throws IOException {
+        // Where UDP is blocked it is blocked for every address, of which there may be many.
+        if (!attempts.isEmpty()
+                && now > attempts.get(0).startedAt + AddressRace.HEAD_START * 3 / 2
+                && !Objects.requireNonNull(opening.settings.http3()).required()) {
+            throw new ConnectException("not tried");
+        }
+        QuicAttempt attempt = new QuicAttempt(opening, origin, address, now);
+        try {
+            attempts.add(attempt);
+        } catch (Throwable e) {
+            attempt.abandon();
+            throw e;
+        }
+        return attempt;
+    }
+
+    /** Returns true with no {@link #info} if QUIC has not reached the origin, and the client goes on to TCP. */
+    @Override
+    public boolean advance(long now) throws IOException {
+        if (verdict == null) {
+            try {
+                if (!dial.advance(now)) {
+                    return false;
+                }
+            } catch (ConnectException e) {
+                opening.factory.onQuicUnreachable(origin, explain(e));
+                return true;
+            }
+            QuicSession.Handshake done = winner().handshake();
+            verdict = opening.signalOn(opening.factory.admission.verify(done.chain(), origin, done.agreement()));
+        }
+        if (verdict.isDone()) {
+            Peer peer = Handshake.resultOf(verdict, origin, "");
+            QuicSession.Handshake done = winner().handshake();
+            Agreement agreement = done.agreement();
+            info = new Negotiated(
+                    origin,
+                    agreement,
+                    agreement.keyExchange(),
+                    peer,
+                    done.bytesSent(),
+                    done.bytesReceived(),
+                    now - winner().startedAt);
+        } else if (now >= deadline()) {
+            String reason = "the trust manager took more than "
+                    + Clock.describe(opening.settings.timeouts().tlsNegotiation()) + " (tlsNegotiationTimeout)";
+            throw Route.handshakeFailure(origin, reason, new SocketTimeoutException(reason));
+        }
+        return info != null;
+    }
+
+    private IOException explain(ConnectException e) {
+        if (attempts.stream().anyMatch(QuicAttempt::wasAnswered)) {
+            String reasons = dial.race().failures();
+            return Route.handshakeFailure(origin, "over QUIC, " + reasons, new IOException(reasons, e.getCause()));
+        }
+        return (IOException)
+                new ConnectException(e.getMessage() + ". The server may have no HTTP/3, or UDP may be blocked on the path")
+                        .initCause(e.getCause());
+    }
+
+    QuicAttempt winner() {
+        return dial.race().winner().step();
+    }
+
+    @Nullable
+    TlsInfo info() {
+        return info;
+    }
+
+    @Override
+    public long deadline() {
+        return verdict == null
+                ? dial.deadline()
+                : Clock.after(winner().startedAt, opening.settings.timeouts().tlsNegotiation());
+    }
+
+    @Override
+    public void abandon() {
+        dial.abandon();
+    }
+}

@@ -1,0 +1,75 @@
+package io.pqhttp.internal.pool;
+
+import io.pqhttp.internal.base.IntrusiveList;
+import io.pqhttp.internal.exchange.Exchange;
+import io.pqhttp.internal.loop.Signalable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An exchange's claim on a slot: first its place in the queue, then the slot itself. Every exchange that the pool has
+ * taken ends here, once, and gives its slot back before its user hears of it. None of the methods throws. The pool's
+ * lock guards the fields.
+ */
+public final class Lease extends IntrusiveList.Node<Lease> implements Signalable {
+    private static final int RESEND_CASES = Resend.values().length;
+
+    /** Where its slot is, or null while it has none. */
+    @Nullable
+    PoolEntry entry;
+    /** Why the pool will give it no slot. */
+    @Nullable
+    Throwable rejection;
+    /** For getting a slot. */
+    long deadline;
+
+    boolean ended;
+
+    private final Exchange exchange;
+    private final OriginPool pool;
+    private int @Nullable [] resends;
+
+    Lease(Exchange exchange, OriginPool pool) {
+        this.exchange = exchange;
+        this.pool = pool;
+    }
+
+    public Exchange exchange() {
+        return exchange;
+    }
+
+    /** The exchange has succeeded. The caller then has it {@linkplain Exchange#deliver deliver} the end. */
+    public void complete() {
+        if (pool.release(this)) {
+            exchange.onEnd();
+        }
+    }
+
+    public void fail(Throwable cause) {
+        if (pool.release(this)) {
+            exchange.fail(cause);
+        }
+    }
+
+    /** Puts the exchange at the front of the queue if {@link Resend} allows that and its body has been kept. */
+    public void resendOrFail(Resend why, Throwable cause) {
+        Throwable failure = exchange.cancellation();
+        try {
+            resends = resends == null ? new int[RESEND_CASES] : resends;
+            if (failure == null
+                    && ++resends[why.ordinal()] <= why.limit(exchange.head(), pool.limits())
+                    && exchange.body().rewind()) {
+                pool.requeue(this);
+                return;
+            }
+        } catch (Throwable e) {
+            failure = e;
+        }
+        fail(failure != null ? failure : cause);
+    }
+
+    /** While it is in the queue, a signal can only mean that the exchange is cancelled. */
+    @Override
+    public void signal() {
+        pool.dropIfCancelled(this);
+    }
+}

@@ -1,0 +1,62 @@
+package io.pqhttp.internal.pool;
+
+import io.pqhttp.internal.base.IntrusiveList;
+import io.pqhttp.internal.loop.Actor;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The pool's record of one connection, from before it is open. The pool's lock guards the fields. The methods are how
+ * the connection's owner talks to the pool, and none of them throws.
+ */
+public final class PoolEntry extends IntrusiveList.Node<PoolEntry> {
+    enum State {
+        OPENING,
+        OPEN,
+        /** It finishes the exchanges that it has, and is given no more. */
+        RETIRED,
+        CLOSED
+    }
+
+    /** For a warm-up to wait on. */
+    final CompletableFuture<@Nullable Void> opened = new CompletableFuture<>();
+
+    State state = State.OPENING;
+    /** What to stop when the client closes: whatever is opening the connection, and then the connection. */
+    @Nullable
+    Actor actor;
+
+    int slots;
+    int leased;
+
+    private final OriginPool pool;
+
+    PoolEntry(OriginPool pool) {
+        this.pool = pool;
+    }
+
+    /** If the client has closed, the actor is stopped at once. */
+    public void attach(Actor current) {
+        pool.attach(this, current);
+    }
+
+    /** The attached {@link Connection} takes this many exchanges at once. It may say so again, with another number. */
+    public void onOpen(int streams) {
+        pool.onOpen(this, streams);
+    }
+
+    /** No further slot will be leased, though one that was leased may still be on its way. Safe to repeat. */
+    public void retire() {
+        pool.retire(this);
+    }
+
+    /** Retires the connection if it has no lease and is not among the minimum kept open. */
+    boolean retireIfSpare() {
+        return pool.retireIfSpare(this);
+    }
+
+    /** Safe to repeat. If it never opened, there must be a cause, which fails the requests that it was meant for. */
+    public void onClosed(@Nullable Throwable cause) {
+        pool.onClosed(this, cause);
+    }
+}
