@@ -6,7 +6,20 @@
   <module name="FileLength">
     <property name="max" value="550"/>
   </module>
+  <module name="SuppressionSingleFilter">
+    <property name="id" value="oneGate"/>
+    <property name="files" value="/connect/Admission\.java|/src/test/"/>
+  </module>
   <module name="TreeWalker">
+    <module name="ImportControl">
+      <property name="file" value="checkstyle-layers.xml"/>
+      <property name="path" value="/src/(main|cli)/java/io/pqhttp/(?!examples|jmh)"/>
+    </module>
+    <module name="RegexpSinglelineJava">
+      <property name="id" value="oneGate"/>
+      <property name="format" value="new Route\(|Route::new"/>
+      <property name="message" value="Only Admission makes a Route, so that no connection goes around it."/>
+    </module>
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>
     <module name="RedundantImport"/>

@@ -27,7 +27,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -155,7 +154,9 @@ class BuilderTest extends ClientTest {
         assertThat(settings.http2().requireAlpn()).isTrue();
         assertThat(settings.tls().identities()).isNotNull();
         // Only the service's trust manager knows this chain's root.
-        byte[] chain = Bytes.join(List.of(Pki.SERVER.certificate().getEncoded(), Pki.INTERMEDIATE.certificate().getEncoded()));
+        byte[] chain = Bytes.join(List.of(
+                Pki.SERVER.certificate().getEncoded(),
+                Pki.INTERMEDIATE.certificate().getEncoded()));
         Agreement agreement = new Agreement(13, false, "", "", "", "");
         assertThatCode(() -> settings.tls().trust().verify(chain, Origin.of("https", "localhost", 443), agreement))
                 .doesNotThrowAnyException();

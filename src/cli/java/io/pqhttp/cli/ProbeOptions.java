@@ -1,9 +1,9 @@
 package io.pqhttp.cli;
 
+import io.pqhttp.ProxyConfiguration;
 import io.pqhttp.internal.probe.Probes;
 import io.pqhttp.internal.probe.TlsHandshakes;
 import java.io.IOException;
-import io.pqhttp.ProxyConfiguration;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.regex.Matcher;

@@ -1,28 +1,18 @@
 package io.pqhttp.cli;
 
+import io.pqhttp.KeyExchange;
+import io.pqhttp.ProxyConfiguration;
+import io.pqhttp.TlsInfo;
 import io.pqhttp.internal.probe.Failure;
 import io.pqhttp.internal.probe.TlsHandshakes;
-import io.pqhttp.ProxyConfiguration;
-import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
-import io.pqhttp.Http3Mode;
-import io.pqhttp.KeyExchange;
-import io.pqhttp.TlsInfo;
 import java.io.IOException;
-import java.net.ConnectException;
-import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ExecutionException;
-import java.util.function.Consumer;
 import javax.net.ssl.SSLHandshakeException;
-import software.amazon.awssdk.http.SdkHttpConfigurationOption;
-import software.amazon.awssdk.utils.AttributeMap;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 
 /** Probes one https or http target, with the library's own connector and checks. */
 final class TlsProbe {

@@ -185,7 +185,8 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
         } else if (whole && chunks.isEmpty() && (subscriber != null || unsubscribed)) {
             end(null);
         } else if (unsubscribed) {
-            unsubscription = new SdkCancellationException("The subscriber cancelled before the end of the response body");
+            unsubscription =
+                    new SdkCancellationException("The subscriber cancelled before the end of the response body");
             cancel(unsubscription);
         } else if (whole && state == State.STREAMING) {
             state = State.UNREAD;
@@ -233,7 +234,8 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
         if (result == null) {
             future.complete(null);
         } else if (result == unsubscription) {
-            // A subscriber cancels for a reason of its own, such as a full disk, which the handler's onError would hide.
+            // A subscriber cancels for a reason of its own, such as a full disk, which the handler's onError would
+            // hide.
             Failures.fail(future, result);
         } else {
             reportFailure(handler, future, result);

@@ -41,7 +41,7 @@ public final class OlderSdks {
                         .defineClass(emptyClass(name));
             } catch (IOException | IllegalAccessException | RuntimeException | Error e) {
                 // Another copy of this library came first, or this runtime defines no class. Only reflection needs it.
-                Log.debug(() -> "Could not define " + name + ": " + e);
+                Log.debug("Could not define " + name + ": " + e);
             }
         }
     }

@@ -21,7 +21,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.Protocol;
 
-/** Makes the native engines' {@link Settings}. A value that is out of range, or contradicts another, is refused by name. */
+/**
+ * Makes the native engines' {@link Settings}. A value that is out of range, or contradicts another, is refused by name.
+ */
 public final class SettingsResolver {
     private static final long DEFAULT_READ_BUFFER = 1024 * 1024;
     private static final long MAX_STREAMS = 0xffffffffL;

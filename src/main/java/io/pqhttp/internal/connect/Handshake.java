@@ -169,7 +169,9 @@ final class Handshake implements Step {
         switch (channel.handshake()) {
             case Status.OK -> agree();
             case Status.NEED_TRUST ->
-                await(State.VERIFYING, opening.factory.admission.verify(channel.peerChain(), origin, channel.agreement()));
+                await(
+                        State.VERIFYING,
+                        opening.factory.admission.verify(channel.peerChain(), origin, channel.agreement()));
             case Status.NEED_SIGN -> sign(channel.signRequest());
             case Status.BLOCKED -> {
                 // A close that came with the last bytes is not announced again.

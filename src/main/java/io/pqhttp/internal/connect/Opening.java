@@ -231,7 +231,8 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         } else if (state != State.TUNNEL && proxy != null && forwardingProxy() == null) {
             enter(
                     State.TUNNEL,
-                    new Tunnel(connected.link, proxy, origin, settings.timeouts().tlsNegotiation()));
+                    new Tunnel(
+                            connected.link, proxy, origin, settings.timeouts().tlsNegotiation()));
         } else if (origin.secure()) {
             enter(State.TLS, new Handshake(this, connected.channel, origin, profile, mayChangeIdentity));
         } else {

@@ -93,9 +93,9 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
             String reasons = dial.race().failures();
             return Route.handshakeFailure(origin, "over QUIC, " + reasons, new IOException(reasons, e.getCause()));
         }
-        return (IOException)
-                new ConnectException(e.getMessage() + ". The server may have no HTTP/3, or UDP may be blocked on the path")
-                        .initCause(e.getCause());
+        return (IOException) new ConnectException(
+                        e.getMessage() + ". The server may have no HTTP/3, or UDP may be blocked on the path")
+                .initCause(e.getCause());
     }
 
     QuicAttempt winner() {

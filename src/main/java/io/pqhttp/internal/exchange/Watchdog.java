@@ -71,7 +71,10 @@ public final class Watchdog {
 
     /** Notes the kernel's backlog. A slow peer can take longer than a timeout over it, with no event to show that. */
     public void sampleBacklog() {
+        int before = backlog;
         backlog = unacknowledged.getAsInt();
+        // Bytes that were written meanwhile have been counted already.
+        moved = moved > 0 ? moved : Math.max(0, before - backlog);
     }
 
     /** The time from now to the next {@link #check} is the user's. */
@@ -99,14 +102,14 @@ public final class Watchdog {
     }
 
     private boolean backlogShrank(long now) {
-        int before = backlog;
-        if (before > 0) {
+        if (backlog > 0) {
             sampleBacklog();
         }
-        if (backlog >= before) {
+        if (moved == 0) {
             return false;
         }
-        windowBytes += before - backlog;
+        windowBytes += moved;
+        moved = 0;
         lastProgress = now;
         return true;
     }

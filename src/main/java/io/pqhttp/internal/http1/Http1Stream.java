@@ -107,7 +107,8 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
 
     /** What to wait for, in {@link Poller}'s flags. */
     int interest() {
-        return (parser.isDone() ? 0 : Poller.READABLE) | (link.isStalled() && !upload.isGivenUp() ? Poller.WRITABLE : 0);
+        return (parser.isDone() ? 0 : Poller.READABLE)
+                | (link.isStalled() && !upload.isGivenUp() ? Poller.WRITABLE : 0);
     }
 
     /** Whether another call would get further without any new event. */
@@ -186,6 +187,8 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
 
     private void read(boolean answeredBefore) throws IOException {
         ByteBuffer in = Scratch.borrow();
+        // Until the bytes are parsed, so that whatever is thrown on the way closes the connection.
+        health = Health.BROKEN;
         try {
             int count = link.read(in, readSize);
             if (count < 0) {
@@ -196,7 +199,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
             } else {
                 watchdog.moved(count);
                 parser.parse(in);
-                health = in.hasRemaining() ? Health.BROKEN : health;
+                health = in.hasRemaining() ? Health.BROKEN : Health.SOUND;
             }
             if (parser.isDone()) {
                 upload.onResponseEnd();

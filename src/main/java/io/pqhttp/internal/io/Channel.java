@@ -24,7 +24,9 @@ public interface Channel {
     /** Whether the last read or handshake step stopped early, so that no poller will announce the rest. */
     boolean hasMore();
 
-    /** Takes the bytes before the position of {@code buffer}. False if some are held, and {@link #flush} must follow. */
+    /**
+     * Takes the bytes before the position of {@code buffer}. False if some are held, and {@link #flush} must follow.
+     */
     boolean write(ByteBuffer buffer) throws TransportException;
 
     /** Returns whether the kernel now has all that was written. */

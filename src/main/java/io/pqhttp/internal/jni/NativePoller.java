@@ -46,7 +46,8 @@ public final class NativePoller implements Poller {
     public int await(int timeoutMillis) throws NativeException {
         int count = Native.pollerWait(handle, events, timeoutMillis);
         if (count < 0) {
-            throw new NativeException(Status.SYSTEM, Bytes.of("epoll_wait failed; something else has closed its descriptor"));
+            throw new NativeException(
+                    Status.SYSTEM, Bytes.of("epoll_wait failed; something else has closed its descriptor"));
         }
         return count;
     }

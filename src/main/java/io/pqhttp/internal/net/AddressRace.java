@@ -104,8 +104,7 @@ public final class AddressRace<A extends Step> implements Step {
         nextStart = now;
         if (running.isEmpty() && !untried.hasNext()) {
             throw (ConnectException)
-                    new ConnectException("Could not connect to " + target + ": " + failures())
-                            .initCause(cause);
+                    new ConnectException("Could not connect to " + target + ": " + failures()).initCause(cause);
         }
     }
 

@@ -71,7 +71,9 @@ final class OriginPool implements Signalable {
         return limits;
     }
 
-    /** False if this pool was dropped, and the caller has to get another. If it throws, it has not taken the exchange. */
+    /**
+     * False if this pool was dropped, and the caller has to get another. If it throws, it has not taken the exchange.
+     */
     boolean submit(Exchange exchange) {
         Lease lease = new Lease(exchange, this);
         boolean hasSlot;

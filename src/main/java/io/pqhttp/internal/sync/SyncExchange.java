@@ -123,7 +123,9 @@ final class SyncExchange extends Exchange implements Borrower {
     private boolean drain() {
         long until = Clock.SYSTEM.now() + DRAIN_TIME;
         try {
-            for (int bytes = 0; state != State.RECEIVED && bytes < DRAIN_BYTES && Clock.SYSTEM.now() < until; bytes += buffer.size()) {
+            for (int bytes = 0;
+                    state != State.RECEIVED && bytes < DRAIN_BYTES && Clock.SYSTEM.now() < until;
+                    bytes += buffer.size()) {
                 buffer.discard();
                 work(until);
             }

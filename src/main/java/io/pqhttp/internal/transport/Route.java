@@ -37,8 +37,8 @@ public record Route(
     }
 
     public ProtocolException lacksHttp2(@Nullable String evidence) {
-        return new ProtocolException(
-                origin + " does not support HTTP/2: " + evidence + ". Use protocol(Protocol.HTTP1_1) for this endpoint");
+        return new ProtocolException(origin + " does not support HTTP/2: " + evidence
+                + ". Use protocol(Protocol.HTTP1_1) for this endpoint");
     }
 
     public static SSLHandshakeException handshakeFailure(Origin peer, @Nullable String reason, Throwable cause) {

@@ -40,9 +40,11 @@ class TicketsTest {
         issue(1, 0, 1);
         assertThat(takeAll(1)).isZero();
         issue(1, 60, 1);
-        assertThat(tickets.take(origin(1), Clock.SYSTEM.now() + 61 * Clock.SECOND)).isNull();
+        assertThat(tickets.take(origin(1), Clock.SYSTEM.now() + 61 * Clock.SECOND))
+                .isNull();
         issue(1, 7 * 86_400, 1);
-        assertThat(tickets.take(origin(1), Clock.SYSTEM.now() + 86_401 * Clock.SECOND)).isNull();
+        assertThat(tickets.take(origin(1), Clock.SYSTEM.now() + 86_401 * Clock.SECOND))
+                .isNull();
     }
 
     @Test
