@@ -59,7 +59,7 @@ class JdkVerdictTest extends ClientTest {
             Random random = new Random(seeds.nextLong());
             RandomChain chain = new RandomChain(random);
             Store store = store(random, chain.trusted(), directory.resolve("store" + i));
-            boolean expected = jdkAccepts(chain, store);
+            boolean expected = jdkAccepts(chain, store, keyExchange == KeyExchange.TLS12_X25519);
             String refusal = ourRefusal(flavor, keyExchange, chain, store);
 
             assertThat(refusal == null)
@@ -94,7 +94,7 @@ class JdkVerdictTest extends ClientTest {
                 type + " as " + namedType + ", keys " + withKeys + ", password '" + password + "'", null, null);
     }
 
-    private static boolean jdkAccepts(RandomChain chain, Store store) throws Exception {
+    private static boolean jdkAccepts(RandomChain chain, Store store, boolean tls12) throws Exception {
         TrustManager[] managers = store.bundle() != null ? JsseServer.trustManagers(chain.trusted()) : store.managers();
         if (managers == null) {
             TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
@@ -105,7 +105,9 @@ class JdkVerdictTest extends ClientTest {
             }
             managers = factory.getTrustManagers();
         }
-        try (LocalServer server = LocalServer.builder().chain(chain.sent()).serve(ClientTest::ok)) {
+        KeyExchange classical = tls12 ? KeyExchange.TLS12_X25519 : KeyExchange.X25519;
+        try (LocalServer server =
+                LocalServer.builder().only(classical).chain(chain.sent()).serve(ClientTest::ok)) {
             return JsseClient.accepts(managers, chain.host(), server.port());
         }
     }

@@ -34,17 +34,24 @@ final class CertificateSignatures {
         {"dsa_sha1", "SHA1withDSA"},
     };
 
+    /** JDK 17 allows these in TLS 1.3 too, and JDK 25 does not. */
+    private static final List<String> ONLY_FOR_TLS_12 =
+            List.of("dsa_sha256", "ecdsa_sha224", "rsa_sha224", "dsa_sha224", "dsa_sha1");
+
     /** NIST's signature algorithms. Numbers 17 to 31 are ML-DSA and SLH-DSA. */
     private static final String NIST = "2.16.840.1.101.3.4.3.";
 
     private CertificateSignatures() {}
 
     /** JSSE's, less the schemes that {@code jdk.tls.disabledAlgorithms} names, and the chain's post-quantum ones. */
-    static String[] allowedIn(X509Certificate[] chain) {
+    static String[] allowedIn(X509Certificate[] chain, int version) {
         List<String> disabled = new ArrayList<>();
         String property = Objects.requireNonNullElse(Security.getProperty("jdk.tls.disabledAlgorithms"), "");
         for (String entry : property.toLowerCase(Locale.ROOT).split(",", -1)) {
             disabled.add(entry.replace(" ", "").replace("usagecertificatesignature", ""));
+        }
+        if (version == 13 && Runtime.version().feature() >= 25) {
+            disabled.addAll(ONLY_FOR_TLS_12);
         }
         List<String> allowed = new ArrayList<>();
         for (String[] scheme : SCHEMES) {

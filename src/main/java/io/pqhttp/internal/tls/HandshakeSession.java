@@ -50,7 +50,7 @@ final class HandshakeSession extends ExtendedSSLSession {
 
     @Override
     public String[] getLocalSupportedSignatureAlgorithms() {
-        return CertificateSignatures.allowedIn(chain);
+        return CertificateSignatures.allowedIn(chain, agreement.version());
     }
 
     @Override
