@@ -142,7 +142,7 @@ class ArtifactsIT {
                 .containsExactly(PqHttpService.class.getName(), PqAsyncHttpService.class.getName());
         assertThat(entries(""))
                 .filteredOn(name -> name.matches("META-INF/(native|services)/.*"))
-                .hasSize(LIBRARIES + 2)
+                .hasSize(LIBRARIES)
                 .allMatch(name -> patterns.stream().anyMatch(name::matches));
     }
 }

@@ -1,0 +1,161 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- A user's project on one version of the SDK. scripts/test-sdks runs it, and sets sdk.version and jars. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <groupId>example</groupId>
+  <artifactId>sdks</artifactId>
+  <version>1</version>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+    <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <notCompiled>**/oldest/**</notCompiled>
+  </properties>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.junit</groupId>
+        <artifactId>junit-bom</artifactId>
+        <version>5.14.5</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
+  <dependencies>
+    <!-- The jars in target/, which bring no SDK of their own. The second has the local server. -->
+    <dependency>
+      <groupId>checkout</groupId>
+      <artifactId>library</artifactId>
+      <version>1</version>
+      <scope>system</scope>
+      <systemPath>${jars}.jar</systemPath>
+    </dependency>
+    <dependency>
+      <groupId>checkout</groupId>
+      <artifactId>servers</artifactId>
+      <version>1</version>
+      <scope>system</scope>
+      <systemPath>${jars}-tests.jar</systemPath>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>kms</artifactId>
+      <version>${sdk.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>aws-crt-client</artifactId>
+      <version>${sdk.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-context</artifactId>
+      <version>6.2.11</version>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <version>3.27.7</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <directory>${project.basedir}/../../../target/sdks/${sdk.version}</directory>
+    <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <version>3.5.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <version>3.16.0</version>
+        <configuration>
+          <proc>none</proc>
+          <testExcludes>${notCompiled}</testExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <failIfNoTests>true</failIfNoTests>
+          <forkedProcessTimeoutInSeconds>600</forkedProcessTimeoutInSeconds>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <environmentVariables>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+          </environmentVariables>
+          <excludedEnvironmentVariables>http_proxy,https_proxy,no_proxy,HTTP_PROXY,HTTPS_PROXY,NO_PROXY</excludedEnvironmentVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludes>**/fresh/**</excludes>
+            </configuration>
+          </execution>
+          <!-- Each in a JVM that has made no client yet. -->
+          <execution>
+            <id>fresh</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>**/fresh/*Test.java</includes>
+              <reuseForks>false</reuseForks>
+              <!-- On older SDKs a program can have only one async client on its class path, or must name one. -->
+              <classpathDependencyExcludes>software.amazon.awssdk:aws-crt-client</classpathDependencyExcludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Adds the check of every link, and the SDK's own suite for HTTP clients. -->
+    <profile>
+      <id>oldest</id>
+      <properties>
+        <notCompiled>none</notCompiled>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.ow2.asm</groupId>
+          <artifactId>asm-commons</artifactId>
+          <version>9.8</version>
+        </dependency>
+        <dependency>
+          <groupId>org.ow2.asm</groupId>
+          <artifactId>asm</artifactId>
+          <version>9.8</version>
+        </dependency>
+        <dependency>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>http-client-tests</artifactId>
+          <version>${sdk.version}</version>
+          <exclusions>
+            <exclusion>
+              <groupId>org.bouncycastle</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>
