@@ -15,7 +15,7 @@ public final class Preload implements Runnable {
             "connect.Opening connect.Dial net.AddressRace connect.TcpAttempt connect.Handshake loop.EventLoop jni.NativeChannel"
                     + " pool.OriginPool http1.Http1Connection http1.Http1Stream http1.ResponseParser http1.ResponseHead"
                     + " http1.RequestEncoder exchange.Watchdog transport.Link tls.Negotiated tls.Tickets tls.Peer"
-                    + " pool.Lease io.Scratch jni.TlsConfig jni.Agreement net.IpLiteral base.KeyExchanges";
+                    + " pool.Lease pool.Resend io.Scratch jni.TlsConfig jni.Agreement net.IpLiteral base.KeyExchanges";
 
     private static final long JOIN_MILLIS = 1000;
     private static final AtomicReference<@Nullable Thread> THREAD = new AtomicReference<>();

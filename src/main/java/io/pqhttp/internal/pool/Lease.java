@@ -3,6 +3,8 @@ package io.pqhttp.internal.pool;
 import io.pqhttp.internal.base.IntrusiveList;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.loop.Signalable;
+import java.util.EnumMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +13,6 @@ import org.jspecify.annotations.Nullable;
  * lock guards the fields.
  */
 public final class Lease extends IntrusiveList.Node<Lease> implements Signalable {
-    private static final int RESEND_CASES = Resend.values().length;
-
     /** Where its slot is, or null while it has none. */
     @Nullable
     PoolEntry entry;
@@ -26,7 +26,7 @@ public final class Lease extends IntrusiveList.Node<Lease> implements Signalable
 
     private final Exchange exchange;
     private final OriginPool pool;
-    private int @Nullable [] resends;
+    private @Nullable Map<Resend, Integer> resends;
 
     Lease(Exchange exchange, OriginPool pool) {
         this.exchange = exchange;
@@ -54,9 +54,9 @@ public final class Lease extends IntrusiveList.Node<Lease> implements Signalable
     public void resendOrFail(Resend why, Throwable cause) {
         Throwable failure = exchange.cancellation();
         try {
-            resends = resends == null ? new int[RESEND_CASES] : resends;
+            resends = resends == null ? new EnumMap<>(Resend.class) : resends;
             if (failure == null
-                    && ++resends[why.ordinal()] <= why.limit(exchange.head(), pool.limits())
+                    && resends.merge(why, 1, Integer::sum) <= why.limit(exchange.head(), pool.limits())
                     && exchange.body().rewind()) {
                 pool.requeue(this);
                 return;
