@@ -5,7 +5,7 @@ import io.pqhttp.KeyExchange;
 import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.internal.io.Scratch;
 import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.Http2Session;
+import io.pqhttp.internal.jni.NativeHttp2Session;
 import io.pqhttp.internal.jni.NativeChannel;
 import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.QuicSession;
@@ -94,7 +94,7 @@ public final class NativeShortage {
     /** Makes each kind of connection's native objects, and has the JNI code allocate a result. */
     private static void openAndClose(int port) throws NativeException {
         QuicPanic.open(port).close(0);
-        new Http2Session(1000, 1000).close();
+        new NativeHttp2Session(1000, 1000).close();
         int[] defaults = new int[SOCKET_OPTIONS];
         Arrays.fill(defaults, -1);
         try (TlsConfig config = new TlsConfig(Offers.of(KeyExchange.X25519_MLKEM768), true, "h2", null)) {

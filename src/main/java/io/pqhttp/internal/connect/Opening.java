@@ -8,6 +8,7 @@ import io.pqhttp.internal.http3.Http3Connection;
 import io.pqhttp.internal.io.Poller;
 import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.jni.NativeHttp2Session;
 import io.pqhttp.internal.jni.QuicSession;
 import io.pqhttp.internal.loop.Actor;
 import io.pqhttp.internal.loop.EventLoop;
@@ -277,7 +278,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         endWith(
                 http2 == null
                         ? new Http1Connection(link, route, entry, settings)
-                        : new Http2Connection(link, route, entry, settings, http2),
+                        : new Http2Connection(link, route, entry, settings, http2, NativeHttp2Session::new),
                 link.channel().fd());
     }
 

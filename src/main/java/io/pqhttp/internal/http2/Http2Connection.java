@@ -6,7 +6,7 @@ import io.pqhttp.internal.exchange.Fields;
 import io.pqhttp.internal.io.Poller;
 import io.pqhttp.internal.io.Scratch;
 import io.pqhttp.internal.io.TransportException;
-import io.pqhttp.internal.jni.Http2Session;
+import io.pqhttp.internal.io.Http2Session;
 import io.pqhttp.internal.multiplex.MultiplexedConnection;
 import io.pqhttp.internal.multiplex.Pinger;
 import io.pqhttp.internal.multiplex.RequestStream;
@@ -27,7 +27,7 @@ import java.util.Map;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
-/** An HTTP/2 connection: an nghttp2 session over a link. The pool gets it when the server's SETTINGS have come. */
+/** An HTTP/2 connection: a session over a link. The pool gets it when the server's SETTINGS have come. */
 public final class Http2Connection extends MultiplexedConnection implements Pinger.Peer {
     private static final int LAST_STREAM_ID = Integer.MAX_VALUE - 2;
 
@@ -40,15 +40,15 @@ public final class Http2Connection extends MultiplexedConnection implements Ping
     private @Nullable TransportException writeFailure;
     private @Nullable String goawayError;
 
-    public Http2Connection(Link link, Route route, PoolEntry entry, Settings settings, Http2Settings http2)
+    public Http2Connection(Link link, Route route, PoolEntry entry, Settings settings, Http2Settings http2, Http2Session.Factory sessions)
             throws TransportException {
         super(link.loop(), route, entry, settings);
         this.link = link;
         this.http2 = http2;
         pinger = new Pinger(this, route.origin(), http2.pingPeriod());
         settingsDeadline = Clock.after(loop.now(), settings.timeouts().tlsNegotiation());
-        // Last, since it holds native memory.
-        session = new Http2Session(http2.streamWindow(), Fields.MAX_RESPONSE_BYTES);
+        // Last, since it may hold native memory.
+        session = sessions.newSession(http2.streamWindow(), Fields.MAX_RESPONSE_BYTES);
     }
 
     @Override
@@ -90,9 +90,8 @@ public final class Http2Connection extends MultiplexedConnection implements Ping
             }
             if (count > 0) {
                 pinger.onReceived(loop.now());
-                session.receive(in);
             }
-            handleLog(in);
+            handleLog(count > 0 ? session.receive(in) : in);
         } finally {
             Scratch.giveBack(in);
         }

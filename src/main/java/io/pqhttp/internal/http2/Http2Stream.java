@@ -6,7 +6,7 @@ import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.io.Scratch;
 import io.pqhttp.internal.io.TransportException;
-import io.pqhttp.internal.jni.Http2Session;
+import io.pqhttp.internal.io.Http2Session;
 import io.pqhttp.internal.multiplex.RequestFields;
 import io.pqhttp.internal.multiplex.RequestStream;
 import io.pqhttp.internal.pool.Lease;
@@ -17,7 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
-/** A request and its response on one stream of an nghttp2 session. */
+/** A request and its response on one stream of a session. */
 final class Http2Stream extends RequestStream {
     /** Zero until the session has the request. */
     int id;
@@ -119,7 +119,7 @@ final class Http2Stream extends RequestStream {
         return more;
     }
 
-    /** nghttp2 lowers the case of the name. */
+    /** The session lowers the case of the name. */
     private static void put(ByteBuffer out, String name, String value) {
         byte[] nameBytes = name.getBytes(StandardCharsets.ISO_8859_1);
         byte[] valueBytes = value.getBytes(StandardCharsets.UTF_8);

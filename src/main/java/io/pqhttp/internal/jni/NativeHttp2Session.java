@@ -1,24 +1,14 @@
 package io.pqhttp.internal.jni;
 
+import io.pqhttp.internal.io.Http2Session;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** An nghttp2 session, as crt-native's http2/session.h describes it. It belongs to its connection's owner. */
-public final class Http2Session implements AutoCloseable {
-    public static final int FIELD = 1;
-    public static final int FIELDS_END = 2;
-    public static final int DATA = 3;
-    public static final int RESPONSE_END = 4;
-    public static final int CLOSED = 5;
-    public static final int OVERSIZE = 6;
-    public static final int SETTINGS = 7;
-    public static final int GOAWAY = 8;
-    public static final int PING_ACK = 9;
-    public static final int VIOLATION = 10;
-
+public final class NativeHttp2Session implements Http2Session {
     private long handle;
 
-    public Http2Session(int streamWindow, int fieldLimit) throws NativeException {
+    public NativeHttp2Session(int streamWindow, int fieldLimit) throws NativeException {
         String[] failure = new String[1];
         handle = NativeException.requireMade(Native.h2New(streamWindow, fieldLimit, failure), failure);
     }
@@ -37,52 +27,60 @@ public final class Http2Session implements AutoCloseable {
         return status;
     }
 
-    /** Takes the {@link Bytes} list before the position of {@code fields}, and returns the stream's id. */
+    @Override
     public int request(ByteBuffer fields, boolean hasBody) throws NativeException {
         return check(Native.h2Request(handle(), fields, fields.position(), hasBody));
     }
 
-    /** Queues the bytes before the position of {@code body}. */
+    @Override
     public void write(int stream, ByteBuffer body, boolean last) throws NativeException {
         check(Native.h2Write(handle(), stream, body, body.position(), last));
     }
 
+    @Override
     public int queued(int stream) {
         return Native.h2Queued(handle(), stream);
     }
 
+    @Override
     public void consume(int stream, int size) throws NativeException {
         check(Native.h2Consume(handle(), stream, size));
     }
 
+    @Override
     public void cancel(int stream) throws NativeException {
         check(Native.h2Cancel(handle(), stream));
     }
 
+    @Override
     public void ping() throws NativeException {
         check(Native.h2Ping(handle()));
     }
 
+    @Override
     public void finish() throws NativeException {
         check(Native.h2Finish(handle()));
     }
 
+    @Override
     public int remoteWindow() {
         return Native.h2RemoteWindow(handle());
     }
 
-    /** Takes the bytes before the limit of {@code input}. The log's DATA events point into them. */
-    public void receive(ByteBuffer input) throws NativeException {
+    @Override
+    public ByteBuffer receive(ByteBuffer input) throws NativeException {
         check(Native.h2Receive(handle(), input, input.limit()));
+        return input;
     }
 
-    /** Fills {@code output} with frames to send, up to its position, and returns that. */
+    @Override
     public int send(ByteBuffer output) throws NativeException {
         int count = check(Native.h2Send(handle(), output, output.capacity()));
         output.clear().position(count);
         return count;
     }
 
+    @Override
     public byte @Nullable [] takeLog() {
         return Native.h2TakeLog(handle());
     }
