@@ -1,0 +1,82 @@
+package io.pqhttp.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Runs every {@link Scenario} on each of its clients. {@code -Dscenarios=REGEX} picks some by "name: CLIENT". */
+@Tag("interop")
+class ComparisonTest {
+    /** Most trials only wait. */
+    private static final ExecutorService TRIALS = Executors.newFixedThreadPool(12);
+
+    private static final Pattern ONLY = Pattern.compile(System.getProperty("scenarios", ""));
+
+    /** They log a stack trace for each connection that a scenario breaks. */
+    private static final List<Logger> OTHERS_LOGS = List.of(Logger.getLogger("io.netty"), Logger.getLogger("software.amazon.awssdk"));
+
+    @BeforeAll
+    static void silenceTheOthers() {
+        OTHERS_LOGS.forEach(logger -> logger.setLevel(Level.OFF));
+    }
+
+    @AfterAll
+    static void stop() {
+        OTHERS_LOGS.forEach(logger -> logger.setLevel(null));
+        TRIALS.shutdownNow();
+    }
+
+    @Test
+    void eachRowOfThePageIsAScenarioInWhichThatClientDiffersFromOurs() throws IOException {
+        List<Scenario> scenarios = Scenario.all();
+        assertThat(scenarios).extracting(Scenario::name).doesNotHaveDuplicates();
+        assertThat(scenarios).allMatch(scenario -> scenario.clients().stream()
+                        .map(client -> client.maker == Client.Maker.PQHTTP)
+                        .distinct()
+                        .count()
+                == 2, "run on ours and on another");
+        assertThat(Page.rows()).isNotEmpty().allMatch(row -> !row.theirs().equals(row.ours())
+                && scenarios.stream().anyMatch(scenario -> scenario.outcome().equals(row.ours())
+                        && scenario.clients().stream().anyMatch(client -> row.isAbout(scenario, client))));
+    }
+
+    @TestFactory
+    List<DynamicTest> everyClientHasTheStatedOutcome(@TempDir Path directory) throws IOException {
+        List<Page.Row> rows = Page.rows();
+        List<DynamicTest> tests = new ArrayList<>();
+        for (Scenario scenario : Scenario.all()) {
+            for (Client client : scenario.clients()) {
+                String name = scenario.name() + ": " + client;
+                String expected = rows.stream()
+                        .filter(row -> row.isAbout(scenario, client))
+                        .map(Page.Row::theirs)
+                        .findFirst()
+                        .orElse(scenario.outcome());
+                if (ONLY.matcher(name).find()) {
+                    Trial trial = new Trial(client, directory.resolve("" + tests.size()));
+                    Future<String> outcome = TRIALS.submit(() -> trial.run(scenario.script()));
+                    tests.add(DynamicTest.dynamicTest(name, () -> assertThat(outcome.get())
+                            .as("%s, whose last failure was %s", name, trial.lastFailure())
+                            .isEqualTo(expected)));
+                }
+            }
+        }
+        return tests;
+    }
+}
