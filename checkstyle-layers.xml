@@ -16,6 +16,7 @@
   <subpackage name="cli">
     <allow pkg="io.pqhttp" exact-match="true"/>
     <allow pkg="io.pqhttp.internal.probe"/>
+    <allow pkg="io.pqhttp.internal.audit"/>
   </subpackage>
 
   <subpackage name="internal">
@@ -36,75 +37,81 @@
       <allow pkg="io\.pqhttp\.internal\.(base|io|jni)" regex="true"/>
     </subpackage>
 
-    <!-- Services: threads and time; origins, DNS and proxies; trust, identity and policy -->
+    <!-- Services: threads and time; origins, DNS and proxies; the inventory and JFR; trust, identity and policy -->
     <subpackage name="loop">
       <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop)" regex="true"/>
     </subpackage>
     <subpackage name="net">
       <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net)" regex="true"/>
     </subpackage>
+    <subpackage name="audit">
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit)" regex="true"/>
+    </subpackage>
     <subpackage name="tls">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls)" regex="true"/>
     </subpackage>
 
     <!-- Transport: immutable settings; a channel on a loop -->
     <subpackage name="settings">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings)" regex="true"/>
     </subpackage>
     <subpackage name="transport">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport)" regex="true"/>
     </subpackage>
 
     <!-- Exchanges: one request's life; slots -->
     <subpackage name="exchange">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange)" regex="true"/>
     </subpackage>
     <subpackage name="pool">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool)" regex="true"/>
     </subpackage>
 
     <!-- Protocols -->
     <subpackage name="http1">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool|http1)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1)" regex="true"/>
     </subpackage>
     <subpackage name="multiplex">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool|http1|multiplex)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex)" regex="true"/>
     </subpackage>
     <subpackage name="http2">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool|http1|multiplex|http2)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2)" regex="true"/>
     </subpackage>
     <subpackage name="http3">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3)" regex="true"/>
     </subpackage>
 
     <!-- Connecting -->
     <subpackage name="connect">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect)" regex="true"/>
     </subpackage>
 
     <!-- Client: puts the parts together -->
     <subpackage name="client">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client)" regex="true"/>
     </subpackage>
 
     <!-- Entry -->
     <subpackage name="async">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async)" regex="true"/>
     </subpackage>
     <subpackage name="sync">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync)" regex="true"/>
     </subpackage>
     <subpackage name="config">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config)" regex="true"/>
+    </subpackage>
+    <subpackage name="intercept">
+      <allow pkg="io\.pqhttp\.internal\.(base|net|audit|tls|exchange|config|intercept)" regex="true"/>
     </subpackage>
     <subpackage name="ssh">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config|ssh)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config|ssh)" regex="true"/>
     </subpackage>
     <subpackage name="crt">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config|ssh|crt)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config|ssh|crt)" regex="true"/>
     </subpackage>
     <subpackage name="probe">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config|ssh|crt|probe)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config|ssh|crt|probe)" regex="true"/>
     </subpackage>
   </subpackage>
 </import-control>

@@ -66,6 +66,12 @@
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>metrics-spi</artifactId>
     </dependency>
+    <!-- For the interceptor, which only sdk-core itself loads. -->
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>sdk-core</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
