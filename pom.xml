@@ -533,6 +533,60 @@
         <native.http3>OFF</native.http3>
       </properties>
     </profile>
+    <!-- -DNATIVE=OFF builds the portable engine alone, with only a JDK and Maven. The tests' servers are native. -->
+    <profile>
+      <id>no-native</id>
+      <activation>
+        <property>
+          <name>NATIVE</name>
+          <value>OFF</value>
+        </property>
+      </activation>
+      <properties>
+        <exec.skip>true</exec.skip>
+        <skipTests>true</skipTests>
+        <maven.test.skip>true</maven.test.skip>
+        <!-- These two keep an earlier build's libraries out of the jar. -->
+        <native.directory>${project.build.directory}/no-native</native.directory>
+        <maven.jar.forceCreation>true</maven.jar.forceCreation>
+      </properties>
+    </profile>
+    <!-- Stops with advice, before Maven looks for a bash that Windows does not have. -->
+    <profile>
+      <id>native-needs-linux</id>
+      <activation>
+        <os>
+          <name>!linux</name>
+        </os>
+        <property>
+          <name>NATIVE</name>
+          <value>!OFF</value>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.7.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireOS>
+                      <name>linux</name>
+                      <message>pqhttp's native engine builds on Linux only. For a jar with the portable engine, run: mvn install -DNATIVE=OFF</message>
+                    </requireOS>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Only the tests that run the docs' commands. They need what the docs step of .ci/run builds first. -->
     <profile>
       <id>docs</id>
