@@ -41,8 +41,7 @@ public final class Profile {
         String chain = identity == null ? "" : identity.chainPem();
         Shared shared = byChain.get(chain);
         if (shared == null) {
-            shared = create(chain);
-            byChain.put(chain, shared);
+            shared = add(chain);
         }
         if (byChain.size() > MAX_IDENTITIES) {
             release(byChain.remove(byChain.keySet().iterator().next()));
@@ -50,9 +49,17 @@ public final class Profile {
         return shared;
     }
 
-    private Shared create(String chain) throws NativeException {
+    private Shared add(String chain) throws NativeException {
         TlsConfig config = new TlsConfig(offer, resumes, alpn, chain.isEmpty() ? null : chain);
-        return new Shared(config, resumes ? new Tickets() : null);
+        try {
+            Shared shared = new Shared(config, resumes ? new Tickets() : null);
+            byChain.put(chain, shared);
+            return shared;
+        } catch (OutOfMemoryError e) {
+            byChain.remove(chain);
+            config.close();
+            throw e;
+        }
     }
 
     private static void release(@Nullable Shared shared) {
