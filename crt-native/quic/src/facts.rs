@@ -9,6 +9,8 @@ pub struct Facts {
     /// The cipher, the key exchange, ALPN, and then the server's certificates.
     pub handshake: Vec<Vec<u8>>,
     pub signature: &'static str,
+    /// Lines of an NSS key log, if one is asked for.
+    pub secrets: Vec<u8>,
     pub max_streams: u64,
     /// Counts only those that decrypted.
     pub packets_received: u64,
@@ -23,6 +25,11 @@ pub struct Facts {
 pub struct Shared(Arc<Mutex<Facts>>);
 
 impl Shared {
+    /// For C. It is good while any clone lives.
+    pub fn as_ptr(&self) -> *const Mutex<Facts> {
+        Arc::as_ptr(&self.0)
+    }
+
     pub fn get(&self) -> MutexGuard<'_, Facts> {
         // A waker may run while a panic unwinds, and a second panic then would abort the process.
         self.0.lock().unwrap_or_else(PoisonError::into_inner)

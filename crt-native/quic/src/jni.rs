@@ -76,7 +76,7 @@ fn parse_settings(mut list: &[u8]) -> Option<Settings> {
         Some(item)
     };
     let numbers: Vec<i32> = next()?.as_chunks().0.iter().map(|n| i32::from_be_bytes(*n)).collect();
-    let [port, scope, stream_window, send_buffer, receive_buffer, traffic_class] = numbers[..] else {
+    let [port, scope, stream_window, key_log, send_buffer, receive_buffer, traffic_class] = numbers[..] else {
         return None;
     };
     let address = |ip: &[u8], port| match <[u8; 16]>::try_from(ip) {
@@ -90,6 +90,7 @@ fn parse_settings(mut list: &[u8]) -> Option<Settings> {
         policy: CString::new(next()?).ok()?,
         key_exchange: CString::new(next()?).ok().filter(|name| !name.is_empty()),
         stream_window: stream_window as u64,
+        key_log: key_log != 0,
         options: Options { send_buffer, receive_buffer, traffic_class },
     })
 }
@@ -159,6 +160,10 @@ unsafe extern "C" fn handshake(env: Env, _: jobject, handle: *mut Handle, space:
         }
         copy_out(&list, direct(env, space, size)?)
     })
+}
+
+unsafe extern "C" fn take_secrets(env: Env, _: jobject, handle: *mut Handle, space: jobject, size: jint) -> i64 {
+    with(handle, |session| copy_out(&std::mem::take(&mut session.facts.get().secrets), direct(env, space, size)?))
 }
 
 unsafe extern "C" fn packets_received(_: Env, _: jobject, handle: *mut Handle) -> i64 {
@@ -254,6 +259,7 @@ unsafe extern "C" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> jint {
         method(c"receive", WITH_BUFFER, receive as _),
         method(c"transmit", WITH_BUFFER, transmit as _),
         method(c"handshake", WITH_BYTES, handshake as _),
+        method(c"takeSecrets", WITH_BYTES, take_secrets as _),
         method(c"packetsReceived", c"(J)J", packets_received as _),
         method(c"ping", c"(J)J", ping as _),
         method(c"open", c"(JZ)J", open as _),

@@ -1,7 +1,7 @@
 //! The TLS configuration of one connection. As over TCP, s2n proves that the server holds its certificate's key, and
 //! whether that certificate is trusted is decided outside, before any request byte.
 
-use crate::facts::Shared;
+use crate::facts::{Facts, Shared};
 use crate::guard;
 use crate::provider::Endpoint;
 use crate::status::{Outcome, Stop};
@@ -11,6 +11,7 @@ use s2n_tls::{config, connection::Connection, enums::ClientAuthType, error::Erro
 use s2n_tls_sys::{s2n_config, s2n_connection};
 use std::ffi::{c_char, c_int, c_void, CStr};
 use std::pin::Pin;
+use std::sync::Mutex;
 
 type Take = extern "C" fn(*mut c_void, *const u8, usize) -> bool;
 
@@ -81,8 +82,23 @@ impl Drop for ChainRecorder {
     }
 }
 
-pub fn client(policy: &CStr, key_exchange: Option<&CStr>, facts: Shared) -> Outcome<Endpoint> {
+unsafe extern "C" fn on_secret(facts: *mut c_void, _: *mut s2n_connection, line: *mut u8, size: usize) -> c_int {
+    guard::in_callback(|| {
+        if let Ok(mut facts) = (*facts.cast::<Mutex<Facts>>()).lock() {
+            facts.secrets.extend(std::slice::from_raw_parts(line, size));
+            facts.secrets.push(b'\n');
+        }
+    });
+    0
+}
+
+pub fn client(policy: &CStr, key_exchange: Option<&CStr>, key_log: bool, facts: Shared) -> Outcome<Endpoint> {
     let mut builder = config::Builder::new();
+    if key_log {
+        // SAFETY: the config's recorder keeps the facts alive.
+        unsafe { builder.set_key_log_callback(Some(on_secret), facts.as_ptr().cast_mut().cast()) }
+            .map_err(Stop::broken)?;
+    }
     let key_exchange = key_exchange.map_or(std::ptr::null(), CStr::as_ptr);
     // SAFETY: the config is not in use yet, and the recorder frees the result.
     let policy = unsafe { pq_quic_narrow(builder.unstable_as_ptr(), policy.as_ptr(), key_exchange) };

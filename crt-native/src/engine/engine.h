@@ -37,6 +37,7 @@ typedef struct {
     bool tickets;
     const char *alpn;         /* protocols with commas between, or NULL */
     const char *client_chain; /* PEM, or NULL; the key stays with the caller */
+    bool key_log;
 } pq_tls_settings;
 
 typedef struct {
@@ -104,6 +105,10 @@ typedef struct {
     bool (*has_ticket)(pq_tls *tls);
     pq_bytes (*tickets)(pq_tls *tls);
     void (*drop_tickets)(pq_tls *tls);
+
+    /* With key_log set: the secrets that negotiate has derived since they were dropped, as lines of an NSS key log. */
+    pq_bytes (*secrets)(pq_tls *tls);
+    void (*drop_secrets)(pq_tls *tls);
 } pq_engine;
 
 extern PQ_EXPORT const pq_engine pq_engine_table;

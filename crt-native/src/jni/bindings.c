@@ -120,14 +120,14 @@ static jlong engine_fail_allocation(JNI, jlong handle, jlong nth) {
 
 static jlong config_new(JNI, jlong handle, jbyteArray jpolicy, jbyteArray jkey_exchange, jint min_version,
                         jint max_version, jboolean aead_only, jboolean tickets, jbyteArray jalpn, jbyteArray jchain,
-                        jobjectArray failure) {
+                        jboolean key_log, jobjectArray failure) {
     const pq_engine *engine = POINTER(handle);
     COPY(policy, jpolicy);
     COPY(key_exchange, jkey_exchange);
     COPY(alpn, jalpn);
     COPY(chain, jchain);
     pq_tls_settings settings = {TEXT(policy), TEXT(key_exchange), min_version, max_version, aead_only,
-                                tickets,      TEXT(alpn),         TEXT(chain)};
+                                tickets,      TEXT(alpn),         TEXT(chain), key_log};
     pq_tls_config *config = NULL;
     pq_error error;
     bool failed = !TEXT(policy) || key_exchange.failed || alpn.failed || chain.failed;
@@ -340,6 +340,15 @@ static jbyteArray tls_take_tickets(JNI, jlong channel) {
     return tickets;
 }
 
+static jbyteArray tls_take_secrets(JNI, jlong channel) {
+    LAYER(channel);
+    jbyteArray secrets = copy_out(env, tls ? engine->secrets(tls) : (pq_bytes){0});
+    if (tls) {
+        engine->drop_secrets(tls);
+    }
+    return secrets;
+}
+
 static jlong h2_new(JNI, jint stream_window, jint field_limit, jobjectArray failure) {
     pq_h2 *h2 = NULL;
     pq_error error;
@@ -456,7 +465,7 @@ static const JNINativeMethod METHODS[] = {
     {"engineDescribe", "(J)[B", engine_describe},
     {"engineLiveBytes", "(J)J", engine_live_bytes},
     {"engineFailAllocation", "(JJ)J", engine_fail_allocation},
-    {"configNew", "(J[B[BIIZZ[B[B" FAILURE ")J", config_new},
+    {"configNew", "(J[B[BIIZZ[B[BZ" FAILURE ")J", config_new},
     {"configRelease", "(JJ)V", config_release},
     {"certificateVerify", "([B[B" FAILURE ")Z", certificate_verify},
     {"pollerNew", "(" FAILURE ")J", poller_new},
@@ -489,6 +498,7 @@ static const JNINativeMethod METHODS[] = {
     {"tlsSignFinish", "(J[B)I", tls_sign_finish},
     {"tlsSummary", "(J)[B", tls_summary},
     {"tlsTakeTickets", "(J)[B", tls_take_tickets},
+    {"tlsTakeSecrets", "(J)[B", tls_take_secrets},
     {"h2New", "(II" FAILURE ")J", h2_new},
     {"h2Free", "(J)V", h2_free},
     {"h2Error", "(J)[B", h2_error},

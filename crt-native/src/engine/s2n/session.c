@@ -54,6 +54,15 @@ static void config_release(pq_tls_config *config) {
     pq_free(config);
 }
 
+/* s2n ignores the result, so a line is lost if memory runs out. */
+static int on_secret(void *unused, struct s2n_connection *conn, uint8_t *line, size_t size) {
+    (void) unused;
+    pq_buffer *secrets = &((pq_tls *) s2n_connection_get_ctx(conn))->secrets;
+    bool stored = pq_buffer_reserve(secrets, size + 1) && pq_buffer_append(secrets, line, size) &&
+                  pq_buffer_append(secrets, "\n", 1);
+    return stored ? S2N_SUCCESS : S2N_FAILURE;
+}
+
 static pq_status configure(pq_tls_config *config, const pq_tls_settings *settings, pq_error *error) {
     PQ_TRY(pq_policy_init(&config->policy, settings, error));
     if (!(config->s2n = s2n_config_new())) {
@@ -65,6 +74,9 @@ static pq_status configure(pq_tls_config *config, const pq_tls_settings *setting
     PQ_TRY_S2N(s2n_config_set_client_auth_type(config->s2n, S2N_CERT_AUTH_OPTIONAL), NULL, error);
     /* TLS 1.2 servers warn of unrecognized_name and then carry on. */
     PQ_TRY_S2N(s2n_config_set_alert_behavior(config->s2n, S2N_ALERT_IGNORE_WARNINGS), NULL, error);
+    if (settings->key_log) {
+        PQ_TRY_S2N(s2n_config_set_key_log_cb(config->s2n, on_secret, NULL), NULL, error);
+    }
     for (const char *rest = settings->alpn; rest && *rest;) {
         size_t size = strcspn(rest, ",");
         PQ_TRY_S2N(s2n_config_append_protocol_preference(config->s2n, (const uint8_t *) rest, (uint8_t) size), NULL,
@@ -134,6 +146,7 @@ static void tls_free(pq_tls *tls) {
     config_release(tls->config);
     pq_buffer_free(&tls->chain);
     pq_buffer_wipe_and_free(&tls->tickets);
+    pq_buffer_wipe_and_free(&tls->secrets);
     pq_free(tls);
 }
 
@@ -259,6 +272,14 @@ static void drop_tickets(pq_tls *tls) {
     pq_buffer_wipe_and_free(&tls->tickets);
 }
 
+static pq_bytes secrets(pq_tls *tls) {
+    return contents(&tls->secrets);
+}
+
+static void drop_secrets(pq_tls *tls) {
+    pq_buffer_wipe_and_free(&tls->secrets);
+}
+
 const pq_engine pq_engine_table = {
     .version = PQ_ENGINE_VERSION,
     .init = init,
@@ -285,4 +306,6 @@ const pq_engine pq_engine_table = {
     .has_ticket = has_ticket,
     .tickets = tickets,
     .drop_tickets = drop_tickets,
+    .secrets = secrets,
+    .drop_secrets = drop_secrets,
 };

@@ -22,7 +22,7 @@ struct pq_tls {
     pq_status io_status; /* what the transport last returned in place of bytes; s2n passes on only errno */
     const char *refusal; /* why this engine, and not s2n, ended the connection; or NULL */
     bool has_received, negotiated, trusted;
-    pq_buffer chain, tickets;
+    pq_buffer chain, tickets, secrets;
 
     /* Used by the current engine alone. */
     uint64_t received_since_trim;

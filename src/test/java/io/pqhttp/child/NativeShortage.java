@@ -97,7 +97,7 @@ public final class NativeShortage {
         new NativeHttp2Session(1000, 1000).close();
         int[] defaults = new int[SOCKET_OPTIONS];
         Arrays.fill(defaults, -1);
-        try (TlsConfig config = new TlsConfig(Offers.of(KeyExchange.X25519_MLKEM768), true, "h2", null)) {
+        try (TlsConfig config = new TlsConfig(Offers.of(KeyExchange.X25519_MLKEM768), true, "h2", null, null)) {
             NativeChannel channel = new NativeChannel(InetAddress.getLoopbackAddress(), port, null, defaults);
             try {
                 channel.startTls(config, "localhost", null);

@@ -27,7 +27,8 @@ public final class QuicPanic {
                 "",
                 new Offer(Engine.CURRENT, policy, null, 13, 13, true),
                 1000,
-                List.of(-1, -1, -1)));
+                List.of(-1, -1, -1),
+                null));
     }
 
     /** A session that has sent its first flight to that port of loopback. */

@@ -1,6 +1,7 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.KeyLog;
 import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.base.LruMap;
 import io.pqhttp.internal.jni.Offer;
@@ -37,6 +38,7 @@ public final class ConnectionFactory implements Connector {
     /** Apart, since an address that UDP does not reach may be fine for TCP. */
     final Addresses quicAddresses;
 
+    final @Nullable KeyLog keyLog = KeyLog.fromProperty();
     final DelayedClose delayedClose = new DelayedClose();
     final EngineChoice engines = new EngineChoice();
     final Profile preferred;
@@ -55,10 +57,10 @@ public final class ConnectionFactory implements Connector {
         quicAddresses = new Addresses(settings.resolver(), threads.workers());
         TlsSettings tls = settings.tls();
         String alpn = settings.http2() == null ? tls.alpn() : "h2";
-        preferred = new Profile(tls.offer(), tls.resumption(), alpn);
+        preferred = new Profile(tls.offer(), tls.resumption(), alpn, keyLog);
         Offer other = tls.fallbackOffer();
-        fallback = other == null ? null : new Profile(other, tls.resumption(), alpn);
-        forProxy = new Profile(tls.proxyOffer(), false, null);
+        fallback = other == null ? null : new Profile(other, tls.resumption(), alpn, keyLog);
+        forProxy = new Profile(tls.proxyOffer(), false, null, keyLog);
     }
 
     public Admission admission() {

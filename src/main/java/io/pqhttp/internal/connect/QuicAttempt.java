@@ -48,7 +48,8 @@ final class QuicAttempt implements Step {
                 Objects.requireNonNullElse(origin.serverName(), ""),
                 settings.tls().offer(),
                 http3.streams().streamWindow(),
-                settings.socketOptions().udp()));
+                settings.socketOptions().udp(),
+                opening.factory.keyLog));
         try {
             loop.watchInput(session.fd(), opening);
         } catch (Throwable e) {

@@ -29,6 +29,7 @@ final class Native {
             boolean tickets,
             byte @Nullable [] alpn,
             byte @Nullable [] clientChain,
+            boolean keyLog,
             String[] failure);
 
     static native void configRelease(long engine, long config);
@@ -96,6 +97,9 @@ final class Native {
     static native byte[] tlsSummary(long channel);
 
     static native byte[] tlsTakeTickets(long channel);
+
+    /** Lines of a key log. */
+    static native byte[] tlsTakeSecrets(long channel);
 
     static native long h2New(int streamWindow, int fieldLimit, String[] failure);
 

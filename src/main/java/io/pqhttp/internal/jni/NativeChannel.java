@@ -1,5 +1,6 @@
 package io.pqhttp.internal.jni;
 
+import io.pqhttp.internal.base.KeyLog;
 import io.pqhttp.internal.io.Channel;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -17,6 +18,7 @@ public final class NativeChannel implements Channel {
     private long handle;
     private boolean again;
     private @Nullable Consumer<List<byte[]>> ticketSink;
+    private @Nullable KeyLog keyLog;
 
     /** Starts to connect. {@code options} are those of crt-native's socket.h. */
     public NativeChannel(InetAddress address, int port, @Nullable InetAddress local, int[] options) throws NativeException {
@@ -105,13 +107,17 @@ public final class NativeChannel implements Channel {
     public void startTls(TlsConfig config, @Nullable String serverName, byte @Nullable [] ticket)
             throws NativeException {
         ticketSink = null;
+        keyLog = config.keyLog;
         check(config.start(handle(), serverName, ticket));
     }
 
     /** Returns a {@link Status} that is not a failure. */
     public int handshake() throws NativeException {
-        int status = check(Native.tlsHandshake(handle()));
-        again = status == READ_AGAIN;
+        int status = Native.tlsHandshake(handle());
+        if (keyLog != null) {
+            keyLog.append(Bytes.text(Native.tlsTakeSecrets(handle())));
+        }
+        again = check(status) == READ_AGAIN;
         return again ? Status.BLOCKED : status;
     }
 

@@ -33,6 +33,9 @@ final class QuicNative {
     /** Gives a {@link Bytes} list once the handshake is over. */
     static native long handshake(long session, ByteBuffer outcome, int size);
 
+    /** Gives lines of a key log. */
+    static native long takeSecrets(long session, ByteBuffer lines, int size);
+
     static native long packetsReceived(long session);
 
     static native long ping(long session);

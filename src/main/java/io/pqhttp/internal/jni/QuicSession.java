@@ -1,5 +1,6 @@
 package io.pqhttp.internal.jni;
 
+import io.pqhttp.internal.base.KeyLog;
 import io.pqhttp.internal.io.Scratch;
 import java.net.Inet6Address;
 import java.net.InetAddress;
@@ -22,6 +23,7 @@ public final class QuicSession {
     private static final int MAX_ERROR_BYTES = 320;
 
     private final int fd;
+    private final @Nullable KeyLog keyLog;
     private long handle;
 
     /**
@@ -36,7 +38,8 @@ public final class QuicSession {
             String serverName,
             Offer offer,
             int streamWindow,
-            List<Integer> socketOptions) {}
+            List<Integer> socketOptions,
+            @Nullable KeyLog keyLog) {}
 
     /** {@code chain} is a list of DER certificates, as the server sent them. The bytes are those of the datagrams. */
     @SuppressWarnings("ArrayRecordComponent")
@@ -44,6 +47,7 @@ public final class QuicSession {
 
     public QuicSession(Target target) throws NativeException {
         QuicLibrary.require();
+        keyLog = target.keyLog();
         byte[] settings = encode(target);
         ByteBuffer buffer = Scratch.borrow();
         try {
@@ -59,10 +63,11 @@ public final class QuicSession {
 
     private static byte[] encode(Target target) {
         InetAddress address = target.peer().getAddress();
-        ByteBuffer numbers = ByteBuffer.allocate(6 * Integer.BYTES)
+        ByteBuffer numbers = ByteBuffer.allocate(7 * Integer.BYTES)
                 .putInt(target.peer().getPort())
                 .putInt(address instanceof Inet6Address v6 ? v6.getScopeId() : 0)
-                .putInt(target.streamWindow());
+                .putInt(target.streamWindow())
+                .putInt(target.keyLog() == null ? 0 : 1);
         target.socketOptions().forEach(numbers::putInt);
         InetAddress local = target.local();
         return Bytes.join(List.of(
@@ -131,6 +136,9 @@ public final class QuicSession {
     public @Nullable Handshake handshake() throws NativeException {
         ByteBuffer buffer = Scratch.borrow();
         try {
+            if (keyLog != null) {
+                keyLog.append(Bytes.text(take(buffer, check(QuicNative.takeSecrets(handle(), buffer, buffer.capacity())))));
+            }
             long size = check(QuicNative.handshake(handle(), buffer, buffer.capacity()));
             return size < 0 ? null : decode(Bytes.split(take(buffer, size)));
         } finally {

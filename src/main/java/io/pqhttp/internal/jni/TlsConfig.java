@@ -1,16 +1,20 @@
 package io.pqhttp.internal.jni;
 
+import io.pqhttp.internal.base.KeyLog;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An engine's configuration, shared by many connections. Those that are open outlive its close. Safe for any thread.
  */
 public final class TlsConfig implements AutoCloseable {
+    final @Nullable KeyLog keyLog;
+
     private final long engine;
     private long handle;
 
-    public TlsConfig(Offer offer, boolean tickets, @Nullable String alpn, @Nullable String clientChainPem)
+    public TlsConfig(Offer offer, boolean tickets, @Nullable String alpn, @Nullable String clientChainPem, @Nullable KeyLog keyLog)
             throws NativeException {
+        this.keyLog = keyLog;
         engine = offer.engine().handle();
         String[] failure = new String[1];
         handle = NativeException.requireMade(
@@ -24,6 +28,7 @@ public final class TlsConfig implements AutoCloseable {
                         tickets,
                         Bytes.orNull(alpn),
                         Bytes.orNull(clientChainPem),
+                        keyLog != null,
                         failure),
                 failure);
     }

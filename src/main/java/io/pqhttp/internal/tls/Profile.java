@@ -1,6 +1,7 @@
 package io.pqhttp.internal.tls;
 
 import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.base.KeyLog;
 import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.NativeException;
 import io.pqhttp.internal.jni.Offer;
@@ -18,16 +19,22 @@ public final class Profile {
     private final Offer offer;
     private final boolean resumes;
     private final @Nullable String alpn;
+    private final @Nullable KeyLog keyLog;
     private final Map<String, Shared> byChain = new LinkedHashMap<>(4, 0.75f, true);
     private boolean closed;
 
     /** {@code tickets} is null when sessions are not resumed. */
     public record Shared(TlsConfig config, @Nullable Tickets tickets) {}
 
-    public Profile(Offer offer, boolean resumption, @Nullable String alpn) {
+    public Profile(Offer offer, boolean resumption, @Nullable String alpn, @Nullable KeyLog keyLog) {
         this.offer = offer;
         this.resumes = resumption && offer.engine() == Engine.CURRENT;
         this.alpn = alpn;
+        this.keyLog = keyLog;
+    }
+
+    public @Nullable KeyLog keyLog() {
+        return keyLog;
     }
 
     public Offer offer() {
@@ -49,6 +56,7 @@ public final class Profile {
         return shared;
     }
 
+<<<<<<< Updated upstream
     private Shared add(String chain) throws NativeException {
         TlsConfig config = new TlsConfig(offer, resumes, alpn, chain.isEmpty() ? null : chain);
         try {
@@ -60,6 +68,11 @@ public final class Profile {
             config.close();
             throw e;
         }
+=======
+    private Shared create(String chain) throws NativeException {
+        TlsConfig config = new TlsConfig(offer, resumes, alpn, chain.isEmpty() ? null : chain, keyLog);
+        return new Shared(config, resumes ? new Tickets() : null);
+>>>>>>> Stashed changes
     }
 
     private static void release(@Nullable Shared shared) {
