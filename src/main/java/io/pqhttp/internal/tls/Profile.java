@@ -56,9 +56,8 @@ public final class Profile {
         return shared;
     }
 
-<<<<<<< Updated upstream
     private Shared add(String chain) throws NativeException {
-        TlsConfig config = new TlsConfig(offer, resumes, alpn, chain.isEmpty() ? null : chain);
+        TlsConfig config = new TlsConfig(offer, resumes, alpn, chain.isEmpty() ? null : chain, keyLog);
         try {
             Shared shared = new Shared(config, resumes ? new Tickets() : null);
             byChain.put(chain, shared);
@@ -68,11 +67,6 @@ public final class Profile {
             config.close();
             throw e;
         }
-=======
-    private Shared create(String chain) throws NativeException {
-        TlsConfig config = new TlsConfig(offer, resumes, alpn, chain.isEmpty() ? null : chain, keyLog);
-        return new Shared(config, resumes ? new Tickets() : null);
->>>>>>> Stashed changes
     }
 
     private static void release(@Nullable Shared shared) {
