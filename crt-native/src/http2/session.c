@@ -111,6 +111,10 @@ static int on_frame(nghttp2_session *session, const nghttp2_frame *frame, void *
     pq_h2 *h2 = context;
     int32_t id = frame->hd.stream_id;
     bool ack = frame->hd.flags & NGHTTP2_FLAG_ACK;
+    /* Padding counts against the window, and no reader will take it. */
+    if (frame->hd.type == NGHTTP2_DATA && pq_h2_consume(h2, id, (uint32_t) frame->data.padlen) < 0) {
+        return NGHTTP2_ERR_CALLBACK_FAILURE;
+    }
     switch (frame->hd.type) {
     case NGHTTP2_HEADERS:
         if (record(h2, PQ_H2_FIELDS_END, id, 0, 0) != 0) {
@@ -344,7 +348,7 @@ uint32_t pq_h2_queued(pq_h2 *h2, int32_t id) {
 }
 
 pq_status pq_h2_consume(pq_h2 *h2, int32_t id, uint32_t size) {
-    return check(h2, nghttp2_session_consume_stream(h2->session, id, size));
+    return check(h2, nghttp2_submit_window_update(h2->session, NGHTTP2_FLAG_NONE, id, (int32_t) size));
 }
 
 pq_status pq_h2_cancel(pq_h2 *h2, int32_t id) {

@@ -34,7 +34,7 @@ PQ_MUST_USE pq_status pq_h2_request(pq_h2 *h2, pq_bytes fields, bool has_body);
 /* Queues request body bytes. The caller bounds the queue with pq_h2_queued. */
 PQ_MUST_USE pq_status pq_h2_write(pq_h2 *h2, int32_t stream, pq_bytes data, bool last);
 uint32_t pq_h2_queued(pq_h2 *h2, int32_t stream);
-/* Reopens the stream's window by `size` bytes that its reader has taken. */
+/* Lets the server send `size` more bytes on the stream, which may be more than it has sent so far. */
 PQ_MUST_USE pq_status pq_h2_consume(pq_h2 *h2, int32_t stream, uint32_t size);
 PQ_MUST_USE pq_status pq_h2_cancel(pq_h2 *h2, int32_t stream);
 PQ_MUST_USE pq_status pq_h2_ping(pq_h2 *h2);

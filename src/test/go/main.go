@@ -75,7 +75,15 @@ func handle(w http.ResponseWriter, r *http.Request) {
 	if note := r.Header.Get("X-Amz-Meta-Note"); note != "" {
 		w.Header().Set("X-Amz-Meta-Note", note)
 	}
+	if strings.HasPrefix(r.URL.Path, "/bucket/") {
+		serveS3(w, r)
+		return
+	}
 	switch r.URL.Path {
+	case "/aws/":
+		serveJSON(w, r)
+	case "/uploaded":
+		fmt.Fprint(w, uploaded.Swap(0))
 	case "/info":
 		fmt.Fprint(w, describe(r))
 	case "/echo":
@@ -224,7 +232,7 @@ func main() {
 	go func() {
 		for {
 			if connection, err := listener.Accept(); err == nil {
-				connections <- connection
+				connections <- distant(connection)
 			}
 		}
 	}()

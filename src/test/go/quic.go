@@ -28,7 +28,11 @@ const maxHeaderBytes = 1 << 20
 func serveQuic(address string, config *tls.Config, serve func(*quic.Conn)) {
 	config = config.Clone()
 	config.NextProtos = strings.Fields(*quicAlpn)
-	listener, err := quic.ListenAddr(address, config, &quic.Config{MaxIncomingStreams: *maxStreams})
+	socket, err := listenUDP(address)
+	if err != nil {
+		log.Fatal(err)
+	}
+	listener, err := quic.Listen(socket, config, &quic.Config{MaxIncomingStreams: *maxStreams})
 	if err != nil {
 		log.Fatal(err)
 	}

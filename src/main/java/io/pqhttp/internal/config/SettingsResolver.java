@@ -15,6 +15,7 @@ import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.settings.SocketOptions;
 import io.pqhttp.internal.settings.Timeouts;
 import io.pqhttp.internal.settings.TlsSettings;
+import io.pqhttp.internal.settings.WindowBudget;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -146,6 +147,9 @@ public final class SettingsResolver {
                 Checks.inRange("maxStreams", Objects.requireNonNullElse(given.maxStreams(), streams), 1, MAX_STREAMS),
                 Checks.atLeast(
                         "initialWindowSize", Objects.requireNonNullElse(given.initialWindowSize(), defaultWindow), 1),
+                given.initialWindowSize() == null && options.given(Setting.READ_BUFFER_SIZE_IN_BYTES) == null
+                        ? WindowBudget.forClient()
+                        : new WindowBudget(0),
                 Checks.timeout(
                         "healthCheckPingPeriod",
                         Objects.requireNonNullElse(given.healthCheckPingPeriod(), DEFAULT_PING_PERIOD)));

@@ -3,10 +3,10 @@ package io.pqhttp.internal.http2;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.Fields;
+import io.pqhttp.internal.io.Http2Session;
 import io.pqhttp.internal.io.Poller;
 import io.pqhttp.internal.io.Scratch;
 import io.pqhttp.internal.io.TransportException;
-import io.pqhttp.internal.io.Http2Session;
 import io.pqhttp.internal.multiplex.MultiplexedConnection;
 import io.pqhttp.internal.multiplex.Pinger;
 import io.pqhttp.internal.multiplex.RequestStream;
@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 public final class Http2Connection extends MultiplexedConnection implements Pinger.Peer {
     private static final int LAST_STREAM_ID = Integer.MAX_VALUE - 2;
 
+    final ReceiveWindows windows;
+
     private final Link link;
     private final Http2Settings http2;
     private final Http2Session session;
@@ -45,6 +47,10 @@ public final class Http2Connection extends MultiplexedConnection implements Ping
         super(link.loop(), route, entry, settings);
         this.link = link;
         this.http2 = http2;
+        windows = new ReceiveWindows(http2.streamWindow(), http2.growth());
+        if (route.tls() != null) {
+            windows.onAnswerAfter(route.tls().duration().toNanos());
+        }
         pinger = new Pinger(this, route.origin(), http2.pingPeriod());
         settingsDeadline = Clock.after(loop.now(), settings.timeouts().tlsNegotiation());
         // Last, since it may hold native memory.
@@ -215,6 +221,7 @@ public final class Http2Connection extends MultiplexedConnection implements Ping
     protected void closeTransport(boolean graceful) {
         boolean sentGoaway = graceful && sendGoaway();
         session.close();
+        windows.close();
         link.close(sentGoaway);
     }
 

@@ -4,9 +4,9 @@ import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.Fields;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.Upload;
+import io.pqhttp.internal.io.Http2Session;
 import io.pqhttp.internal.io.Scratch;
 import io.pqhttp.internal.io.TransportException;
-import io.pqhttp.internal.io.Http2Session;
 import io.pqhttp.internal.multiplex.RequestFields;
 import io.pqhttp.internal.multiplex.RequestStream;
 import io.pqhttp.internal.pool.Lease;
@@ -24,21 +24,31 @@ final class Http2Stream extends RequestStream {
 
     private final Http2Connection connection;
     private final Http2Session session;
+    private final Clock clock;
+    private final ReceiveWindows.Window window;
     private boolean closedBySession;
     private @Nullable String violation;
-    private long consumed;
+    private long startedAt;
 
     Http2Stream(Lease lease, Http2Connection connection, Http2Session session, Clock clock, Timeouts timeouts) {
         super(lease, connection, clock, timeouts);
         this.connection = connection;
         this.session = session;
+        this.clock = clock;
+        window = connection.windows.new Window();
     }
 
     /** The DATA events point into {@code input}. */
     void onEvent(EventLog event, ByteBuffer input) throws ProtocolException {
         switch (event.type) {
             case Http2Session.FIELD -> response.onField(event.firstText(), event.secondText());
-            case Http2Session.FIELDS_END -> response.onFieldsEnd();
+            case Http2Session.FIELDS_END -> {
+                if (!isAnswered()) {
+                    long now = clock.now();
+                    window.open(now - startedAt, now);
+                }
+                response.onFieldsEnd();
+            }
             case Http2Session.DATA ->
                 response.onData(input.limit(event.a + event.b).position(event.a));
             case Http2Session.RESPONSE_END -> {
@@ -71,6 +81,7 @@ final class Http2Stream extends RequestStream {
     @Override
     protected void removeFromSession(boolean whole) throws TransportException {
         connection.unregister(this);
+        window.close();
         if (!whole && !closedBySession) {
             session.cancel(id);
         }
@@ -94,9 +105,11 @@ final class Http2Stream extends RequestStream {
     @Override
     protected boolean pump() throws IOException {
         long delivered = exchange.bytesDelivered();
-        if (delivered > consumed) {
-            session.consume(id, (int) (delivered - consumed));
-            consumed = delivered;
+        if (window.isDue(delivered) && !upload.hasResponseEnded()) {
+            int credit = window.credit(response.received(), delivered, clock.now());
+            if (credit > 0) {
+                session.consume(id, credit);
+            }
         }
         if (!hasRoom() || !upload.isOpen()) {
             return false;
@@ -108,6 +121,7 @@ final class Http2Stream extends RequestStream {
                 long length = upload.takeHead();
                 RequestFields.forEach(exchange.head(), length, (name, value) -> put(out, name, value));
                 id = session.request(out, length != 0);
+                startedAt = clock.now();
                 connection.register(this);
             }
             if (upload.is(Upload.State.BODY)) {

@@ -1,5 +1,6 @@
 package io.pqhttp.internal.sync;
 
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.RequestHead;
 import java.io.IOException;
@@ -12,6 +13,10 @@ import software.amazon.awssdk.http.ContentStreamProvider;
 final class StreamBody extends RequestBody {
     private static final int PIECE = 128 * 1024;
     private static final int FIRST_PIECE = 8 * 1024;
+    private static final int GATHER_BYTES = 64 * 1024;
+    private static final long GATHER_TIME = 10 * Clock.MILLISECOND;
+    /** A look at the clock costs as much as a small read. */
+    private static final int READS_PER_LOOK = 16;
 
     private final @Nullable ContentStreamProvider provider;
     private final long length;
@@ -19,6 +24,7 @@ final class StreamBody extends RequestBody {
     private byte[] piece = new byte[0];
     private int used;
     private long total;
+    private boolean ended;
 
     StreamBody(RequestHead head, @Nullable ContentStreamProvider provider) {
         super(head, provider == null ? 0 : -1);
@@ -33,7 +39,7 @@ final class StreamBody extends RequestBody {
 
     @Override
     protected ByteBuffer pull() throws IOException {
-        if (provider == null) {
+        if (provider == null || ended) {
             return END;
         }
         if (stream == null) {
@@ -49,13 +55,35 @@ final class StreamBody extends RequestBody {
             piece = new byte[nextSize()];
             used = 0;
         }
-        int count = stream.read(piece, used, piece.length - used);
-        if (count < 0) {
-            return END;
+        int start = used;
+        gather(stream);
+        return used == start && ended ? END : ByteBuffer.wrap(piece, start, used - start);
+    }
+
+    /**
+     * Joins small reads, each of which would cost a TLS record and a system call. It stops when the stream is slow, and
+     * the start of a body of unknown length goes out as it comes, in case its writer waits for the server.
+     */
+    private void gather(InputStream source) throws IOException {
+        int start = used;
+        long until = 0;
+        for (int reads = 0; ; reads++) {
+            int count = source.read(piece, used, piece.length - used);
+            ended = count < 0;
+            if (count <= 0) {
+                return;
+            }
+            used += count;
+            total += count;
+            if (used == piece.length || used - start >= GATHER_BYTES || (length < 0 ? total < FIRST_PIECE : total >= length)) {
+                return;
+            }
+            if (reads == 0) {
+                until = Clock.SYSTEM.now() + GATHER_TIME;
+            } else if ((reads == 1 || reads % READS_PER_LOOK == 0) && Clock.SYSTEM.now() >= until) {
+                return;
+            }
         }
-        total += count;
-        used += count;
-        return ByteBuffer.wrap(piece, used - count, count);
     }
 
     /** One byte more than is due, to find a stream that is too long. */

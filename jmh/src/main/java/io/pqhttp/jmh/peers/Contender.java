@@ -1,5 +1,7 @@
 package io.pqhttp.jmh.peers;
 
+import io.netty.handler.ssl.SslProvider;
+import io.pqhttp.Http3Mode;
 import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.PqHttpClient;
 import io.pqhttp.jmh.shared.AsyncCaller;
@@ -8,24 +10,28 @@ import io.pqhttp.jmh.shared.SyncCaller;
 import java.util.List;
 import software.amazon.awssdk.http.Protocol;
 import software.amazon.awssdk.http.ProtocolNegotiation;
+import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.SdkHttpConfigurationOption;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import software.amazon.awssdk.http.crt.AwsCrtAsyncHttpClient;
 import software.amazon.awssdk.http.crt.AwsCrtHttpClient;
 import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
 import software.amazon.awssdk.utils.AttributeMap;
 
-/** A client under test, with its defaults but for the protocol and the size of its pool. */
+/** A client under test, with its defaults but for the protocol. Each runs in a JVM of its own. */
 enum Contender {
     PQHTTP("pqhttp"),
-    CRT("CRT"),
-    NETTY("Netty"),
+    PQHTTP_HTTP3("pqhttp"),
     PQHTTP_SYNC("pqhttp"),
+    PORTABLE("portable engine"),
+    CRT("CRT"),
     CRT_SYNC("CRT"),
+    /** Only under the transfer manager. It has no HTTP client of the SDK's. */
+    S3_CRT("S3 CRT"),
+    NETTY("Netty"),
+    NETTY_JDK("Netty on JDK TLS"),
     APACHE("Apache");
-
-    static final List<Contender> ASYNC = List.of(PQHTTP, CRT, NETTY);
-    static final List<Contender> SYNC = List.of(PQHTTP_SYNC, CRT_SYNC, APACHE);
 
     final String label;
 
@@ -34,28 +40,53 @@ enum Contender {
     }
 
     List<String> jvmOptions() {
-        return this == NETTY ? List.of("-Djdk.tls.namedGroups=X25519MLKEM768,x25519") : List.of();
+        return switch (this) {
+            case NETTY -> List.of("-Djdk.tls.namedGroups=X25519MLKEM768,x25519");
+            case PORTABLE -> List.of("-Dpqhttp.engine=portable");
+            default -> List.of();
+        };
     }
 
-    /** Apache has the JDK's TLS, which on JDK 17 has no hybrid. */
+    /** The JDK's own TLS has no hybrid on JDK 17. */
     boolean isPostQuantum() {
-        return this != APACHE;
+        return this != APACHE && this != NETTY_JDK;
     }
 
-    Caller open(Protocol protocol, int connections) {
-        AttributeMap.Builder options =
-                AttributeMap.builder().put(SdkHttpConfigurationOption.MAX_CONNECTIONS, connections);
+    boolean isSync() {
+        return this == PQHTTP_SYNC || this == CRT_SYNC || this == APACHE;
+    }
+
+    /** As the server names it. */
+    String expectedProtocol(Protocol asked) {
+        return this == PQHTTP_HTTP3 ? "HTTP/3" : asked == Protocol.HTTP2 ? "HTTP/2" : "HTTP/1.1";
+    }
+
+    Caller open(Protocol protocol) {
+        return isSync() ? new SyncCaller(sync()) : new AsyncCaller(async(protocol));
+    }
+
+    SdkAsyncHttpClient async(Protocol protocol) {
+        AttributeMap.Builder options = AttributeMap.builder();
         if (protocol == Protocol.HTTP2) {
             options.put(SdkHttpConfigurationOption.PROTOCOL, protocol)
                     .put(SdkHttpConfigurationOption.PROTOCOL_NEGOTIATION, ProtocolNegotiation.ALPN);
         }
+        SdkAsyncHttpClient.Builder<?> builder =
+                switch (this) {
+                    case CRT, S3_CRT -> AwsCrtAsyncHttpClient.builder();
+                    case NETTY -> NettyNioAsyncHttpClient.builder();
+                    case NETTY_JDK -> NettyNioAsyncHttpClient.builder().sslProvider(SslProvider.JDK);
+                    case PQHTTP_HTTP3 -> PqAsyncHttpClient.builder().http3(Http3Mode.REQUIRED);
+                    default -> PqAsyncHttpClient.builder();
+                };
+        return builder.buildWithDefaults(options.build());
+    }
+
+    SdkHttpClient sync() {
         return switch (this) {
-            case PQHTTP -> new AsyncCaller(PqAsyncHttpClient.builder().buildWithDefaults(options.build()));
-            case CRT -> new AsyncCaller(AwsCrtAsyncHttpClient.builder().buildWithDefaults(options.build()));
-            case NETTY -> new AsyncCaller(NettyNioAsyncHttpClient.builder().buildWithDefaults(options.build()));
-            case PQHTTP_SYNC -> new SyncCaller(PqHttpClient.builder().buildWithDefaults(options.build()));
-            case CRT_SYNC -> new SyncCaller(AwsCrtHttpClient.builder().buildWithDefaults(options.build()));
-            case APACHE -> new SyncCaller(Apache5HttpClient.builder().buildWithDefaults(options.build()));
+            case CRT_SYNC -> AwsCrtHttpClient.create();
+            case APACHE -> Apache5HttpClient.create();
+            default -> PqHttpClient.create();
         };
     }
 }

@@ -12,7 +12,7 @@ public final class FirstReply {
 
     public static void main(String[] arguments) throws IOException {
         Contender.valueOf(arguments[0])
-                .open(Protocol.HTTP1_1, 50)
+                .open(Protocol.HTTP1_1)
                 .send(Request.small(URI.create(arguments[1])))
                 .join();
         System.out.println("replied");

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
-import software.amazon.awssdk.http.Protocol;
 import software.amazon.awssdk.http.SdkHttpMethod;
 
 /** One contender in a JVM of its own, which does as {@link PeersBenchmark} says. */
@@ -21,9 +20,11 @@ public final class PeerProcess {
         for (String line = commands.readLine(); line != null; line = commands.readLine()) {
             Work work = Work.valueOf(line.split(" ")[0]);
             URI server = URI.create(line.split(" ")[1]);
-            try (Caller caller = contender.open(work == Work.HTTP2 ? Protocol.HTTP2 : Protocol.HTTP1_1, 50)) {
-                Load load = new Load(caller, work.request(server), work.inFlight());
-                System.out.println(serversView(caller, server, work));
+            boolean quick = Boolean.parseBoolean(line.split(" ")[2]);
+            String view = serversView(contender, server, work);
+            try (Caller caller = work.open(contender, server)) {
+                Load load = new Load(caller, work.request(server, quick), work.inFlight());
+                System.out.println(view);
                 obey(commands, load);
             } catch (RuntimeException e) {
                 e.printStackTrace();
@@ -33,17 +34,19 @@ public final class PeerProcess {
     }
 
     /** Of a connection such as the work will use. */
-    private static String serversView(Caller caller, URI server, Work work) {
+    private static String serversView(Contender contender, URI server, Work work) {
         Request info =
                 Request.of(SdkHttpMethod.GET, server.resolve(work == Work.RESUMPTION ? "/info?close" : "/info"), 0, -1);
         StringBuilder text = new StringBuilder();
-        caller.send(info).join();
-        caller.send(info, piece -> text.append(StandardCharsets.UTF_8.decode(piece)))
-                .join();
+        try (Caller caller = contender.open(work.protocol())) {
+            caller.send(info).join();
+            caller.send(info, piece -> text.append(StandardCharsets.UTF_8.decode(piece)))
+                    .join();
+        }
         return text.toString();
     }
 
-    /** Takes milliseconds to run for, "reset", and in the end "report". */
+    /** Takes milliseconds to run for, where 0 is one operation, "reset", and in the end "report". */
     private static void obey(BufferedReader commands, Load load) throws IOException, InterruptedException {
         for (String line = commands.readLine(); !line.equals("report"); line = commands.readLine()) {
             if (line.equals("reset")) {
@@ -53,6 +56,6 @@ public final class PeerProcess {
             }
             System.out.println("done");
         }
-        System.out.println(load.cpuMicros() + " " + load.latencyMicros(0.5) + " " + load.latencyMicros(0.99));
+        System.out.println(load.cpuMicros() + " " + load.latencyMicros(0.5) + " " + load.latencyMicros(0.99) + " " + load.samples());
     }
 }

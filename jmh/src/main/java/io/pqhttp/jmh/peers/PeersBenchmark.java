@@ -1,5 +1,6 @@
 package io.pqhttp.jmh.peers;
 
+import io.pqhttp.internal.client.Client;
 import io.pqhttp.jmh.shared.Child;
 import io.pqhttp.jmh.shared.Lab;
 import io.pqhttp.jmh.shared.Plot;
@@ -11,19 +12,22 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** pqhttp beside the SDK's clients. They take turns in short slices, so that noise on the machine affects all alike. */
 public final class PeersBenchmark {
     private static final String SLICE_MILLIS = "300";
 
-    /** In microseconds. {@code cost} is CPU for each operation, or the wall time of a fresh JVM. */
-    private record Result(Contender contender, double cost, double median, double tail) {}
+    /** Fewer would put less than ten operations above the 99th percentile. */
+    private static final int SAMPLES_FOR_TAIL = 1000;
+
+    /** In microseconds. {@code cost} is CPU for each operation, or the median of its wall time. */
+    private record Result(Contender contender, double cost, double median, double tail, double samples) {}
 
     private final Lab lab;
     private final Map<Contender, Child> processes = new EnumMap<>(Contender.class);
@@ -34,9 +38,10 @@ public final class PeersBenchmark {
     }
 
     public void run(List<Work> works) throws IOException, InterruptedException {
-        Table costs = new Table("Work", "pqhttp", "Best peer", "Other peer", "Ratio", "Goal", "Verdict");
-        Table latencies = new Table("Work", "Median", "Best peer's", "99th percentile", "Best peer's", "Verdict");
-        Map<String, List<@Nullable Double>> bars = new LinkedHashMap<>();
+        Table cpu = new Table("Work", "Ours", "Best peer", "Other peers", "Ratio");
+        Table wall = new Table("Work", "Ours", "Best peer", "Other peers", "Ratio");
+        Table latencies = new Table("Work", "Median", "Best peer's", "99th percentile", "Best peer's", "Ratio");
+        List<@Nullable Double> ratios = new ArrayList<>();
         for (Work work : works) {
             Lab.progress("[%d/%d] %s", works.indexOf(work) + 1, works.size(), work.title);
             URI server = lab.goServer(work.serverFlags());
@@ -47,52 +52,57 @@ public final class PeersBenchmark {
                     .sorted(Comparator.comparingDouble(Result::cost))
                     .toList();
             double ratio = ours.cost() / peers.get(0).cost();
-            String verdict = ratio <= work.goal ? "met" : ratio < 1 ? "goal missed" : "lost";
-            costs.add(
-                    work.title,
-                    time(ours.cost()),
-                    named(peers.get(0), Result::cost),
-                    named(peers.get(1), Result::cost),
-                    Table.number(ratio),
-                    Table.number(work.goal),
-                    verdict);
-            addLatencies(latencies, work, ours, peers);
-            for (String label : List.of("pqhttp", "CRT", "Netty", "Apache")) {
-                bars.computeIfAbsent(label, key -> new ArrayList<>())
-                        .add(results.stream()
-                                .filter(result -> result.contender().label.equals(label))
-                                .map(result -> result.cost() / peers.get(0).cost())
-                                .findFirst()
-                                .orElse(null));
+            ratios.add(ratio);
+            Lab.progress("      %s, which is %s of %s", time(ours.cost()), Table.number(ratio), named(peers.get(0), Result::cost));
+            (work.isWallTime() ? wall : cpu)
+                    .add(
+                            work.title,
+                            time(ours.cost()),
+                            named(peers.get(0), Result::cost),
+                            peers.stream()
+                                    .skip(1)
+                                    .map(peer -> named(peer, Result::cost))
+                                    .collect(Collectors.joining(", ")),
+                            Table.number(ratio));
+            if (!work.isWallTime()) {
+                addLatencies(latencies, work, ours, peers);
             }
         }
-        System.out.println("\nClient CPU for each operation. " + Lab.machine());
-        costs.publish(lab, "peers");
+        System.out.println("\nClient CPU for each operation, its latency, and wall times. " + Lab.machine());
+        cpu.publish(lab, "peers");
         latencies.publish(lab, "latency");
+        wall.publish(lab, "wall");
         if (works.contains(Work.START)) {
             memory.publish(lab, "resident");
         }
-        bars.values().removeIf(values -> values.stream().allMatch(Objects::isNull));
-        Plot.bars(
-                lab.result("peers.svg"),
-                "Client CPU for each operation (fresh JVM: wall time). Lower is better.",
-                "best peer = 1",
-                works.stream().map(work -> work.shortTitle).toList(),
-                bars);
+        List<Work> plotted = works.stream().filter(work -> work.compareTo(Work.SMALL_READS) <= 0).toList();
+        if (!plotted.isEmpty()) {
+            Plot.bars(
+                    lab.result("peers.svg"),
+                    "Client CPU for each operation. Lower is better.",
+                    "best peer = 1",
+                    plotted.stream()
+                            .map(work -> work.name().toLowerCase(Locale.ROOT).replace('_', ' '))
+                            .toList(),
+                    Map.of(
+                            "pqhttp",
+                            plotted.stream()
+                                    .<@Nullable Double>map(work -> ratios.get(works.indexOf(work)))
+                                    .toList()));
+        }
     }
 
     private static void addLatencies(Table table, Work work, Result ours, List<Result> peers) {
         Result byMedian = Collections.min(peers, Comparator.comparingDouble(Result::median));
         Result byTail = Collections.min(peers, Comparator.comparingDouble(Result::tail));
-        boolean median = ours.median() <= byMedian.median();
-        boolean tail = ours.tail() <= byTail.tail();
+        boolean enough = Math.min(ours.samples(), byTail.samples()) >= SAMPLES_FOR_TAIL;
         table.add(
                 work.title,
                 time(ours.median()),
                 named(byMedian, Result::median),
-                time(ours.tail()),
-                named(byTail, Result::tail),
-                median && tail ? "met" : median ? "99th lost" : tail ? "median lost" : "lost");
+                enough ? time(ours.tail()) : "too few samples",
+                enough ? named(byTail, Result::tail) : "",
+                enough ? Table.number(ours.tail() / byTail.tail()) : "");
     }
 
     private List<Result> steady(Work work, URI server) throws IOException {
@@ -100,21 +110,29 @@ public final class PeersBenchmark {
             if (!processes.containsKey(contender)) {
                 processes.put(contender, lab.start(PeerProcess.class, contender.jvmOptions(), contender.name()));
             }
-            String view = processes.get(contender).ask(work + " " + server);
+            String view = processes.get(contender).ask(work + " " + server + " " + lab.quick());
             Lab.progress("      the server sees %s as %s", contender.label, view);
             if ((contender.isPostQuantum() && !view.contains("X25519MLKEM768"))
-                    || view.startsWith("HTTP/2") != (work == Work.HTTP2)) {
+                    || !view.startsWith(contender.expectedProtocol(work.protocol()))) {
                 throw new IllegalStateException(contender.label + " is not doing the work that is to be measured");
             }
         }
-        takeTurns(work, lab.quick() ? 0 : 1, "8000");
-        takeTurns(work, lab.quick() ? 0 : 4, SLICE_MILLIS);
-        takeTurns(work, 1, "reset");
-        takeTurns(work, lab.quick() ? 1 : 16, SLICE_MILLIS);
+        if (lab.quick()) {
+            takeTurns(work, 1, "0");
+        } else if (work.isWallTime()) {
+            takeTurns(work, 1, "1000");
+            takeTurns(work, 1, "reset");
+            takeTurns(work, 3, "1000");
+        } else {
+            takeTurns(work, 1, "6000");
+            takeTurns(work, 2, SLICE_MILLIS);
+            takeTurns(work, 1, "reset");
+            takeTurns(work, 16, SLICE_MILLIS);
+        }
         List<Result> results = new ArrayList<>();
         for (Contender contender : work.contenders()) {
             double[] report = Child.numbers(processes.get(contender).ask("report"));
-            results.add(new Result(contender, report[0], report[1], report[2]));
+            results.add(new Result(contender, report[work.isWallTime() ? 1 : 0], report[1], report[2], report[3]));
         }
         return results;
     }
@@ -150,7 +168,7 @@ public final class PeersBenchmark {
         for (int i = 0; i < contenders.size(); i++) {
             Arrays.sort(micros[i]);
             Arrays.sort(resident[i]);
-            results.add(new Result(contenders.get(i), micros[i][runs / 2], micros[i][runs / 2], micros[i][runs - 1]));
+            results.add(new Result(contenders.get(i), micros[i][runs / 2], micros[i][runs / 2], micros[i][runs - 1], runs));
             memory.add(contenders.get(i).label, Table.number(resident[i][runs / 2] / 1024) + " MiB");
         }
         return results;

@@ -49,6 +49,10 @@ public final class Load {
         }
     }
 
+    public int samples() {
+        return done.get();
+    }
+
     public double cpuMicros() {
         return cpuNanos / 1000.0 / done.get();
     }

@@ -1,6 +1,5 @@
 package io.pqhttp.jmh.shared;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -15,15 +14,23 @@ public final class SyncCaller implements Caller {
     private final SdkHttpClient client;
     private final byte[] buffer = new byte[8192];
 
+    private final int bytesPerRead;
+
     public SyncCaller(SdkHttpClient client) {
+        this(client, Integer.MAX_VALUE);
+    }
+
+    /** A request's body gives at most {@code bytesPerRead} at a time. */
+    public SyncCaller(SdkHttpClient client, int bytesPerRead) {
         this.client = client;
+        this.bytesPerRead = bytesPerRead;
     }
 
     @Override
     public CompletableFuture<?> send(Request request, Consumer<ByteBuffer> reader) {
         HttpExecuteRequest call = HttpExecuteRequest.builder()
                 .request(request.head())
-                .contentStreamProvider(() -> new ByteArrayInputStream(request.body()))
+                .contentStreamProvider(() -> new Body(request))
                 .build();
         try {
             HttpExecuteResponse response = client.prepareRequest(call).call();
@@ -44,5 +51,28 @@ public final class SyncCaller implements Caller {
     @Override
     public void close() {
         client.close();
+    }
+
+    private final class Body extends InputStream {
+        private final byte[] piece;
+        private long left;
+
+        Body(Request request) {
+            piece = request.body();
+            left = request.length();
+        }
+
+        @Override
+        public int read() {
+            return read(new byte[1], 0, 1) < 0 ? -1 : 0;
+        }
+
+        @Override
+        public int read(byte[] target, int offset, int length) {
+            int count = (int) Math.min(Math.min(length, bytesPerRead), Math.min(piece.length, left));
+            System.arraycopy(piece, 0, target, offset, count);
+            left -= count;
+            return count == 0 && length > 0 ? -1 : count;
+        }
     }
 }
