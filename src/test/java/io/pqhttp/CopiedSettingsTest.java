@@ -120,12 +120,14 @@ class CopiedSettingsTest extends ClientTest {
         Duration minute = Duration.ofMinutes(1);
         CompletableFuture<?> netty = kms(
                         silent,
-                        NettyNioAsyncHttpClient.builder().connectionTimeout(minute).connectionAcquisitionTimeout(minute))
+                        NettyNioAsyncHttpClient.builder()
+                                .connectionTimeout(minute)
+                                .connectionAcquisitionTimeout(minute))
                 .listKeys();
         CompletableFuture<?> nettyByDefault =
                 kms(silent, NettyNioAsyncHttpClient.builder()).listKeys();
-        CompletableFuture<?> ours =
-                kms(silent, PqAsyncHttpClient.builder().connectionTimeout(minute)).listKeys();
+        CompletableFuture<?> ours = kms(silent, PqAsyncHttpClient.builder().connectionTimeout(minute))
+                .listKeys();
 
         assertThatThrownBy(ours::join).hasMessageContainingAll("(tlsNegotiationTimeout)", "5000 ms");
         assertThatThrownBy(nettyByDefault::join).hasCauseInstanceOf(SdkClientException.class);

@@ -1,8 +1,8 @@
 package io.pqhttp.cli;
 
+import io.pqhttp.PqRuntime;
 import io.pqhttp.internal.probe.Failure;
 import io.pqhttp.internal.probe.Probes;
-import io.pqhttp.PqRuntime;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 

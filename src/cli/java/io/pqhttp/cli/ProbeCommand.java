@@ -104,13 +104,12 @@ final class ProbeCommand implements Callable<Integer> {
     /** In terms of this command's options, where the library would name a builder's settings. */
     private String describe(Failure failure) {
         if (failure.cause() == Failure.Cause.TIMEOUT) {
-            String step =
-                    switch (failure.phase()) {
-                        case LOOKUP -> "The lookup failed";
-                        case CONNECT -> "Could not connect";
-                        case TLS_HANDSHAKE -> "The TLS handshake failed";
-                        case OTHER -> "Timed out";
-                    };
+            String step = switch (failure.phase()) {
+                case LOOKUP -> "The lookup failed";
+                case CONNECT -> "Could not connect";
+                case TLS_HANDSHAKE -> "The TLS handshake failed";
+                case OTHER -> "Timed out";
+            };
             return step + ": no answer within " + options.timeout.toMillis() + " ms (--timeout)"
                     + (options.http3 && failure.phase() == Failure.Phase.CONNECT
                             ? ". The server may have no HTTP/3, or UDP may be blocked on the path"

@@ -333,7 +333,8 @@ class ProbeIT extends ClientTest {
         assertThat(reports(probe("--json", "--timeout=0.8", silentServer())).get(0))
                 .containsEntry("error", "The TLS handshake failed: no answer within 800 ms (--timeout)");
         assumeHttp3();
-        int silent = closing(new DatagramSocket(0, InetAddress.getLoopbackAddress())).getLocalPort();
+        int silent =
+                closing(new DatagramSocket(0, InetAddress.getLoopbackAddress())).getLocalPort();
         URI http = server(Flavor.ASYNC_PLAIN, ClientTest::ok).uri();
         assertThat(reports(probe("--json", "--http3", "--timeout=0.3", "127.0.0.1:" + silent, http)))
                 .extracting(report -> report.get("error"))

@@ -110,7 +110,8 @@ public record ResolvedTls(
 
     private void checkTrust() {
         boolean bundle = trustedCertificates != null;
-        Checks.notBoth(trustManagers != null && bundle, "tlsTrustManagersProvider", "trustedCertificates: set only one");
+        Checks.notBoth(
+                trustManagers != null && bundle, "tlsTrustManagersProvider", "trustedCertificates: set only one");
         Checks.notBoth(
                 trustAll && (trustManagers != null || bundle),
                 "TRUST_ALL_CERTIFICATES",

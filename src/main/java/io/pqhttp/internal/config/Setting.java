@@ -39,23 +39,37 @@ public final class Setting<T> {
     public static final Setting<ConnectionListener> CONNECTION_LISTENER = new Setting<>("connectionListener");
 
     public static final Setting<Path> TRUSTED_CERTIFICATES = new Setting<>("trustedCertificates");
-    public static final Setting<Boolean> USE_TRUST_STORE_SYSTEM_PROPERTIES = new Setting<>("useTrustStoreSystemProperties");
-    public static final Setting<TlsTrustManagersProvider> TLS_TRUST_MANAGERS_PROVIDER = new Setting<>("tlsTrustManagersProvider", SdkHttpConfigurationOption.TLS_TRUST_MANAGERS_PROVIDER);
-    public static final Setting<TlsKeyManagersProvider> TLS_KEY_MANAGERS_PROVIDER = new Setting<>("tlsKeyManagersProvider", SdkHttpConfigurationOption.TLS_KEY_MANAGERS_PROVIDER);
+    public static final Setting<Boolean> USE_TRUST_STORE_SYSTEM_PROPERTIES =
+            new Setting<>("useTrustStoreSystemProperties");
+    public static final Setting<TlsTrustManagersProvider> TLS_TRUST_MANAGERS_PROVIDER =
+            new Setting<>("tlsTrustManagersProvider", SdkHttpConfigurationOption.TLS_TRUST_MANAGERS_PROVIDER);
+    public static final Setting<TlsKeyManagersProvider> TLS_KEY_MANAGERS_PROVIDER =
+            new Setting<>("tlsKeyManagersProvider", SdkHttpConfigurationOption.TLS_KEY_MANAGERS_PROVIDER);
 
-    public static final Setting<Integer> MAX_CONCURRENCY = new Setting<>("maxConcurrency", SdkHttpConfigurationOption.MAX_CONNECTIONS);
-    public static final Setting<Integer> MAX_PENDING_CONNECTION_ACQUIRES = new Setting<>("maxPendingConnectionAcquires", SdkHttpConfigurationOption.MAX_PENDING_CONNECTION_ACQUIRES);
+    public static final Setting<Integer> MAX_CONCURRENCY =
+            new Setting<>("maxConcurrency", SdkHttpConfigurationOption.MAX_CONNECTIONS);
+    public static final Setting<Integer> MAX_PENDING_CONNECTION_ACQUIRES =
+            new Setting<>("maxPendingConnectionAcquires", SdkHttpConfigurationOption.MAX_PENDING_CONNECTION_ACQUIRES);
     public static final Setting<Integer> MIN_CONNECTIONS = new Setting<>("minConnections");
-    public static final Setting<Duration> CONNECTION_MAX_IDLE_TIME = new Setting<>("connectionMaxIdleTime", SdkHttpConfigurationOption.CONNECTION_MAX_IDLE_TIMEOUT);
-    public static final Setting<Boolean> USE_IDLE_CONNECTION_REAPER = new Setting<>("useIdleConnectionReaper", SdkHttpConfigurationOption.REAP_IDLE_CONNECTIONS);
-    public static final Setting<Duration> CONNECTION_TIME_TO_LIVE = new Setting<>("connectionTimeToLive", SdkHttpConfigurationOption.CONNECTION_TIME_TO_LIVE);
+    public static final Setting<Duration> CONNECTION_MAX_IDLE_TIME =
+            new Setting<>("connectionMaxIdleTime", SdkHttpConfigurationOption.CONNECTION_MAX_IDLE_TIMEOUT);
+    public static final Setting<Boolean> USE_IDLE_CONNECTION_REAPER =
+            new Setting<>("useIdleConnectionReaper", SdkHttpConfigurationOption.REAP_IDLE_CONNECTIONS);
+    public static final Setting<Duration> CONNECTION_TIME_TO_LIVE =
+            new Setting<>("connectionTimeToLive", SdkHttpConfigurationOption.CONNECTION_TIME_TO_LIVE);
 
-    public static final Setting<Duration> CONNECTION_ACQUISITION_TIMEOUT = new Setting<>("connectionAcquisitionTimeout", SdkHttpConfigurationOption.CONNECTION_ACQUIRE_TIMEOUT);
-    public static final Setting<Duration> CONNECTION_TIMEOUT = new Setting<>("connectionTimeout", SdkHttpConfigurationOption.CONNECTION_TIMEOUT);
-    public static final Setting<Duration> TLS_NEGOTIATION_TIMEOUT = new Setting<>("tlsNegotiationTimeout", SdkHttpConfigurationOption.TLS_NEGOTIATION_TIMEOUT);
-    public static final Setting<Duration> READ_TIMEOUT = new Setting<>("readTimeout", SdkHttpConfigurationOption.READ_TIMEOUT);
-    public static final Setting<Duration> WRITE_TIMEOUT = new Setting<>("writeTimeout", SdkHttpConfigurationOption.WRITE_TIMEOUT);
-    public static final Setting<ConnectionHealthConfiguration> CONNECTION_HEALTH_CONFIGURATION = new Setting<>("connectionHealthConfiguration");
+    public static final Setting<Duration> CONNECTION_ACQUISITION_TIMEOUT =
+            new Setting<>("connectionAcquisitionTimeout", SdkHttpConfigurationOption.CONNECTION_ACQUIRE_TIMEOUT);
+    public static final Setting<Duration> CONNECTION_TIMEOUT =
+            new Setting<>("connectionTimeout", SdkHttpConfigurationOption.CONNECTION_TIMEOUT);
+    public static final Setting<Duration> TLS_NEGOTIATION_TIMEOUT =
+            new Setting<>("tlsNegotiationTimeout", SdkHttpConfigurationOption.TLS_NEGOTIATION_TIMEOUT);
+    public static final Setting<Duration> READ_TIMEOUT =
+            new Setting<>("readTimeout", SdkHttpConfigurationOption.READ_TIMEOUT);
+    public static final Setting<Duration> WRITE_TIMEOUT =
+            new Setting<>("writeTimeout", SdkHttpConfigurationOption.WRITE_TIMEOUT);
+    public static final Setting<ConnectionHealthConfiguration> CONNECTION_HEALTH_CONFIGURATION =
+            new Setting<>("connectionHealthConfiguration");
 
     public static final Setting<Protocol> PROTOCOL = new Setting<>("protocol", SdkHttpConfigurationOption.PROTOCOL);
     public static final Setting<Http3Mode> HTTP3 = new Setting<>("http3");
@@ -67,8 +81,10 @@ public final class Setting<T> {
     public static final Setting<ProxyConfiguration> PROXY_CONFIGURATION = new Setting<>("proxyConfiguration");
     public static final Setting<DnsResolver> DNS_RESOLVER = new Setting<>("dnsResolver");
     public static final Setting<InetAddress> LOCAL_ADDRESS = new Setting<>("localAddress");
-    public static final Setting<Boolean> TCP_KEEP_ALIVE = new Setting<>("tcpKeepAlive", SdkHttpConfigurationOption.TCP_KEEPALIVE);
-    public static final Setting<TcpKeepAliveConfiguration> TCP_KEEP_ALIVE_CONFIGURATION = new Setting<>("tcpKeepAliveConfiguration");
+    public static final Setting<Boolean> TCP_KEEP_ALIVE =
+            new Setting<>("tcpKeepAlive", SdkHttpConfigurationOption.TCP_KEEPALIVE);
+    public static final Setting<TcpKeepAliveConfiguration> TCP_KEEP_ALIVE_CONFIGURATION =
+            new Setting<>("tcpKeepAliveConfiguration");
     public static final Setting<Integer> NUM_EVENT_LOOP_THREADS = new Setting<>("numEventLoopThreads");
     public static final Setting<Map<ChannelOption<?>, Object>> CHANNEL_OPTIONS = new Setting<>("putChannelOption");
 

@@ -79,14 +79,12 @@ public final class CrtHandOver {
 
     private static void check(String clientClass, String version, ResolvedOptions options) {
         try {
-            CrtHandOver.class
-                    .getModule()
-                    .addReads(Class.forName(clientClass)
-                            .getModule());
+            CrtHandOver.class.getModule().addReads(Class.forName(clientClass).getModule());
         } catch (ClassNotFoundException e) {
             throw new IllegalStateException(
-                    "This jar of pqhttp has no native library for " + Platform.name() + ". To run here, add the dependency"
-                            + " software.amazon.awssdk:aws-crt-client" + version + ", which pqhttp then uses in its place",
+                    "This jar of pqhttp has no native library for " + Platform.name()
+                            + ". To run here, add the dependency" + " software.amazon.awssdk:aws-crt-client" + version
+                            + ", which pqhttp then uses in its place",
                     e);
         }
         List<String> refused = honoured().refused(options);

@@ -28,7 +28,8 @@ import software.amazon.awssdk.utils.AttributeMap;
  *
  * @param proxy null for that of the system properties or the environment
  */
-public record TlsHandshakes(@Nullable Path caFile, @Nullable ProxyConfiguration proxy, boolean http3, Duration timeout) {
+public record TlsHandshakes(
+        @Nullable Path caFile, @Nullable ProxyConfiguration proxy, boolean http3, Duration timeout) {
     /** The least time that a server gets to send a session ticket. */
     private static final long TICKET_WAIT_MILLIS = 50;
 
@@ -61,7 +62,8 @@ public record TlsHandshakes(@Nullable Path caFile, @Nullable ProxyConfiguration 
 
     /** A client with the same settings, for a request. The caller closes it. */
     public SdkAsyncHttpClient newClient(boolean postQuantum) {
-        return new AsyncClient(SettingsResolver.resolve(resolve(options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum))));
+        return new AsyncClient(
+                SettingsResolver.resolve(resolve(options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum))));
     }
 
     private List<TlsInfo> connect(Endpoint endpoint, Options options, int resumptionTries)

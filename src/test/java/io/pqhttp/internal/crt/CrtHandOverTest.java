@@ -114,7 +114,8 @@ class CrtHandOverTest extends ClientTest {
         });
         setProperty("http.proxyHost", "127.0.0.1");
         setProperty("http.proxyPort", proxy.port());
-        AttributeMap http2 = AttributeMap.builder().put(PROTOCOL, Protocol.HTTP2).build();
+        AttributeMap http2 =
+                AttributeMap.builder().put(PROTOCOL, Protocol.HTTP2).build();
 
         try (SdkHttpClient client = CrtHandOver.sync(ResolvedOptions.forSync(new Options(), http2))) {
             assertThatThrownBy(() -> Get.text(client, origin.uri().toString())).hasStackTraceContaining("CONNECT");

@@ -62,7 +62,8 @@ class CallTest extends LocalKms {
                         .httpClientBuilder(strict(PqAsyncHttpClient.builder()).protocol(Protocol.HTTP2)),
                 closing(LocalServer.builder().alpn("h2").start(Http2Peer.script(100, FakeAws::handle))));
 
-        MetricCollection attempt = published.poll(30, TimeUnit.SECONDS).children().get(0);
+        MetricCollection attempt =
+                published.poll(30, TimeUnit.SECONDS).children().get(0);
         assertThat(attempt.children().get(0).metricValues(PqHttpMetric.KEY_EXCHANGE))
                 .containsExactly("X25519MLKEM768");
     }
@@ -83,13 +84,16 @@ class CallTest extends LocalKms {
         listKeys(
                 KmsClient.builder()
                         .httpClientBuilder(strict(PqHttpClient.builder())
-                                .proxyConfiguration(p -> p.endpoint(proxy.uri()).username("me").password("pw"))),
+                                .proxyConfiguration(p ->
+                                        p.endpoint(proxy.uri()).username("me").password("pw"))),
                 kms);
         System.setProperty("http.proxyHost", "127.0.0.1");
         System.setProperty("http.proxyPort", "" + proxy.port());
         listKeys(KmsAsyncClient.builder().httpClientBuilder(strict(PqAsyncHttpClient.builder())), kms);
 
-        assertThat(heads).hasSize(2).allMatch(head -> head.startsWith("CONNECT " + kms.uri().getAuthority()));
+        assertThat(heads)
+                .hasSize(2)
+                .allMatch(head -> head.startsWith("CONNECT " + kms.uri().getAuthority()));
         assertThat(heads.get(0)).contains("Basic bWU6cHc=");
     }
 

@@ -30,7 +30,8 @@ import software.amazon.awssdk.utils.AttributeMap;
 
 /** The hand-over to this version's CRT client, with the platform forced. */
 class HandOverTest extends LocalKms {
-    private static final int MINOR = Integer.parseInt(System.getProperty("sdk.version").split("\\.")[1]);
+    private static final int MINOR =
+            Integer.parseInt(System.getProperty("sdk.version").split("\\.")[1]);
 
     /** Older CRT clients can be given no authority. */
     private static final AttributeMap TRUST_ALL =
@@ -121,8 +122,12 @@ class HandOverTest extends LocalKms {
         if (crtHas("useTrustStoreSystemProperties")) {
             call(PqAsyncHttpClient.create());
         } else {
-            assertThatThrownBy(PqAsyncHttpClient::create).hasMessageContaining("cannot honour javax.net.ssl.trustStore");
-            PqAsyncHttpClient.builder().useTrustStoreSystemProperties(false).build().close();
+            assertThatThrownBy(PqAsyncHttpClient::create)
+                    .hasMessageContaining("cannot honour javax.net.ssl.trustStore");
+            PqAsyncHttpClient.builder()
+                    .useTrustStoreSystemProperties(false)
+                    .build()
+                    .close();
         }
     }
 
