@@ -72,7 +72,7 @@ public final class Http2Configuration {
         }
 
         /**
-         * The most bytes held for one stream ahead of its subscriber. Default: {@code readBufferSizeInBytes}, or 1 MiB.
+         * The most bytes held for one stream ahead of its subscriber. Default: {@code readBufferSizeInBytes}.
          */
         public Builder initialWindowSize(@Nullable Integer value) {
             initialWindowSize = value;

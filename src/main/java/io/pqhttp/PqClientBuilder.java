@@ -249,6 +249,7 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
 
     /**
      * The most bytes of one response held ahead of its reader. Default: 1 MiB, of which HTTP/1.1 uses at most 128 KiB.
+     * That default grows in HTTP/2, by up to 32 MiB, for a reader that keeps up with a distant server.
      */
     public final B readBufferSizeInBytes(@Nullable Long value) {
         return set(Setting.READ_BUFFER_SIZE_IN_BYTES, value);
