@@ -3,7 +3,6 @@ package io.pqhttp.internal.tls;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.LruMap;
 import io.pqhttp.internal.net.Origin;
-import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.security.Principal;
 import java.security.PrivateKey;
@@ -33,60 +32,68 @@ public final class Identities {
     /** The issuers that a server named, and when. */
     private record Request(List<X500Principal> issuers, long time) {}
 
-    private final X509KeyManager manager;
+    private final Reloadable<X509KeyManager> source;
     private final Clock clock;
     /** Guarded by its own lock. */
     private final Map<Origin, Request> requests = new LruMap<>(128);
 
-    Identities(X509KeyManager manager, Clock clock) {
+    Identities(Reloadable<X509KeyManager> source, Clock clock) {
         this.clock = clock;
-        this.manager = manager;
+        this.source = source;
     }
 
     /** Null if there is no client certificate. One that was asked for and cannot be had is an error. */
     public static @Nullable Identities of(@Nullable TlsKeyManagersProvider provider) {
         // The SDK's own reader of the properties only logs a failure, and cannot open a token.
-        boolean byProperties = provider == null || provider instanceof SystemPropertyTlsKeyManagersProvider;
-        KeyManager[] managers = provider == null || byProperties ? fromProperties() : provider.keyManagers();
-        if (managers == null && provider instanceof FileStoreTlsKeyManagersProvider) {
-            throw new IllegalArgumentException(
-                    "tlsKeyManagersProvider could not load its key store: check its path, type and password");
+        if (provider == null || provider instanceof SystemPropertyTlsKeyManagersProvider) {
+            String path = KeyStores.property(PROPERTY);
+            return path == null ? null : new Identities(fromProperties(path), Clock.SYSTEM);
         }
+        if (provider instanceof FileStoreTlsKeyManagersProvider fileStore) {
+            return new Identities(new ProvidedKeyStore(fileStore, Clock.SYSTEM), Clock.SYSTEM);
+        }
+        KeyManager[] managers = provider.keyManagers();
         if (managers == null || managers.length == 0) {
             return null;
         }
+        X509KeyManager manager = x509(managers);
+        return new Identities(() -> manager, Clock.SYSTEM);
+    }
+
+    static X509KeyManager x509(KeyManager[] managers) {
         for (KeyManager candidate : managers) {
             if (candidate instanceof X509KeyManager x509) {
-                return new Identities(x509, Clock.SYSTEM);
+                return x509;
             }
         }
         throw new IllegalArgumentException("tlsKeyManagersProvider gave no X509KeyManager");
     }
 
-    private static KeyManager @Nullable [] fromProperties() {
-        String path = KeyStores.property(PROPERTY);
-        if (path == null) {
-            return null;
-        }
-        try {
+    private static Reloadable<X509KeyManager> fromProperties(String path) {
+        KeyStores.Format format = KeyStores.Format.of(PROPERTY);
+        StoreFile.Parser<X509KeyManager> parser = file -> {
             KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            KeyStores.Format format = KeyStores.Format.of(PROPERTY);
-            factory.init(format.load(KeyStores.read(path)), format.passwordChars());
-            return factory.getKeyManagers();
-        } catch (IOException | GeneralSecurityException e) {
-            throw new IllegalArgumentException(PROPERTY + " " + path + " cannot be used: " + e.getMessage(), e);
-        }
+            factory.init(format.load(file), format.passwordChars());
+            return x509(factory.getKeyManagers());
+        };
+        return new StoreFile<>(PROPERTY + " " + path, path, parser, Clock.SYSTEM);
+    }
+
+    /** As {@link Reloadable#reload}. Tickets are kept by client certificate, so a new one resumes no old session. */
+    public void reload() {
+        source.reload();
     }
 
     /** Null if the key manager has none, or none from the issuers that the origin named. */
     public @Nullable Identity choose(Origin origin) throws GeneralSecurityException {
+        X509KeyManager manager = source.current();
         Request last;
         synchronized (requests) {
             last = requests.get(origin);
         }
-        String alias = last == null ? null : alias(last.issuers().toArray(new Principal[0]));
+        String alias = last == null ? null : alias(manager, last.issuers().toArray(new Principal[0]));
         if (alias == null && (last == null || clock.now() - last.time() > LONGEST_WITHOUT_OFFER)) {
-            alias = alias(null);
+            alias = alias(manager, null);
         }
         if (alias == null) {
             return null;
@@ -113,7 +120,7 @@ public final class Identities {
         return preferred == null || !preferred.chainPem().equals(offered.chainPem());
     }
 
-    private @Nullable String alias(Principal @Nullable [] names) {
+    private static @Nullable String alias(X509KeyManager manager, Principal @Nullable [] names) {
         String[] keyTypes = {"EC", "RSA", "RSASSA-PSS"};
         String alias = manager instanceof X509ExtendedKeyManager extended
                 ? extended.chooseEngineClientAlias(keyTypes, names, null)

@@ -39,7 +39,7 @@ final class JdkPreload {
 
     /** Most servers' chains are signed with RSA. */
     private static X509Certificate rsaRoot() throws GeneralSecurityException {
-        for (byte[] der : TrustStores.ofJvm(false).encoded()) {
+        for (byte[] der : TrustStores.ofJvm(false).current().encoded()) {
             X509Certificate root = Certificates.parse(List.of(der)).get(0);
             if (root.getSigAlgName().endsWith("withRSA")) {
                 return root;

@@ -6,6 +6,7 @@ import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** A server's chain that has been accepted, and how long that verdict stands. Immutable. */
 public final class Peer {
@@ -15,20 +16,25 @@ public final class Peer {
     private final byte[] chain;
     private final long expiresAtSeconds;
     private final long staleAt;
+    private final BooleanSupplier storeInUse;
 
     Peer(byte[] chain, long expiresAtSeconds) {
-        this(chain, expiresAtSeconds, LONGEST_VERDICT);
+        this(chain, expiresAtSeconds, LONGEST_VERDICT, () -> true);
     }
 
-    /** The verdict ends at a time of the wall clock or after {@code lifetime} nanoseconds, whichever is first. */
-    Peer(byte[] chain, long expiresAtSeconds, long lifetime) {
+    /**
+     * The verdict ends at a time of the wall clock, after {@code lifetime} nanoseconds, or when the store that gave it
+     * is replaced, whichever is first.
+     */
+    Peer(byte[] chain, long expiresAtSeconds, long lifetime, BooleanSupplier storeInUse) {
+        this.storeInUse = storeInUse;
         this.chain = chain;
         this.expiresAtSeconds = expiresAtSeconds;
         staleAt = Clock.SYSTEM.now() + lifetime;
     }
 
     boolean stands(long now) {
-        return now < staleAt && System.currentTimeMillis() / 1000 < expiresAtSeconds;
+        return now < staleAt && System.currentTimeMillis() / 1000 < expiresAtSeconds && storeInUse.getAsBoolean();
     }
 
     boolean has(byte[] other) {

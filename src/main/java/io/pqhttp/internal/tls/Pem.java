@@ -66,6 +66,10 @@ public final class Pem {
             previousEnd = end + END.length();
         }
         requireNoStrayEnd(text, previousEnd, text.length());
+        String lastLine = text.substring(text.lastIndexOf('\n') + 1);
+        if (lastLine.length() > DASHES.length() && (BEGIN + "CERTIFICATE" + DASHES).startsWith(lastLine)) {
+            throw damaged(text, text.length(), "is cut short");
+        }
         for (ByteBuffer certificate : rejected) {
             found.removeIf(der -> ByteBuffer.wrap(der).equals(certificate));
         }

@@ -9,6 +9,7 @@ import io.pqhttp.internal.net.Origin;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class Trust {
     private Trust() {}
 
-    public static Trust of(TrustStore store) {
+    public static Trust of(Reloadable<TrustStore> store) {
         return new ByStore(store);
     }
 
@@ -42,6 +43,9 @@ public abstract class Trust {
         JdkPreload.run();
     }
 
+    /** As {@link Reloadable#reload}, for trust that comes from a file. */
+    public void reload() {}
+
     /** The verdict, if it takes no work. Never blocks. */
     public @Nullable Peer known(byte[] chain, Origin origin) {
         return null;
@@ -51,8 +55,8 @@ public abstract class Trust {
     public abstract Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException;
 
     /** When the JVM checks revocation, each connection gets a verdict of its own, and so none is resumed. */
-    private static Peer accepted(byte[] chain, ServerChain parsed, long lifetime) {
-        return new Peer(chain, parsed.expiresAtSeconds(), checksRevocation() ? 0 : lifetime);
+    private static Peer accepted(byte[] chain, ServerChain parsed, long lifetime, BooleanSupplier storeInUse) {
+        return new Peer(chain, parsed.expiresAtSeconds(), checksRevocation() ? 0 : lifetime, storeInUse);
     }
 
     private static boolean checksRevocation() {
@@ -60,12 +64,17 @@ public abstract class Trust {
     }
 
     private static final class ByStore extends Trust {
-        private final TrustStore store;
+        private final Reloadable<TrustStore> source;
         /** Guarded by its own lock. */
         private final Map<Origin, Peer> accepted = new LruMap<>(128);
 
-        ByStore(TrustStore store) {
-            this.store = store;
+        ByStore(Reloadable<TrustStore> source) {
+            this.source = source;
+        }
+
+        @Override
+        public void reload() {
+            source.reload();
         }
 
         @Override
@@ -79,10 +88,11 @@ public abstract class Trust {
         @Override
         public Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException {
             ServerChain parsed = new ServerChain(chain, origin, sofar);
+            TrustStore store = source.current();
             // These settings make the JDK follow names that are not in the chain.
             boolean fetches = checksRevocation() || Boolean.getBoolean("com.sun.security.enableAIAcaIssuers");
             parsed.checkByJdk(fetches ? store.all() : store.namedIn(Bytes.split(chain)));
-            Peer peer = Trust.accepted(chain, parsed, Peer.LONGEST_VERDICT);
+            Peer peer = Trust.accepted(chain, parsed, Peer.LONGEST_VERDICT, () -> store.equals(source.current()));
             synchronized (accepted) {
                 accepted.put(origin, peer);
             }
@@ -107,7 +117,7 @@ public abstract class Trust {
         public Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException {
             ServerChain parsed = new ServerChain(chain, origin, sofar);
             parsed.checkByUser(manager);
-            return Trust.accepted(chain, parsed, LIFETIME);
+            return Trust.accepted(chain, parsed, LIFETIME, () -> true);
         }
     }
 
@@ -116,6 +126,11 @@ public abstract class Trust {
 
         OnlyMlDsa87(Trust rest) {
             this.rest = rest;
+        }
+
+        @Override
+        public void reload() {
+            rest.reload();
         }
 
         /** TRUST_ALL_CERTIFICATES knows every chain, and any other trust only those that have passed here. */

@@ -1,11 +1,13 @@
 package io.pqhttp.internal.tls;
 
+import java.nio.ByteBuffer;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The trusted certificates that a file held when it was read, in DER. Immutable. */
 public final class TrustStore {
@@ -20,6 +22,11 @@ public final class TrustStore {
 
     List<byte[]> encoded() {
         return certificates;
+    }
+
+    boolean holdsAllOf(TrustStore other) {
+        Set<ByteBuffer> held = certificates.stream().map(ByteBuffer::wrap).collect(Collectors.toSet());
+        return other.certificates.stream().map(ByteBuffer::wrap).allMatch(held::contains);
     }
 
     /** The JDK remembers the certificates that it has parsed, so a second call is quick. */

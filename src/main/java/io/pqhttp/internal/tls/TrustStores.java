@@ -1,5 +1,6 @@
 package io.pqhttp.internal.tls;
 
+import io.pqhttp.internal.base.Clock;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,26 +21,24 @@ public final class TrustStores {
     private TrustStores() {}
 
     /** JSSE's choice: the property, if {@code useProperties}, then jssecacerts, then cacerts. */
-    public static TrustStore ofJvm(boolean useProperties) {
+    public static Reloadable<TrustStore> ofJvm(boolean useProperties) {
         KeyStores.Format format = useProperties ? KeyStores.Format.of(PROPERTY) : KeyStores.Format.DEFAULT;
         String chosen = useProperties ? KeyStores.property(PROPERTY) : null;
         String home = System.getProperty("java.home");
         if (chosen == null && home == null) {
-            return ofDefaultManager();
+            TrustStore builtIn = ofDefaultManager();
+            return () -> builtIn;
         }
         String path = chosen != null ? chosen : jvmFile(new File(home, "lib/security"));
         String name = (chosen != null ? PROPERTY : "The JVM's trust store") + " " + path;
-        try {
-            byte[] file = KeyStores.read(path);
+        return ofFile(name, path, file -> {
             List<byte[]> listed =
                     chosen == null && file != null && format.isDefault() ? Cacerts.certificates(file) : null;
             if (listed == null) {
                 listed = file != null && Pem.isPem(file) ? fromPem(file) : fromKeyStore(format, file);
             }
-            return new TrustStore(name, listed);
-        } catch (IOException | GeneralSecurityException e) {
-            throw unusable(name, e);
-        }
+            return listed;
+        });
     }
 
     private static String jvmFile(File directory) {
@@ -57,22 +56,31 @@ public final class TrustStores {
             }
             return new TrustStore(name, certificates);
         } catch (GeneralSecurityException e) {
-            throw unusable(name, e);
+            throw new IllegalArgumentException(name + " cannot be used: " + e.getMessage(), e);
         }
     }
 
-    public static TrustStore ofPemFile(Path bundle) {
-        String name = "trustedCertificates " + bundle;
-        try {
-            byte[] file = KeyStores.read(bundle.toAbsolutePath().toString());
-            return new TrustStore(name, fromPem(Objects.requireNonNull(file)));
-        } catch (IOException | GeneralSecurityException e) {
-            throw unusable(name, e);
-        }
+    public static Reloadable<TrustStore> ofPemFile(Path bundle) {
+        return ofFile(
+                "trustedCertificates " + bundle,
+                bundle.toAbsolutePath().toString(),
+                file -> fromPem(Objects.requireNonNull(file)));
     }
 
-    private static IllegalArgumentException unusable(String name, Exception cause) {
-        return new IllegalArgumentException(name + " cannot be used: " + cause.getMessage(), cause);
+    private static Reloadable<TrustStore> ofFile(String name, String path, StoreFile.Parser<List<byte[]>> listing) {
+        StoreFile.Parser<TrustStore> parser = new StoreFile.Parser<>() {
+            @Override
+            public TrustStore parse(byte @Nullable [] file) throws IOException, GeneralSecurityException {
+                return new TrustStore(name, listing.parse(file));
+            }
+
+            /** Only PEM has no mark of its end, and a cut does harm only if it loses a certificate. */
+            @Override
+            public boolean mayBeCut(byte[] file, TrustStore parsed, TrustStore inUse) {
+                return Pem.isPem(file) && !parsed.holdsAllOf(inUse);
+            }
+        };
+        return new StoreFile<>(name, path, parser, Clock.SYSTEM);
     }
 
     private static List<byte[]> fromPem(byte[] file) throws CertificateException {

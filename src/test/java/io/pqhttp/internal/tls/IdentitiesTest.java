@@ -17,7 +17,8 @@ class IdentitiesTest {
     void serverThatWantedAnotherIssuerIsAskedAgainLater() throws Exception {
         Cert ours = Cert.named("client").issuedBy(Cert.ca("ours").selfSigned());
         AtomicLong now = new AtomicLong();
-        Identities identities = new Identities((X509KeyManager) JsseServer.keyManagers(ours)[0], now::get);
+        X509KeyManager manager = (X509KeyManager) JsseServer.keyManagers(ours)[0];
+        Identities identities = new Identities(() -> manager, now::get);
         Origin origin = Origin.of("https", "localhost", -1);
         Identity offered = identities.choose(origin);
 

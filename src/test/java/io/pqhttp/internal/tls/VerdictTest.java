@@ -42,7 +42,8 @@ class VerdictTest {
     }
 
     private static Trust trusting(Cert... anchors) throws CertificateException {
-        return Trust.of(new TrustStore("test", Bytes.split(encoded(List.of(anchors)))));
+        TrustStore store = new TrustStore("test", Bytes.split(encoded(List.of(anchors))));
+        return Trust.of(() -> store);
     }
 
     private static boolean accepts(RandomChain chain) throws CertificateException {
