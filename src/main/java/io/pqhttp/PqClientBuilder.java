@@ -121,6 +121,14 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
         return set(Setting.TRUSTED_CERTIFICATES, value);
     }
 
+    /**
+     * True has each new connection use the PEM bundle, trust store and key store that are on disk then. A file that
+     * cannot be read leaves the old one in use. Default: whether {@code -Dpqhttp.reloadCertificates} is {@code true}.
+     */
+    public final B reloadCertificates(@Nullable Boolean value) {
+        return set(Setting.RELOAD_CERTIFICATES, value);
+    }
+
     /** False ignores {@code javax.net.ssl.trustStore} and trusts the JVM's {@code cacerts}. Default: true. */
     public final B useTrustStoreSystemProperties(@Nullable Boolean value) {
         return set(Setting.USE_TRUST_STORE_SYSTEM_PROPERTIES, value);

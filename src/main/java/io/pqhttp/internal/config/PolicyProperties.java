@@ -14,6 +14,7 @@ public final class PolicyProperties {
     static final String PREFERENCE = "pqhttp.tlsCipherPreference";
     static final String REQUIRE = "pqhttp.requirePostQuantum";
 
+    private static final String RELOAD = "pqhttp.reloadCertificates";
     private static final String EXEMPT = "pqhttp.postQuantumExemptHosts";
 
     private PolicyProperties() {}
@@ -45,6 +46,14 @@ public final class PolicyProperties {
         }
         String listed = property(EXEMPT);
         return new HostPatterns(listed == null ? List.of() : Arrays.asList(listed.split(",", -1)), false);
+    }
+
+    static boolean reloadCertificates() {
+        String value = property(RELOAD);
+        if (value != null && !value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
+            throw new IllegalArgumentException("-D" + RELOAD + " must be true or false, not " + Text.quote(value));
+        }
+        return Boolean.parseBoolean(value);
     }
 
     /** Null if the property is not set. */

@@ -32,6 +32,7 @@ public record ResolvedTls(
         @Nullable Path trustedCertificates,
         @Nullable TlsTrustManagersProvider trustManagers,
         boolean useTrustStoreProperties,
+        boolean reloadCertificates,
         @Nullable TlsKeyManagersProvider keyManagers) {
 
     /**
@@ -63,6 +64,7 @@ public record ResolvedTls(
                 options.given(Setting.TRUSTED_CERTIFICATES),
                 options.find(Setting.TLS_TRUST_MANAGERS_PROVIDER),
                 options.get(Setting.USE_TRUST_STORE_SYSTEM_PROPERTIES, true),
+                options.get(Setting.RELOAD_CERTIFICATES, PolicyProperties.reloadCertificates()),
                 options.find(Setting.TLS_KEY_MANAGERS_PROVIDER));
         tls.checkChoice(options);
         tls.checkTrust();
@@ -124,6 +126,7 @@ public record ResolvedTls(
                 .set(Setting.REQUIRE_POST_QUANTUM, mode == Mode.REQUIRE)
                 .set(Setting.WARN_IF_NOT_POST_QUANTUM, mode == Mode.WARN)
                 .set(Setting.TLS_CIPHER_PREFERENCE, choice.preference())
+                .set(Setting.RELOAD_CERTIFICATES, reloadCertificates)
                 .set(Setting.TLS_TRUST_MANAGERS_PROVIDER, trustManagers)
                 .set(Setting.TLS_KEY_MANAGERS_PROVIDER, keyManagers);
     }

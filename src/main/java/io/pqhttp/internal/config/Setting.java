@@ -39,6 +39,7 @@ public final class Setting<T> {
     public static final Setting<ConnectionListener> CONNECTION_LISTENER = new Setting<>("connectionListener");
 
     public static final Setting<Path> TRUSTED_CERTIFICATES = new Setting<>("trustedCertificates");
+    public static final Setting<Boolean> RELOAD_CERTIFICATES = new Setting<>("reloadCertificates");
     public static final Setting<Boolean> USE_TRUST_STORE_SYSTEM_PROPERTIES =
             new Setting<>("useTrustStoreSystemProperties");
     public static final Setting<TlsTrustManagersProvider> TLS_TRUST_MANAGERS_PROVIDER =

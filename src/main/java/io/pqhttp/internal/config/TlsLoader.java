@@ -50,6 +50,7 @@ final class TlsLoader {
                 tls.resumption(),
                 Offers.isCnsa2(offer) ? trust(tls).onlyMlDsa87() : trust(tls),
                 identities,
+                tls.reloadCertificates(),
                 tls.listener());
     }
 

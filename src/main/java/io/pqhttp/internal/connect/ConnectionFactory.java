@@ -22,6 +22,7 @@ import java.net.ProtocolException;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a client's {@link Opening}s, and holds what they share. Safe for any thread. */
@@ -48,6 +49,8 @@ public final class ConnectionFactory implements Connector {
     final Profile forProxy;
 
     private final Map<Origin, Long> onTcpUntil = Collections.synchronizedMap(new LruMap<>(1024));
+    /** Guarded by this. */
+    private @Nullable CompletableFuture<?> reloading;
 
     public ConnectionFactory(Settings settings, Threads threads) {
         this.settings = settings;
@@ -79,6 +82,22 @@ public final class ConnectionFactory implements Connector {
         Proxy configured = settings.proxy();
         Proxy proxy = configured != null && configured.serves(origin) ? configured : null;
         new Opening(this, origin, proxy, triesQuic(origin, proxy), entry, threads.nextLoop()).begin();
+    }
+
+    /** Connections that start together share one reading, so a disk that hangs holds up only one worker. */
+    synchronized CompletableFuture<?> reloadStores() {
+        if (reloading == null || reloading.isDone()) {
+            TlsSettings tls = settings.tls();
+            reloading = CompletableFuture.runAsync(
+                    () -> {
+                        tls.trust().reload();
+                        if (tls.identities() != null) {
+                            tls.identities().reload();
+                        }
+                    },
+                    threads.workers());
+        }
+        return reloading;
     }
 
     private boolean triesQuic(Origin origin, @Nullable Proxy proxy) throws ProtocolException {

@@ -39,6 +39,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     private enum State {
+        /** The first state with reloadCertificates. */
+        RELOAD,
         NEW,
         /** Another connection is finding out which engine the origin needs. */
         AWAITING_ENGINE,
@@ -60,7 +62,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     private final PoolEntry entry;
     private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
     private volatile @Nullable Executor worker;
-    private State state = State.NEW;
+    private State state;
     private @Nullable Step step;
     private @Nullable CompletableFuture<?> engineTrial;
     private Profile profile;
@@ -85,6 +87,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         this.entry = entry;
         settings = factory.settings;
         profile = factory.preferred;
+        state = settings.tls().reloadCertificates() ? State.RELOAD : State.NEW;
     }
 
     void begin() {
@@ -123,7 +126,9 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
 
     /** Returns whether the state has changed. */
     private boolean advance() throws IOException {
-        if (state == State.NEW && triesQuic) {
+        if (state == State.RELOAD && step == null) {
+            step = new Reload(this);
+        } else if (state == State.NEW && triesQuic) {
             enter(State.QUIC, new QuicHandshake(this, origin));
         } else if (state == State.NEW || state == State.AWAITING_ENGINE) {
             return chooseEngine();
@@ -203,7 +208,9 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
 
     @SuppressWarnings("unchecked") // Only dialTcp makes a Dial the step.
     private void afterStep(Step done) {
-        if (done instanceof QuicHandshake quic) {
+        if (done instanceof Reload) {
+            state = State.NEW;
+        } else if (done instanceof QuicHandshake quic) {
             if (quic.info() == null) {
                 dialTcp();
             } else {

@@ -53,6 +53,7 @@ public final class CrtHandOver {
                                 Set.of(TLS_CIPHER_PQ_DEFAULT, TLS_CIPHER_NON_PQ_DEFAULT, TLS_CIPHER_SYSTEM_DEFAULT),
                         Setting.SESSION_RESUMPTION_ENABLED, Set.of(false),
                         Setting.MIN_CONNECTIONS, Set.of(0),
+                        Setting.RELOAD_CERTIFICATES, Set.of(false),
                         Setting.USE_IDLE_CONNECTION_REAPER, Set.of(true),
                         Setting.HTTP3, Set.of(Http3Mode.DISABLED, Http3Mode.PREFERRED),
                         Setting.EXPECT_CONTINUE_ENABLED, Set.of(false),

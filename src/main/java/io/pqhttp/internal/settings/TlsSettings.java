@@ -22,4 +22,5 @@ public record TlsSettings(
         boolean resumption,
         Trust trust,
         @Nullable Identities identities,
+        boolean reloadCertificates,
         @Nullable ConnectionListener listener) {}
