@@ -6,7 +6,8 @@ import java.nio.file.Path;
 
 /** A count on standard error, if that is a terminal. Safe for any thread. */
 final class Progress implements AutoCloseable {
-    private static final String ERASE_LINE = "\r\033[K";
+    /** With spaces, since a Windows console may print an escape sequence as text. */
+    private static final String ERASE_LINE = "\r" + " ".repeat(32) + "\r";
 
     private final boolean shown = isTerminal();
     private final int total;
@@ -17,17 +18,24 @@ final class Progress implements AutoCloseable {
         advance();
     }
 
-    /** Not System.console(), which is null as soon as the report is redirected. */
+    /** Only Linux can tell of standard error alone. System.console() is null as soon as the report is redirected. */
     private static boolean isTerminal() {
         try {
             return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*");
         } catch (IOException e) {
-            return false;
+            return hasConsole();
         }
     }
 
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean hasConsole() {
+        // Without this, JDK 22 to 24 give a console even to a pipe.
+        System.setProperty("jdk.console", "java.base");
+        return System.console() != null;
+    }
+
     synchronized void advance() {
-        show(ERASE_LINE + "Probed " + ++done + " of " + total);
+        show("\rProbed " + ++done + " of " + total);
     }
 
     @Override

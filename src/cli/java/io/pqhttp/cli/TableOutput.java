@@ -49,7 +49,7 @@ final class TableOutput {
                     reached - safe,
                     reports.size() - reached));
         }
-        return String.join("\n", lines);
+        return String.join(System.lineSeparator(), lines);
     }
 
     private static String text(Report report, String name) {

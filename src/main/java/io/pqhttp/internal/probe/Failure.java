@@ -1,6 +1,6 @@
 package io.pqhttp.internal.probe;
 
-import io.pqhttp.internal.jni.NativeException;
+import io.pqhttp.internal.io.TransportException;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -75,6 +75,6 @@ public record Failure(Phase phase, Cause cause, String detail) {
         if (thrown instanceof CertificateException) {
             return Cause.CERTIFICATE;
         }
-        return thrown instanceof NativeException ? Cause.TLS_ERROR : Cause.OTHER;
+        return thrown instanceof TransportException ? Cause.TLS_ERROR : Cause.OTHER;
     }
 }
