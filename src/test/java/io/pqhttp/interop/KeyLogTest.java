@@ -42,7 +42,8 @@ class KeyLogTest extends ClientTest {
     private URI caddy(String protocol) throws IOException {
         int port = freePort();
         Files.writeString(directory.resolve("server.pem"), Cert.pem(Pki.SERVER.chain()) + Pki.SERVER.keyPem());
-        Path configuration = Files.writeString(directory.resolve("Caddyfile"), """
+        Path configuration =
+                Files.writeString(directory.resolve("Caddyfile"), """
                 {
                   admin off
                   auto_https off
@@ -80,23 +81,32 @@ class KeyLogTest extends ClientTest {
             throws Exception {
         URI uri = caddy(protocol);
 
-        assertThat(client(flavor, b -> b.tlsCipherPreference(preference)).get(uri).text()).isEqualTo("ok");
+        assertThat(client(flavor, b -> b.tlsCipherPreference(preference))
+                        .get(uri)
+                        .text())
+                .isEqualTo("ok");
 
         // Go logs no exporter secret.
-        List<String> logged = Files.readAllLines(ours).stream().filter(line -> !line.startsWith("EXPORTER_SECRET ")).toList();
-        assertThat(logged).hasSize(lines).containsExactlyInAnyOrderElementsOf(Files.readAllLines(directory.resolve("theirs")));
+        List<String> logged = Files.readAllLines(ours).stream()
+                .filter(line -> !line.startsWith("EXPORTER_SECRET "))
+                .toList();
+        assertThat(logged)
+                .hasSize(lines)
+                .containsExactlyInAnyOrderElementsOf(Files.readAllLines(directory.resolve("theirs")));
     }
 
     @Test
     void itWarnsAndIsForItsOwnerOnlyEvenWhenMadeAnew() throws Exception {
         TestClient client = client(Flavor.SYNC);
         assertThat(logs.at(Level.WARNING)).singleElement().asString().contains("pqhttp.keyLogFile", "decrypt");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(ours))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(ours)))
+                .isEqualTo("rw-------");
 
         Files.delete(ours);
         client.get(server(Flavor.SYNC, ClientTest::ok).uri()).text();
 
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(ours))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(ours)))
+                .isEqualTo("rw-------");
         assertThat(logs.all()).doesNotContain(Files.readAllLines(ours).get(0).split(" ")[2]);
     }
 
@@ -105,7 +115,8 @@ class KeyLogTest extends ClientTest {
         Path stranger = Cert.bundle(Cert.ca("stranger").selfSigned());
         URI uri = server(Flavor.SYNC, ClientTest::ok).uri();
 
-        assertThatThrownBy(client(Flavor.SYNC, b -> b.trustedCertificates(stranger)).get(uri)::head)
+        assertThatThrownBy(client(Flavor.SYNC, b -> b.trustedCertificates(stranger))
+                        .get(uri)::head)
                 .hasMessageContaining("certificate is refused");
         assertThat(ours).content().contains("SERVER_HANDSHAKE_TRAFFIC_SECRET ");
     }

@@ -22,8 +22,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The file of TLS secrets that Wireshark reads, in the NSS format. It is opened and checked for each write,
- * so it may be deleted at any time, and shared by clients and processes. Safe for any thread.
+ * The file of TLS secrets that Wireshark reads, in the NSS format. It is opened and checked for each write, so it may
+ * be deleted at any time, and shared by clients and processes. Safe for any thread.
  */
 public final class KeyLog {
     private static final String PROPERTY = "pqhttp.keyLogFile";

@@ -21,7 +21,8 @@ public final class NativeChannel implements Channel {
     private @Nullable KeyLog keyLog;
 
     /** Starts to connect. {@code options} are those of crt-native's socket.h. */
-    public NativeChannel(InetAddress address, int port, @Nullable InetAddress local, int[] options) throws NativeException {
+    public NativeChannel(InetAddress address, int port, @Nullable InetAddress local, int[] options)
+            throws NativeException {
         String[] failure = new String[1];
         int scope = address instanceof Inet6Address v6 ? v6.getScopeId() : 0;
         byte[] localIp = local == null ? null : local.getAddress();

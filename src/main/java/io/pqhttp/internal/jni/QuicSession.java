@@ -137,7 +137,8 @@ public final class QuicSession {
         ByteBuffer buffer = Scratch.borrow();
         try {
             if (keyLog != null) {
-                keyLog.append(Bytes.text(take(buffer, check(QuicNative.takeSecrets(handle(), buffer, buffer.capacity())))));
+                keyLog.append(
+                        Bytes.text(take(buffer, check(QuicNative.takeSecrets(handle(), buffer, buffer.capacity())))));
             }
             long size = check(QuicNative.handshake(handle(), buffer, buffer.capacity()));
             return size < 0 ? null : decode(Bytes.split(take(buffer, size)));

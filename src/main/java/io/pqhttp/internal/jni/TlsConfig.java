@@ -12,7 +12,12 @@ public final class TlsConfig implements AutoCloseable {
     private final long engine;
     private long handle;
 
-    public TlsConfig(Offer offer, boolean tickets, @Nullable String alpn, @Nullable String clientChainPem, @Nullable KeyLog keyLog)
+    public TlsConfig(
+            Offer offer,
+            boolean tickets,
+            @Nullable String alpn,
+            @Nullable String clientChainPem,
+            @Nullable KeyLog keyLog)
             throws NativeException {
         this.keyLog = keyLog;
         engine = offer.engine().handle();

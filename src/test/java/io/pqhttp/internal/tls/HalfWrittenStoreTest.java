@@ -27,13 +27,17 @@ class HalfWrittenStoreTest extends ClientTest {
 
     /** With a time that stays recent, however slow the machine is. */
     private static Path write(Path file, byte[] content) throws Exception {
-        return Files.setLastModifiedTime(Files.write(file, content), FileTime.from(Instant.now().plusSeconds(3600)));
+        return Files.setLastModifiedTime(
+                Files.write(file, content), FileTime.from(Instant.now().plusSeconds(3600)));
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"PEM", "JKS", "PKCS12"})
     void noCutOfATrustStoreLosesACertificate(String type) throws Exception {
-        byte[] whole = Files.readAllBytes(type.equals("PEM") ? Cert.bundle(NEW, OLD) : Cert.save(Cert.store(type, false, NEW, OLD), directory.resolve("whole")));
+        byte[] whole = Files.readAllBytes(
+                type.equals("PEM")
+                        ? Cert.bundle(NEW, OLD)
+                        : Cert.save(Cert.store(type, false, NEW, OLD), directory.resolve("whole")));
         Path file = Files.copy(Cert.bundle(OLD), directory.resolve("store"));
         setProperty("javax.net.ssl.trustStore", file);
         setProperty("javax.net.ssl.trustStorePassword", Cert.PASSWORD);
