@@ -13,7 +13,6 @@ import io.pqhttp.internal.settings.Timeouts;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
-import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpFullResponse;
 import software.amazon.awssdk.http.SdkHttpMethod;
@@ -25,9 +24,6 @@ public abstract class RequestStream extends IntrusiveList.Node<RequestStream>
     protected static final int PIECE = 64 * 1024;
     /** A stream that the server refuses can be sent again until this much has gone: above the usual first window. */
     protected static final int KEEP_LIMIT = 1024 * 1024 + 2 * PIECE;
-
-    /** A stream has no backlog in the kernel: its window shows how the peer reads. */
-    private static final IntSupplier NO_BACKLOG = () -> 0;
 
     protected final Exchange exchange;
     protected final Upload upload;
@@ -51,7 +47,8 @@ public abstract class RequestStream extends IntrusiveList.Node<RequestStream>
         this.connection = connection;
         exchange = lease.exchange();
         upload = new Upload(exchange, clock);
-        watchdog = new Watchdog(timeouts, exchange.head().origin(), NO_BACKLOG);
+        // A stream has no backlog in the kernel: its window shows how the peer reads.
+        watchdog = new Watchdog(timeouts, exchange.head().origin(), () -> 0);
         response = new ResponseChecker(exchange.head().method() == SdkHttpMethod.HEAD, this);
     }
 
