@@ -81,37 +81,42 @@
       <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3)" regex="true"/>
     </subpackage>
 
+    <!-- The portable engine: NIO, bctls and Netty's HTTP/2 codec behind the interfaces of io -->
+    <subpackage name="portable">
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|tls|portable)" regex="true"/>
+    </subpackage>
+
     <!-- Connecting -->
     <subpackage name="connect">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect)" regex="true"/>
     </subpackage>
 
     <!-- Client: puts the parts together -->
     <subpackage name="client">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client)" regex="true"/>
     </subpackage>
 
     <!-- Entry -->
     <subpackage name="async">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async)" regex="true"/>
     </subpackage>
     <subpackage name="sync">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async|sync)" regex="true"/>
     </subpackage>
     <subpackage name="config">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async|sync|config)" regex="true"/>
     </subpackage>
     <subpackage name="intercept">
       <allow pkg="io\.pqhttp\.internal\.(base|net|audit|tls|exchange|config|intercept)" regex="true"/>
     </subpackage>
     <subpackage name="ssh">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config|ssh)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async|sync|config|ssh)" regex="true"/>
     </subpackage>
     <subpackage name="crt">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config|ssh|crt)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async|sync|config|ssh|crt)" regex="true"/>
     </subpackage>
     <subpackage name="probe">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config|ssh|crt|probe)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async|sync|config|ssh|crt|probe)" regex="true"/>
     </subpackage>
   </subpackage>
 </import-control>

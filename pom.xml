@@ -88,6 +88,20 @@
       <artifactId>aws-crt-client</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- The portable engine's TLS. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bctls-jdk18on</artifactId>
+      <version>${bouncycastle.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- The portable engine's HTTP/2. The SDK's service modules bring it, with their Netty client. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http2</artifactId>
+      <version>4.1.138.Final</version>
+      <optional>true</optional>
+    </dependency>
     <!-- sshd-core and sshd-common in one jar. Apart they split packages, which a module cannot compile against. -->
     <dependency>
       <groupId>org.apache.sshd</groupId>

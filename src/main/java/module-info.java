@@ -9,6 +9,13 @@ module io.pqhttp {
     requires static transitive org.jspecify;
     requires static org.crac;
     requires static software.amazon.awssdk.http.crt;
+    requires static org.bouncycastle.provider;
+    requires static org.bouncycastle.tls;
+    requires static io.netty.buffer;
+    requires static io.netty.codec;
+    requires static io.netty.codec.http2;
+    requires static io.netty.common;
+    requires static io.netty.transport;
     // Not transitive, or those who use no SFTP would need them to compile.
     requires static org.apache.sshd.osgi;
     requires static org.apache.sshd.sftp;

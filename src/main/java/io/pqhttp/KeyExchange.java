@@ -103,6 +103,6 @@ public enum KeyExchange {
 
     /** Whether this can be used here. The first call loads its engine. */
     public boolean isSupported() {
-        return (legacy ? Engine.LEGACY : Engine.CURRENT).failure() == null;
+        return Engine.supports(legacy);
     }
 }

@@ -40,14 +40,15 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
     abstract B self();
 
     /**
-     * Returns false if the jar has none for this platform. A build starts here: with no free descriptor this fails and
+     * Returns false if there is no engine for this platform. A build starts here: with no free descriptor this fails and
      * can be tried again, whereas a class of the SDK that fails to initialize stays unusable.
      */
     static boolean loadNativeRuntime() {
-        if (!Platform.hasLibrary()) {
+        Engine engine = Engine.selected();
+        if (engine == Engine.CURRENT && !Platform.hasLibrary()) {
             return false;
         }
-        Engine.CURRENT.require();
+        engine.require();
         return true;
     }
 

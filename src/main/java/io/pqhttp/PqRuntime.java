@@ -8,18 +8,27 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Facts about the native runtime. The first call loads it, and after a failure the next tries again. */
+/** Facts about the runtime: the native one, or the portable engine. The first call loads it, and after a failure the next tries again. */
 public final class PqRuntime {
     private PqRuntime() {}
 
     /** Whether the runtime loaded. Never throws. */
     public static boolean isAvailable() {
-        return Engine.CURRENT.failure() == null;
+        return Engine.selectedFailure() == null;
     }
 
     /** Why the runtime did not load. */
     public static Optional<Throwable> unavailabilityCause() {
-        return Optional.ofNullable(Engine.CURRENT.failure());
+        return Optional.ofNullable(Engine.selectedFailure());
+    }
+
+    /**
+     * {@code native} or {@code portable}: what clients that are built now run on, if {@link #isAvailable}.
+     *
+     * @throws IllegalArgumentException if {@code -Dpqhttp.engine} has an unknown value
+     */
+    public static String engine() {
+        return Engine.selected() == Engine.PORTABLE ? "portable" : "native";
     }
 
     /** Such as {@code linux-x86_64-glibc}. */
@@ -28,7 +37,7 @@ public final class PqRuntime {
     }
 
     /**
-     * The version of each C library, by name. s2n-tls is given by the version of the crate that it came in.
+     * The version of each library, by name. s2n-tls is given by the version of the crate that it came in.
      *
      * @throws IllegalStateException if the runtime did not load, as do the methods below
      */
@@ -38,20 +47,20 @@ public final class PqRuntime {
 
     /** The processor's features that the cryptography can use, such as {@code avx2} and {@code adx}. */
     public static Set<String> cpuFeatures() {
-        return Collections.unmodifiableSet(Engine.CURRENT.describe("cpu").keySet());
+        return Collections.unmodifiableSet(Engine.selected().describe("cpu").keySet());
     }
 
     /**
-     * The code that each KEM runs here, such as {@code avx2} or {@code portable}, by the KEM's name.
-     * {@code -Dpqhttp.cpu=portable} forces the latter. Like {@link #libraryVersions}, this loads the legacy engine too.
+     * The code that each KEM runs here, such as {@code avx2} or {@code portable}, or {@code java} on the portable engine, by the KEM's name.
+     * {@code -Dpqhttp.cpu=portable} forces the second. Like {@link #libraryVersions}, this loads the legacy engine too.
      */
     public static Map<String, String> kemCodePaths() {
         return ofEveryEngine("kem");
     }
 
     private static Map<String, String> ofEveryEngine(String group) {
-        Map<String, String> facts = new TreeMap<>(Engine.CURRENT.describe(group));
-        if (Engine.LEGACY.failure() == null) {
+        Map<String, String> facts = new TreeMap<>(Engine.selected().describe(group));
+        if (Engine.supports(true)) {
             facts.putAll(Engine.LEGACY.describe(group));
         }
         return Collections.unmodifiableMap(facts);

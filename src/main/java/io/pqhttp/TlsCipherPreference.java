@@ -53,7 +53,7 @@ public enum TlsCipherPreference {
 
     /** Whether this can be used here. The first call loads its engine; {@link PqRuntime} tells why one did not load. */
     public boolean isSupported() {
-        return engine.failure() == null;
+        return Engine.supports(engine == Engine.LEGACY);
     }
 
     /**

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqhttp.PqClientBuilder;
 import io.pqhttp.PqRuntime;
 import io.pqhttp.child.QuicPanic;
+import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.testing.Call;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.GoServer;
@@ -50,6 +51,8 @@ public abstract class ClientTest {
     @BeforeAll
     static void takeOneTimeCosts() throws IOException {
         PqRuntime.libraryVersions();
+        // LocalServer runs on the native engines, whatever the clients run on.
+        Engine.LEGACY.failure();
         // s2n-quic keeps a few bytes from its first connection.
         if (hasQuicLibrary()) {
             try (DatagramSocket silent = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
@@ -65,8 +68,18 @@ public abstract class ClientTest {
                 != null;
     }
 
+    public static boolean isPortable() {
+        return PqRuntime.engine().equals("portable");
+    }
+
+    /** Skips the test in the run with {@code -Dpqhttp.engine=portable}. */
+    public static void assumeNative(String feature) {
+        Assumptions.assumeFalse(isPortable(), "Needs " + feature + ", which the portable engine lacks");
+    }
+
     /** Skips the test in a build that has no HTTP/3. ArtifactsIT fails if a build lacks it without being told to. */
     public static void assumeHttp3() {
+        assumeNative("HTTP/3");
         Assumptions.assumeTrue(hasQuicLibrary(), "Needs HTTP/3, which a build with -DHTTP3=OFF or for musl leaves out");
     }
 

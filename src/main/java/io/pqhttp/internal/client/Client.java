@@ -3,7 +3,6 @@ package io.pqhttp.internal.client;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.connect.ConnectionFactory;
 import io.pqhttp.internal.exchange.Exchange;
-import io.pqhttp.internal.jni.NativePoller;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Threads;
 import io.pqhttp.internal.net.Origin;
@@ -32,8 +31,8 @@ public final class Client {
         final Pool pool;
 
         Parts(Settings settings) {
-            threads = new Threads(settings.loops(), NativePoller::new);
-            connections = new ConnectionFactory(settings, threads);
+            connections = new ConnectionFactory(settings);
+            threads = connections.threads;
             pool = new Pool(settings.limits(), connections, threads::nextLoop);
         }
 

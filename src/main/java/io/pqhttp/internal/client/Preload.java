@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Preload implements Runnable {
     /** In the order of their first use. */
     static final String CLASSES =
-            "connect.Opening connect.Dial net.AddressRace connect.TcpAttempt connect.Handshake loop.EventLoop jni.NativeChannel"
+            "connect.Opening connect.Dial net.AddressRace connect.TcpAttempt connect.NativeHandshake loop.EventLoop jni.NativeChannel"
                     + " pool.OriginPool http1.Http1Connection http1.Http1Stream http1.ResponseParser http1.ResponseHead"
                     + " http1.RequestEncoder exchange.Watchdog transport.Link tls.Negotiated tls.Tickets tls.Peer"
                     + " pool.Lease pool.Resend io.Scratch jni.TlsConfig jni.Agreement net.IpLiteral base.KeyExchanges";
@@ -49,7 +49,7 @@ public final class Preload implements Runnable {
     @Override
     public void run() {
         try {
-            if (Engine.CURRENT.failure() == null) {
+            if (Engine.selectedFailure() == null) {
                 String internal = Preload.class.getPackageName().replace(".client", ".");
                 for (String name : CLASSES.split(" ", -1)) {
                     Class.forName(internal + name);

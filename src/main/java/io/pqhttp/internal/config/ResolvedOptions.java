@@ -3,6 +3,7 @@ package io.pqhttp.internal.config;
 import static software.amazon.awssdk.http.SdkHttpConfigurationOption.GLOBAL_HTTP_DEFAULTS;
 
 import io.pqhttp.Http3Mode;
+import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.ProxyConfiguration;
 import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.net.Proxy;
@@ -96,7 +97,8 @@ public final class ResolvedOptions {
     }
 
     boolean usesHttp3() {
-        return get(Setting.HTTP3, Http3Mode.DISABLED) != Http3Mode.DISABLED;
+        Http3Mode mode = get(Setting.HTTP3, Http3Mode.DISABLED);
+        return mode == Http3Mode.REQUIRED || (mode == Http3Mode.PREFERRED && Engine.selected() != Engine.PORTABLE);
     }
 
     /**

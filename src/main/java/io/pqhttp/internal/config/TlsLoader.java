@@ -5,6 +5,7 @@ import io.pqhttp.TlsVersion;
 import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.Offer;
+import io.pqhttp.internal.jni.PortableLibraries;
 import io.pqhttp.internal.jni.QuicLibrary;
 import io.pqhttp.internal.settings.TlsSettings;
 import io.pqhttp.internal.tls.Identities;
@@ -15,6 +16,7 @@ import io.pqhttp.internal.tls.TrustStores;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.Protocol;
 
 /** Loads the native engines and the stores that {@link ResolvedTls} names, and refuses what those engines lack. */
 final class TlsLoader {
@@ -29,6 +31,11 @@ final class TlsLoader {
         Offer offer = tls.choice().offer().atLeast(minVersion);
         Offer usual = Offers.of(TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT).atLeast(minVersion);
         boolean legacy = offer.engine() == Engine.LEGACY;
+        if (Engine.selected() == Engine.PORTABLE) {
+            refuseWhatPortableLacks(options, legacy);
+            offer = offer.on(Engine.PORTABLE);
+            usual = usual.on(Engine.PORTABLE);
+        }
         boolean pinned = offer.keyExchange() != null;
         Identities identities = Identities.of(tls.keyManagers());
         Checks.notBoth(
@@ -52,6 +59,14 @@ final class TlsLoader {
                 identities,
                 tls.reloadCertificates(),
                 tls.listener());
+    }
+
+    private static void refuseWhatPortableLacks(ResolvedOptions options, boolean legacy) {
+        Checks.notBoth(legacy, options.tls().choice().source(), "the portable engine, which has no legacy key exchange");
+        Checks.notBoth(options.usesHttp3(), "http3(REQUIRED)", "the portable engine, which has no QUIC");
+        if (options.get(Setting.PROTOCOL) == Protocol.HTTP2) {
+            PortableLibraries.requireHttp2();
+        }
     }
 
     private static void refuseWhatQuicLacks(ResolvedOptions options, Offer offer, @Nullable Identities identities) {

@@ -33,7 +33,8 @@ public final class ConnectionFactory implements Connector {
     private static final long TCP_FOR = 300 * Clock.SECOND;
 
     final Settings settings;
-    final Threads threads;
+    public final Threads threads;
+    final Transport transport;
     final Admission admission;
     final Addresses tcpAddresses;
     /** Apart, since an address that UDP does not reach may be fine for TCP. */
@@ -52,9 +53,10 @@ public final class ConnectionFactory implements Connector {
     /** Guarded by this. */
     private @Nullable CompletableFuture<?> reloading;
 
-    public ConnectionFactory(Settings settings, Threads threads) {
+    public ConnectionFactory(Settings settings) {
         this.settings = settings;
-        this.threads = threads;
+        transport = Transport.of(settings);
+        threads = new Threads(settings.loops(), transport);
         admission = new Admission(settings, threads);
         tcpAddresses = new Addresses(settings.resolver(), threads.workers());
         quicAddresses = new Addresses(settings.resolver(), threads.workers());

@@ -8,7 +8,6 @@ import io.pqhttp.internal.http3.Http3Connection;
 import io.pqhttp.internal.io.Poller;
 import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.NativeHttp2Session;
 import io.pqhttp.internal.jni.QuicSession;
 import io.pqhttp.internal.loop.Actor;
 import io.pqhttp.internal.loop.EventLoop;
@@ -93,6 +92,10 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     void begin() {
         entry.attach(this);
         schedule();
+    }
+
+    boolean mayChangeIdentity() {
+        return identityChangesLeft > 0;
     }
 
     EventLoop loop() {
@@ -231,18 +234,17 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     }
 
     private void startNextOverTcp(TcpAttempt connected) {
-        boolean mayChangeIdentity = identityChangesLeft > 0;
         if (state == State.DIAL && proxy != null && proxy.address().secure()) {
             enter(
                     State.PROXY_TLS,
-                    new Handshake(this, connected.channel, proxy.address(), factory.forProxy, mayChangeIdentity));
+                    factory.transport.handshake(this, connected.link.channel(), proxy.address(), factory.forProxy));
         } else if (state != State.TUNNEL && proxy != null && forwardingProxy() == null) {
             enter(
                     State.TUNNEL,
                     new Tunnel(
                             connected.link, proxy, origin, settings.timeouts().tlsNegotiation()));
         } else if (origin.secure()) {
-            enter(State.TLS, new Handshake(this, connected.channel, origin, profile, mayChangeIdentity));
+            enter(State.TLS, factory.transport.handshake(this, connected.link.channel(), origin, profile));
         } else {
             state = State.READY;
         }
@@ -285,7 +287,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         endWith(
                 http2 == null
                         ? new Http1Connection(link, route, entry, settings)
-                        : new Http2Connection(link, route, entry, settings, http2, NativeHttp2Session::new),
+                        : new Http2Connection(link, route, entry, settings, http2, factory.transport),
                 link.channel().fd());
     }
 

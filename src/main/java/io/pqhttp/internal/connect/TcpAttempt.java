@@ -2,7 +2,7 @@ package io.pqhttp.internal.connect;
 
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.io.TransportException;
-import io.pqhttp.internal.jni.NativeChannel;
+import io.pqhttp.internal.io.Channel;
 import io.pqhttp.internal.net.Step;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.transport.Link;
@@ -12,7 +12,6 @@ import java.net.SocketTimeoutException;
 
 /** A TCP connection to one address, until it is made. */
 final class TcpAttempt implements Step {
-    final NativeChannel channel;
     final Link link;
 
     private final long timeout;
@@ -22,8 +21,7 @@ final class TcpAttempt implements Step {
         Settings settings = opening.settings;
         timeout = settings.timeouts().connect();
         deadline = Clock.after(now, timeout);
-        channel = new NativeChannel(
-                address, port, settings.localAddress(), settings.socketOptions().tcp());
+        Channel channel = opening.factory.transport.connect(address, port, settings);
         try {
             link = new Link(channel, opening.loop(), opening.factory.delayedClose);
             opening.loop().watch(channel, opening);
@@ -36,7 +34,7 @@ final class TcpAttempt implements Step {
 
     @Override
     public boolean advance(long now) throws IOException {
-        boolean connected = channel.finishConnect();
+        boolean connected = link.channel().finishConnect();
         if (!connected && now >= deadline) {
             throw new SocketTimeoutException("no answer within " + Clock.describe(timeout) + " (connectionTimeout)");
         }

@@ -10,6 +10,7 @@ import io.pqhttp.internal.config.HonouredSettings;
 import io.pqhttp.internal.config.ResolvedOptions;
 import io.pqhttp.internal.config.Setting;
 import io.pqhttp.internal.jni.Platform;
+import io.pqhttp.internal.jni.PortableLibraries;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -84,13 +85,14 @@ public final class CrtHandOver {
         } catch (ClassNotFoundException e) {
             throw new IllegalStateException(
                     "This jar of pqhttp has no native library for " + Platform.name()
-                            + ". To run here, add the dependency" + " software.amazon.awssdk:aws-crt-client" + version
-                            + ", which pqhttp then uses in its place",
+                            + ". To run here, add the dependency " + PortableLibraries.TLS
+                            + ". Or add software.amazon.awssdk:aws-crt-client" + version
+                            + ", which pqhttp then uses in its place, with no post-quantum policy",
                     e);
         }
         List<String> refused = honoured().refused(options);
         if (!refused.isEmpty()) {
-            throw new IllegalArgumentException(situation() + ", which cannot honour " + String.join(", ", refused));
+            throw new IllegalArgumentException(situation() + ", which cannot honour " + String.join(", ", refused) + ". To use its portable engine instead, add the dependency " + PortableLibraries.TLS);
         }
     }
 

@@ -15,6 +15,9 @@ public interface Channel {
     /** What a {@link Poller} knows it by. */
     int fd();
 
+    /** Returns whether the connection is made. */
+    boolean finishConnect() throws TransportException;
+
     /**
      * Reads up to {@code size} bytes into the start of {@code buffer} and leaves them between its position and limit.
      * Returns their count, which may be zero, or {@link #END} or {@link #CUT}.
@@ -33,12 +36,14 @@ public interface Channel {
     boolean flush() throws TransportException;
 
     /** Blocks the thread, and returns {@link Poller}'s flags: zero if nothing came, perhaps before the timeout. */
-    int await(int interest, int timeoutMillis);
+    int await(int interest, int timeoutMillis) throws TransportException;
 
     /** How many bytes the kernel has been given. */
     long bytesSent();
 
-    /** How many of those the peer has yet to acknowledge. */
+    long bytesReceived();
+
+    /** How many of the bytes sent the peer has yet to acknowledge. */
     int unacknowledged();
 
     /** Frees what a large transfer left behind. */

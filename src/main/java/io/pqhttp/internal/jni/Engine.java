@@ -1,6 +1,7 @@
 package io.pqhttp.internal.jni;
 
 import java.io.IOException;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -10,16 +11,48 @@ import org.jspecify.annotations.Nullable;
 public enum Engine {
     /** In the core library, and so loaded before any other native call. */
     CURRENT,
-    LEGACY;
+    LEGACY,
+    /** Pure Java. It stands in for the current one, and nothing native is loaded beside it. */
+    PORTABLE;
 
     static final String CORE = "libpqhttp.so";
 
     private static final String LEGACY_FILE = "libpqhttp-legacy.so";
+    private static final String ENGINE_PROPERTY = "pqhttp.engine";
     private static final String CPU_PROPERTY = "pqhttp.cpu";
 
-    private final LazyLibrary library = new LazyLibrary("pqhttp's native runtime", this::load);
+    private final LazyLibrary library = new LazyLibrary(
+            name().equals("PORTABLE") ? "pqhttp's portable engine" : "pqhttp's native runtime", this::load);
 
     private volatile long handle;
+
+    /**
+     * {@link #CURRENT} or {@link #PORTABLE}: the one for clients that are built now. It loads neither, and a library
+     * that fails to load does not change the answer.
+     */
+    public static Engine selected() {
+        String asked = System.getProperty(ENGINE_PROPERTY, "auto").strip();
+        return switch (asked.toLowerCase(Locale.ROOT)) {
+            case "portable" -> PORTABLE;
+            case "auto" -> Platform.hasLibrary() || !PortableLibraries.hasTls() ? CURRENT : PORTABLE;
+            default ->
+                throw new IllegalArgumentException("-D" + ENGINE_PROPERTY + " must be auto or portable, not " + asked);
+        };
+    }
+
+    /** Why the selected engine cannot be used, or null if it can. */
+    public static @Nullable Throwable selectedFailure() {
+        try {
+            return selected().failure();
+        } catch (IllegalArgumentException badProperty) {
+            return badProperty;
+        }
+    }
+
+    /** Whether clients that are built now can use what needs the legacy engine, or else what does not. */
+    public static boolean supports(boolean legacy) {
+        return selectedFailure() == null && (!legacy || (selected() == CURRENT && LEGACY.failure() == null));
+    }
 
     /** Why this engine cannot be used, or null if it can. */
     public @Nullable Throwable failure() {
@@ -38,6 +71,10 @@ public enum Engine {
 
     /** The engine's facts whose key starts with {@code group} and a dot, without that prefix. */
     public Map<String, String> describe(String group) {
+        if (this == PORTABLE) {
+            require();
+            return PortableLibraries.describe(group);
+        }
         Map<String, String> facts = new TreeMap<>();
         for (String line : Bytes.text(Native.engineDescribe(handle())).split("\n", -1)) {
             if (line.startsWith(group + ".")) {
@@ -50,7 +87,7 @@ public enum Engine {
 
     /** Native bytes that this engine's library holds, not counting AWS-LC's. Does not load it. */
     public long liveBytes() {
-        return library.isLoaded() ? Native.engineLiveBytes(handle) : 0;
+        return this != PORTABLE && library.isLoaded() ? Native.engineLiveBytes(handle) : 0;
     }
 
     /** As crt-native's pq_fail_allocation, which only the sanitizer build has. */
@@ -63,9 +100,17 @@ public enum Engine {
     }
 
     private void load() throws IOException {
+        if (this == PORTABLE) {
+            PortableLibraries.loadTls();
+            return;
+        }
         boolean portable = portable();
         if (this == CURRENT) {
-            Unpacker.loadNatives(CORE, Native.class);
+            try {
+                Unpacker.loadNatives(CORE, Native.class);
+            } catch (IOException e) {
+                throw new IOException(e.getMessage() + ". " + PortableLibraries.advice(), e);
+            }
             handle = start(null, portable);
         } else {
             CURRENT.require();

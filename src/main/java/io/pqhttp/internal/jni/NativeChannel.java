@@ -50,6 +50,7 @@ public final class NativeChannel implements Channel {
         return fd;
     }
 
+    @Override
     public boolean finishConnect() throws NativeException {
         return check(Native.channelConnect(handle())) == Status.OK;
     }
@@ -96,6 +97,7 @@ public final class NativeChannel implements Channel {
         return Native.channelBytes(handle(), true);
     }
 
+    @Override
     public long bytesReceived() {
         return Native.channelBytes(handle(), false);
     }

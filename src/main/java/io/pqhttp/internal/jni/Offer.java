@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 public record Offer(
         Engine engine, String policy, @Nullable String keyExchange, int minVersion, int maxVersion, boolean aeadOnly) {
 
+    public Offer on(Engine other) {
+        return new Offer(other, policy, keyExchange, minVersion, maxVersion, aeadOnly);
+    }
+
     public Offer atLeast(int version) {
         return new Offer(engine, policy, keyExchange, Math.max(minVersion, version), maxVersion, aeadOnly);
     }

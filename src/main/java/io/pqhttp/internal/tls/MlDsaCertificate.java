@@ -1,5 +1,6 @@
 package io.pqhttp.internal.tls;
 
+import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.MlDsa;
 import java.math.BigInteger;
 import java.security.InvalidKeyException;
@@ -18,14 +19,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A certificate signed with ML-DSA, which a JDK before 24 can parse but not verify. AWS-LC then verifies that one
+ * A certificate signed with ML-DSA, which a JDK before 24 can parse but not verify. The engine then verifies that one
  * signature. Every other check stays the JDK's, so such a certificate opens no second way to be trusted.
  */
 @SuppressWarnings("serial") // A certificate is serialized as its encoding.
 final class MlDsaCertificate extends X509Certificate {
+    static final String ML_DSA_44 = "2.16.840.1.101.3.4.3.17";
+    static final String ML_DSA_65 = "2.16.840.1.101.3.4.3.18";
     static final String ML_DSA_87 = "2.16.840.1.101.3.4.3.19";
 
-    private static final Set<String> OIDS = Set.of("2.16.840.1.101.3.4.3.17", "2.16.840.1.101.3.4.3.18", ML_DSA_87);
+    private static final Set<String> OIDS = Set.of(ML_DSA_44, ML_DSA_65, ML_DSA_87);
 
     private final X509Certificate parsed;
 
@@ -44,7 +47,11 @@ final class MlDsaCertificate extends X509Certificate {
         try {
             parsed.verify(key);
         } catch (NoSuchAlgorithmException notInThisJdk) {
-            MlDsa.verifyCertificate(getEncoded(), key.getEncoded());
+            if (Engine.selected() == Engine.PORTABLE) {
+                PortableMlDsa.verify(parsed, key);
+            } else {
+                MlDsa.verifyCertificate(getEncoded(), key.getEncoded());
+            }
         }
     }
 

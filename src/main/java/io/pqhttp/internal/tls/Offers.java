@@ -45,7 +45,17 @@ public final class Offers {
         if (offer.keyExchange() != null) {
             return KeyExchanges.isPostQuantum(offer.keyExchange());
         }
+        return hasHybrids(offer);
+    }
+
+    /** Whether its policy has post-quantum key exchanges, whatever is pinned. */
+    public static boolean hasHybrids(Offer offer) {
         return !offer.policy().equals(CLASSICAL_2025) && !offer.policy().equals(CLASSICAL_2023);
+    }
+
+    /** Whether it keeps to P-256, P-384 and AES-GCM. */
+    public static boolean isNistOnly(Offer offer) {
+        return offer.policy().equals(CLASSICAL_2025);
     }
 
     public static boolean isCnsa2(Offer offer) {

@@ -37,6 +37,10 @@ public final class Profile {
         return keyLog;
     }
 
+    public @Nullable String alpn() {
+        return alpn;
+    }
+
     public Offer offer() {
         return offer;
     }

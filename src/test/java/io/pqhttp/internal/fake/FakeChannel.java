@@ -85,6 +85,16 @@ public final class FakeChannel implements Channel {
     }
 
     @Override
+    public boolean finishConnect() {
+        return true;
+    }
+
+    @Override
+    public long bytesReceived() {
+        throw new UnsupportedOperationException("only a handshake asks");
+    }
+
+    @Override
     public long bytesSent() {
         return written.length();
     }

@@ -1,0 +1,94 @@
+package io.pqhttp.internal.jni;
+
+import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
+
+/** The optional dependencies of the portable engine. It names their classes only in strings. */
+public final class PortableLibraries {
+    public static final String TLS = "org.bouncycastle:bctls-jdk18on:1.87";
+
+    private static final String TLS_CLASS = "org.bouncycastle.tls.TlsClientProtocol";
+    private static final String CRYPTO_CLASS = "org.bouncycastle.crypto.Digest";
+    private static final String[] HTTP2_CLASSES = {
+        "io.netty.handler.codec.http2.Http2FrameReader",
+        "io.netty.handler.codec.Headers",
+        "io.netty.channel.Channel",
+        "io.netty.buffer.ByteBuf",
+        "io.netty.util.AsciiString"
+    };
+
+    private PortableLibraries() {}
+
+    static String advice() {
+        return Platform.hasLibrary()
+                ? "Or run without native code: add the dependency " + TLS + " and set -Dpqhttp.engine=portable"
+                : "To run here, add the dependency " + TLS;
+    }
+
+    static boolean hasTls() {
+        try {
+            find(TLS_CLASS);
+            return true;
+        } catch (ClassNotFoundException | LinkageError e) {
+            return false;
+        }
+    }
+
+    /** An older bctls, or an older bcprov that another library brought, would fail only in a handshake. */
+    static void loadTls() throws IOException {
+        try {
+            find(TLS_CLASS);
+            find(CRYPTO_CLASS);
+        } catch (ClassNotFoundException e) {
+            throw new IOException("add the dependency " + TLS, e);
+        }
+        try {
+            find("org.bouncycastle.tls.crypto.impl.bc.BcTlsMLDSASigner");
+            find("org.bouncycastle.crypto.signers.MLDSASigner");
+        } catch (ClassNotFoundException | LinkageError e) {
+            throw new IOException(
+                    "an older BouncyCastle is on the class path. It needs " + TLS
+                            + " or later, with bcprov and bcutil of the same version",
+                    e);
+        }
+    }
+
+    /** Throws {@link IllegalStateException} unless Netty's codec is there. */
+    public static void requireHttp2() {
+        try {
+            for (String name : HTTP2_CLASSES) {
+                find(name);
+            }
+        } catch (ClassNotFoundException e) {
+            throw new IllegalStateException(
+                    "For HTTP/2 on pqhttp's portable engine, add the dependency io.netty:netty-codec-http2,"
+                            + " 4.1.94.Final or later",
+                    e);
+        }
+    }
+
+    /** As {@link Engine#describe}. */
+    static Map<String, String> describe(String group) {
+        return switch (group) {
+            case "library" -> Map.of("bctls", version(TLS_CLASS), "bcprov", version(CRYPTO_CLASS));
+            case "kem" -> Map.of("ML-KEM", "java");
+            default -> Map.of();
+        };
+    }
+
+    /** A jar that was merged into another has lost its manifest. */
+    private static String version(String className) {
+        try {
+            return Objects.requireNonNullElse(find(className).getPackage().getImplementationVersion(), "unknown");
+        } catch (ClassNotFoundException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static Class<?> find(String name) throws ClassNotFoundException {
+        Class<?> found = Class.forName(name, false, PortableLibraries.class.getClassLoader());
+        PortableLibraries.class.getModule().addReads(found.getModule());
+        return found;
+    }
+}

@@ -1,0 +1,39 @@
+package io.pqhttp.internal.tls;
+
+import java.io.IOException;
+import java.security.PublicKey;
+import java.security.SecureRandom;
+import java.security.SignatureException;
+import java.security.cert.CertificateEncodingException;
+import java.security.cert.X509Certificate;
+import org.bouncycastle.tls.SignatureScheme;
+import org.bouncycastle.tls.crypto.Tls13Verifier;
+import org.bouncycastle.tls.crypto.impl.bc.BcTlsCrypto;
+import org.bouncycastle.tls.crypto.impl.bc.BcTlsRawKeyCertificate;
+
+/** BouncyCastle's ML-DSA, for the portable engine on a JDK that has none. */
+final class PortableMlDsa {
+    private PortableMlDsa() {}
+
+    /** Checks the signature and nothing else. */
+    static void verify(X509Certificate certificate, PublicKey issuerKey)
+            throws SignatureException, CertificateEncodingException {
+        int scheme =
+                switch (certificate.getSigAlgOID()) {
+                    case MlDsaCertificate.ML_DSA_44 -> SignatureScheme.mldsa44;
+                    case MlDsaCertificate.ML_DSA_65 -> SignatureScheme.mldsa65;
+                    default -> SignatureScheme.mldsa87;
+                };
+        try {
+            Tls13Verifier verifier = new BcTlsRawKeyCertificate(
+                            new BcTlsCrypto(new SecureRandom()), issuerKey.getEncoded())
+                    .createVerifier(scheme);
+            verifier.getOutputStream().write(certificate.getTBSCertificate());
+            if (!verifier.verifySignature(certificate.getSignature())) {
+                throw new SignatureException("the ML-DSA signature does not match");
+            }
+        } catch (IOException | RuntimeException e) {
+            throw new SignatureException("the issuer's key cannot have made this ML-DSA signature", e);
+        }
+    }
+}
