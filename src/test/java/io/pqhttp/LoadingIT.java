@@ -148,6 +148,7 @@ class LoadingIT extends ClientTest {
     void crtStandsInOnAnotherPlatformAndRefusesWhatItCannotHonour() throws Exception {
         LocalServer kms = server(Flavor.ASYNC, FakeAws::handle);
         String output = withKeyStore()
+                .classPath(Jars.classPathWithout("bctls-jdk18on"))
                 .with("-Dpqhttp.platform=macosx-aarch64", "-Dpqhttp.requirePostQuantum=true")
                 .run(OnAnotherPlatform.class, kms.uri());
 
@@ -168,7 +169,7 @@ class LoadingIT extends ClientTest {
     @Test
     void withoutTheCrtAnotherPlatformIsToldWhatToAdd() throws Exception {
         assertThat(child.classPath(least).with("-Dos.name=Windows 11").run(Loading.class, "buildTwice", ""))
-                .contains("for windows11-", "software.amazon.awssdk:aws-crt-client")
+                .contains("for windows11-", "org.bouncycastle:bctls-jdk18on", "software.amazon.awssdk:aws-crt-client")
                 .endsWith("supported: false\n");
     }
 }

@@ -52,6 +52,7 @@ public final class ChildJvm {
         List<String> command = new ArrayList<>(prefix);
         command.addAll(
                 List.of(javaHome + "/bin/java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", classPath));
+        command.add("-Dpqhttp.engine=" + System.getProperty("pqhttp.engine", "auto"));
         command.addAll(options);
         command.add(main.getName());
         for (Object argument : arguments) {

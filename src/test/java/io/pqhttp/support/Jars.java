@@ -41,6 +41,12 @@ public final class Jars {
                 .collect(Collectors.joining(":"));
     }
 
+    public static String classPathWithout(String artifact) {
+        return Stream.of(System.getProperty("java.class.path").split(":"))
+                .filter(entry -> !entry.contains("/" + artifact + "-"))
+                .collect(Collectors.joining(":"));
+    }
+
     /** This JVM's class path, with each directory packed into a jar under {@code scratch}. */
     public static String packDirectories(Path scratch) {
         List<String> entries = new ArrayList<>();

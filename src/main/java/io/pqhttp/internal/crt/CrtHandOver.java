@@ -76,7 +76,7 @@ public final class CrtHandOver {
     }
 
     static String situation() {
-        return "pqhttp has no native library for " + Platform.name() + ", so it uses the SDK's CRT client";
+        return "pqhttp has no native library for " + Platform.name() + ", and its portable engine needs the dependency " + PortableLibraries.TLS + ", so it uses the SDK's CRT client";
     }
 
     private static void check(String clientClass, String version, ResolvedOptions options) {
@@ -92,7 +92,7 @@ public final class CrtHandOver {
         }
         List<String> refused = honoured().refused(options);
         if (!refused.isEmpty()) {
-            throw new IllegalArgumentException(situation() + ", which cannot honour " + String.join(", ", refused) + ". To use its portable engine instead, add the dependency " + PortableLibraries.TLS);
+            throw new IllegalArgumentException(situation() + ", which cannot honour " + String.join(", ", refused));
         }
     }
 

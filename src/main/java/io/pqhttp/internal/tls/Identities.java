@@ -95,16 +95,17 @@ public final class Identities {
         if (alias == null && (last == null || clock.now() - last.time() > LONGEST_WITHOUT_OFFER)) {
             alias = alias(manager, null);
         }
-        return identityOf(alias);
+        return identityOf(manager, alias);
     }
 
     /** For an engine that can wait to hear the issuers, as DER names. With none named, any will do. */
     public @Nullable Identity chooseFor(List<byte[]> issuers) throws GeneralSecurityException {
         Principal[] names = issuers.stream().map(X500Principal::new).toArray(Principal[]::new);
-        return identityOf(alias(names.length == 0 ? null : names));
+        X509KeyManager manager = source.current();
+        return identityOf(manager, alias(manager, names.length == 0 ? null : names));
     }
 
-    private @Nullable Identity identityOf(@Nullable String alias) throws GeneralSecurityException {
+    private static @Nullable Identity identityOf(X509KeyManager manager, @Nullable String alias) throws GeneralSecurityException {
         if (alias == null) {
             return null;
         }
