@@ -42,6 +42,8 @@
         <include>com.fasterxml.jackson.core:jackson-core</include>
         <include>org.apache.sshd:sshd-osgi</include>
         <include>org.bouncycastle:bcprov-jdk18on</include>
+        <include>org.bouncycastle:bctls-jdk18on</include>
+        <include>org.bouncycastle:bcutil-jdk18on</include>
       </includes>
     </dependencySet>
     <!-- The notices of those that have any. NOTICE credits them all. -->

@@ -6,16 +6,19 @@ import io.pqhttp.internal.probe.Probes;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
-@Command(name = "info", description = "Prints the platform, the libraries' versions, and the code that each KEM runs.")
+@Command(name = "info", description = "Prints the platform, the engine, the libraries' versions, and the code that each KEM runs.")
 final class InfoCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         print("pqhttp", PqRuntime.class.getPackage().getImplementationVersion());
         print("Java", System.getProperty("java.version"));
         print("Platform", PqRuntime.platform());
+        print("Engine", PqRuntime.engine());
         PqRuntime.libraryVersions().forEach(InfoCommand::print);
         print("HTTP/3", http3());
-        print("CPU features", String.join(" ", PqRuntime.cpuFeatures()));
+        if (!PqRuntime.cpuFeatures().isEmpty()) {
+            print("CPU features", String.join(" ", PqRuntime.cpuFeatures()));
+        }
         PqRuntime.kemCodePaths().forEach(InfoCommand::print);
         return 0;
     }

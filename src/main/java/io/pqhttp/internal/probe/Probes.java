@@ -3,6 +3,7 @@ package io.pqhttp.internal.probe;
 import io.pqhttp.ProxyConfiguration;
 import io.pqhttp.internal.base.AmbientProxy;
 import io.pqhttp.internal.base.Text;
+import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.QuicLibrary;
 import io.pqhttp.internal.tls.TrustStores;
 import java.io.IOException;
@@ -21,6 +22,9 @@ public final class Probes {
 
     /** Throws {@link IllegalStateException}, with the reason, unless the QUIC library loads. */
     public static void requireHttp3() {
+        if (Engine.selected() == Engine.PORTABLE) {
+            throw new IllegalStateException("HTTP/3 is not available: the portable engine has no QUIC");
+        }
         QuicLibrary.require();
     }
 

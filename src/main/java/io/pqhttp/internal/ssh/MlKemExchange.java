@@ -10,7 +10,7 @@ import org.apache.sshd.common.kex.KeyEncapsulationMethod;
 import org.apache.sshd.common.kex.MontgomeryCurve;
 import org.apache.sshd.common.kex.XDH;
 
-/** The ML-KEM hybrids of SSH as MINA SSHD does them, but with AWS-LC's ML-KEM. In order of preference. */
+/** The ML-KEM hybrids of SSH as MINA SSHD does them, but with the engine's ML-KEM. In order of preference. */
 public enum MlKemExchange implements DHFactory {
     X25519("mlkem768x25519-sha256"),
     P256("mlkem768nistp256-sha256"),

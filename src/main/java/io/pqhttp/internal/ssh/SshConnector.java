@@ -44,7 +44,7 @@ public final class SshConnector implements AutoCloseable {
     private final PostQuantumPolicy policy;
 
     public SshConnector(HostKeys hostKeys, Duration timeout, Mode mode, HostPatterns exempt) {
-        Engine.CURRENT.require();
+        Engine.selected().require();
         this.hostKeys = hostKeys;
         this.timeout = timeout;
         policy = new PostQuantumPolicy(mode, exempt);
