@@ -44,6 +44,12 @@ public final class Failures {
         return false;
     }
 
+    /** Loading a class needs memory, so those that {@link #isWorthRetrying} uses are loaded while there is some. */
+    public static void prepareForAFullHeap() {
+        Objects.requireNonNull(OutOfMemoryError.class);
+        LockSupport.parkNanos(0);
+    }
+
     /** As {@link CompletableFuture#completeExceptionally}, which needs memory, but it never throws. */
     public static void fail(CompletableFuture<?> future, Throwable cause) {
         while (true) {

@@ -1,6 +1,7 @@
 package io.pqhttp.internal.loop;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.base.IntrusiveList;
 import io.pqhttp.internal.io.Channel;
 import io.pqhttp.internal.io.Poller;
@@ -54,6 +55,7 @@ public final class EventLoop {
         this.clock = clock;
         this.pollers = pollers;
         this.threads = threads;
+        Failures.prepareForAFullHeap();
     }
 
     public Clock clock() {

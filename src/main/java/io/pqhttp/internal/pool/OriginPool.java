@@ -443,18 +443,20 @@ final class OriginPool implements Signalable {
         }
     }
 
+    /** If it throws, it has changed nothing, and can be called again. */
     void close() {
-        List<Actor> actors = new ArrayList<>();
+        Actor[] actors;
         synchronized (this) {
+            actors = entries.stream()
+                    .map(entry -> entry.actor)
+                    .filter(Objects::nonNull)
+                    .toArray(Actor[]::new);
             drop();
             plan();
-            for (PoolEntry entry : entries) {
-                if (entry.actor != null) {
-                    actors.add(entry.actor);
-                }
-            }
         }
         dispatch();
-        actors.forEach(actor -> actor.stop(parent.closeCause()));
+        for (Actor actor : actors) {
+            actor.stop(parent.closeCause());
+        }
     }
 }
