@@ -2,7 +2,6 @@ package io.pqhttp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqhttp.KeyExchange;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
@@ -52,8 +51,10 @@ class FaultRunTest extends ClientTest {
     private static final long SEED = Long.getLong("faults.seed", 1);
     private static final int CALLERS = 12;
     private static final int ROUND = 1000;
-    private static final List<SdkHttpMethod> WITH_BODY = List.of(SdkHttpMethod.POST, SdkHttpMethod.PUT, SdkHttpMethod.PATCH);
-    private static final List<SdkHttpMethod> SAFE = List.of(SdkHttpMethod.GET, SdkHttpMethod.HEAD, SdkHttpMethod.OPTIONS);
+    private static final List<SdkHttpMethod> WITH_BODY =
+            List.of(SdkHttpMethod.POST, SdkHttpMethod.PUT, SdkHttpMethod.PATCH);
+    private static final List<SdkHttpMethod> SAFE =
+            List.of(SdkHttpMethod.GET, SdkHttpMethod.HEAD, SdkHttpMethod.OPTIONS);
 
     private final AtomicIntegerArray timesProcessed = new AtomicIntegerArray(REQUESTS);
     private final AtomicIntegerArray bytesCounted = new AtomicIntegerArray(REQUESTS);
@@ -232,7 +233,8 @@ class FaultRunTest extends ClientTest {
                             KeyExchange.TLS12_X25519,
                             KeyExchange.TLS12_KYBER512_R3)
                     .get(round / 3 % 4);
-            LocalServer.Builder builder = LocalServer.builder().only(keyExchange).tickets();
+            LocalServer.Builder builder =
+                    LocalServer.builder().only(keyExchange).tickets();
             long seed = SEED * 41 + round * 100_003L;
             try (LocalServer server = flavor.isMultiplexed()
                             ? builder.alpn("h2").start(Http2Peer.script(4, this::answer))
@@ -249,7 +251,8 @@ class FaultRunTest extends ClientTest {
     @Timeout(value = 2, unit = TimeUnit.HOURS)
     void soDoesEveryCallInHttp3() throws Exception {
         int rounds = Math.max(1, REQUESTS / ROUND / 4);
-        UdpRelay relay = closing(new UdpRelay(0, server(Flavor.HTTP3, this::answer).port(), datagramFaults(SEED)));
+        UdpRelay relay =
+                closing(new UdpRelay(0, server(Flavor.HTTP3, this::answer).port(), datagramFaults(SEED)));
         for (int round = 0; round < rounds; round++) {
             round(round, Flavor.HTTP3, KeyExchange.X25519_MLKEM768, relay.uri());
         }

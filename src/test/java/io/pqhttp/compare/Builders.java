@@ -12,8 +12,10 @@ import java.util.stream.Stream;
 /** What the builders have and take. */
 final class Builders {
     private static final List<String> NETTY_ONLY = List.of("eventLoopGroup", "eventLoopGroupBuilder", "sslProvider");
-    private static final List<String> APACHE_ONLY = List.of("tlsSocketStrategy", "httpRoutePlanner", "credentialsProvider", "authSchemeRegistry");
-    private static final List<String> APACHE_PROXY_ONLY = List.of("ntlmDomain", "ntlmWorkstation", "preemptiveBasicAuthenticationEnabled");
+    private static final List<String> APACHE_ONLY =
+            List.of("tlsSocketStrategy", "httpRoutePlanner", "credentialsProvider", "authSchemeRegistry");
+    private static final List<String> APACHE_PROXY_ONLY =
+            List.of("ntlmDomain", "ntlmWorkstation", "preemptiveBasicAuthenticationEnabled");
     private static final String GONE = "Gone";
     private static final String PRESENT = "Present";
 
@@ -21,28 +23,65 @@ final class Builders {
 
     static List<Scenario> all() {
         return List.of(
-                new Scenario(String.join(", ", NETTY_ONLY), Client.ASYNC_HTTP1, GONE, trial -> presence(trial.settings, NETTY_ONLY)),
-                new Scenario(String.join(", ", APACHE_ONLY), Client.SYNC, GONE, trial -> presence(trial.settings, APACHE_ONLY)),
-                new Scenario("A proxy's " + String.join(", ", APACHE_PROXY_ONLY), Client.SYNC, GONE, trial -> presence(trial.settings.part("proxyConfiguration"), APACHE_PROXY_ONLY)),
-                new Scenario("Every other setter", Client.with(Client.EVERY_MAKER, Client.CRT_SYNC), PRESENT, Builders::everyOtherSetter),
-                new Scenario("The type that dnsResolver takes", Client.SYNC, "io.pqhttp.DnsResolver", trial -> trial.settings.typeOf("dnsResolver").getName()),
-                new Scenario("The type that putChannelOption takes", Client.ASYNC_HTTP1, "io.pqhttp.ChannelOption", trial -> trial.settings.typeOf("putChannelOption").getName()),
+                new Scenario(
+                        String.join(", ", NETTY_ONLY),
+                        Client.ASYNC_HTTP1,
+                        GONE,
+                        trial -> presence(trial.settings, NETTY_ONLY)),
+                new Scenario(
+                        String.join(", ", APACHE_ONLY),
+                        Client.SYNC,
+                        GONE,
+                        trial -> presence(trial.settings, APACHE_ONLY)),
+                new Scenario(
+                        "A proxy's " + String.join(", ", APACHE_PROXY_ONLY),
+                        Client.SYNC,
+                        GONE,
+                        trial -> presence(trial.settings.part("proxyConfiguration"), APACHE_PROXY_ONLY)),
+                new Scenario(
+                        "Every other setter",
+                        Client.with(Client.EVERY_MAKER, Client.CRT_SYNC),
+                        PRESENT,
+                        Builders::everyOtherSetter),
+                new Scenario(
+                        "The type that dnsResolver takes",
+                        Client.SYNC,
+                        "io.pqhttp.DnsResolver",
+                        trial -> trial.settings.typeOf("dnsResolver").getName()),
+                new Scenario(
+                        "The type that putChannelOption takes",
+                        Client.ASYNC_HTTP1,
+                        "io.pqhttp.ChannelOption",
+                        trial -> trial.settings.typeOf("putChannelOption").getName()),
                 new Scenario("A negative timeout", Client.EVERY_MAKER, "Is refused by build()", trial -> {
-                    String set = trial.attempt(() -> trial.settings.set("connectionAcquisitionTimeout", Duration.ofSeconds(-1)).toString());
+                    String set = trial.attempt(() -> trial.settings
+                            .set("connectionAcquisitionTimeout", Duration.ofSeconds(-1))
+                            .toString());
                     return set.equals(Trial.FAILS)
                             ? "Is refused by its setter"
-                            : trial.attempt(() -> trial.built().toString()).equals(Trial.FAILS) ? "Is refused by build()" : "Is taken";
+                            : trial.attempt(() -> trial.built().toString()).equals(Trial.FAILS)
+                                    ? "Is refused by build()"
+                                    : "Is taken";
                 }),
-                new Scenario("The cipher preferences of 2019 to 2021", EnumSet.of(Client.PQ_ASYNC, Client.CRT), "Are supported", trial -> Stream.of(software.amazon.awssdk.crt.io.TlsCipherPreference.values())
-                        .filter(theirs -> theirs.name().matches(".*_(2019|2020|2021)_.*"))
-                        .map(theirs -> trial.client == Client.CRT ? theirs.isSupported() : TlsCipherPreference.from(theirs).isSupported())
-                        .distinct()
-                        .map(supported -> supported ? "Are supported" : "Are not supported")
-                        .collect(Collectors.joining(", or "))));
+                new Scenario(
+                        "The cipher preferences of 2019 to 2021",
+                        EnumSet.of(Client.PQ_ASYNC, Client.CRT),
+                        "Are supported",
+                        trial -> Stream.of(software.amazon.awssdk.crt.io.TlsCipherPreference.values())
+                                .filter(theirs -> theirs.name().matches(".*_(2019|2020|2021)_.*"))
+                                .map(theirs -> trial.client == Client.CRT
+                                        ? theirs.isSupported()
+                                        : TlsCipherPreference.from(theirs).isSupported())
+                                .distinct()
+                                .map(supported -> supported ? "Are supported" : "Are not supported")
+                                .collect(Collectors.joining(", or "))));
     }
 
     private static String presence(Settings settings, List<String> names) {
-        return names.stream().map(name -> settings.has(name) ? PRESENT : GONE).distinct().collect(Collectors.joining(", or "));
+        return names.stream()
+                .map(name -> settings.has(name) ? PRESENT : GONE)
+                .distinct()
+                .collect(Collectors.joining(", or "));
     }
 
     /** Looks for each setter of this client, and of its parts, on ours. */

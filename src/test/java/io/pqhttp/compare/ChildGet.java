@@ -10,7 +10,9 @@ import software.amazon.awssdk.http.SdkHttpMethod;
 import software.amazon.awssdk.http.SdkHttpRequest;
 import software.amazon.awssdk.utils.SdkAutoCloseable;
 
-/** One GET, for scenarios that need their own environment or system properties. The arguments are a client and a URL. */
+/**
+ * One GET, for scenarios that need their own environment or system properties. The arguments are a client and a URL.
+ */
 final class ChildGet {
     static final String MARK = "outcome: ";
     static final String BUILD_FAILS = "build() fails";
@@ -28,7 +30,8 @@ final class ChildGet {
             SdkAutoCloseable built = client.settings().build(Trial.PATIENCE);
             onFailure = Trial.FAILS;
             SdkHttpRequest request = TestClient.request(SdkHttpMethod.GET, uri).build();
-            return Calls.start(built, request, Body.of(""), Executors.newCachedThreadPool()).text();
+            return Calls.start(built, request, Body.of(""), Executors.newCachedThreadPool())
+                    .text();
         } catch (IOException | RuntimeException e) {
             System.out.println(e);
             return onFailure;

@@ -22,9 +22,12 @@ enum Client {
     PQ_HTTP2(Maker.PQHTTP, Flavor.HTTP2, () -> PqAsyncHttpClient.builder().protocol(Protocol.HTTP2)),
     PQ_HTTP3(Maker.PQHTTP, Flavor.HTTP3, () -> PqAsyncHttpClient.builder().http3(Http3Mode.REQUIRED)),
     NETTY(Maker.NETTY, Flavor.ASYNC, NettyNioAsyncHttpClient::builder),
-    NETTY_HTTP2(Maker.NETTY, Flavor.HTTP2, () -> NettyNioAsyncHttpClient.builder()
-            .protocol(Protocol.HTTP2)
-            .protocolNegotiation(ProtocolNegotiation.ALPN)),
+    NETTY_HTTP2(
+            Maker.NETTY,
+            Flavor.HTTP2,
+            () -> NettyNioAsyncHttpClient.builder()
+                    .protocol(Protocol.HTTP2)
+                    .protocolNegotiation(ProtocolNegotiation.ALPN)),
     APACHE(Maker.APACHE, Flavor.SYNC, Apache5HttpClient::builder),
     CRT(Maker.CRT, Flavor.ASYNC, AwsCrtAsyncHttpClient::builder),
     CRT_SYNC(Maker.CRT, Flavor.SYNC, AwsCrtHttpClient::builder),

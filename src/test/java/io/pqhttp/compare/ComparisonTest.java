@@ -29,7 +29,8 @@ class ComparisonTest {
     private static final Pattern ONLY = Pattern.compile(System.getProperty("scenarios", ""));
 
     /** They log a stack trace for each connection that a scenario breaks. */
-    private static final List<Logger> OTHERS_LOGS = List.of(Logger.getLogger("io.netty"), Logger.getLogger("software.amazon.awssdk"));
+    private static final List<Logger> OTHERS_LOGS =
+            List.of(Logger.getLogger("io.netty"), Logger.getLogger("software.amazon.awssdk"));
 
     @BeforeAll
     static void silenceTheOthers() {
@@ -46,14 +47,21 @@ class ComparisonTest {
     void eachRowOfThePageIsAScenarioInWhichThatClientDiffersFromOurs() throws IOException {
         List<Scenario> scenarios = Scenario.all();
         assertThat(scenarios).extracting(Scenario::name).doesNotHaveDuplicates();
-        assertThat(scenarios).allMatch(scenario -> scenario.clients().stream()
-                        .map(client -> client.maker == Client.Maker.PQHTTP)
-                        .distinct()
-                        .count()
-                == 2, "run on ours and on another");
-        assertThat(Page.rows()).isNotEmpty().allMatch(row -> !row.theirs().equals(row.ours())
-                && scenarios.stream().anyMatch(scenario -> scenario.outcome().equals(row.ours())
-                        && scenario.clients().stream().anyMatch(client -> row.isAbout(scenario, client))));
+        assertThat(scenarios)
+                .allMatch(
+                        scenario -> scenario.clients().stream()
+                                        .map(client -> client.maker == Client.Maker.PQHTTP)
+                                        .distinct()
+                                        .count()
+                                == 2,
+                        "run on ours and on another");
+        assertThat(Page.rows())
+                .isNotEmpty()
+                .allMatch(row -> !row.theirs().equals(row.ours())
+                        && scenarios.stream()
+                                .anyMatch(scenario -> scenario.outcome().equals(row.ours())
+                                        && scenario.clients().stream()
+                                                .anyMatch(client -> row.isAbout(scenario, client))));
     }
 
     @TestFactory
@@ -71,9 +79,11 @@ class ComparisonTest {
                 if (ONLY.matcher(name).find()) {
                     Trial trial = new Trial(client, directory.resolve("" + tests.size()));
                     Future<String> outcome = TRIALS.submit(() -> trial.run(scenario.script()));
-                    tests.add(DynamicTest.dynamicTest(name, () -> assertThat(outcome.get())
-                            .as("%s, whose last failure was %s", name, trial.lastFailure())
-                            .isEqualTo(expected)));
+                    tests.add(DynamicTest.dynamicTest(
+                            name,
+                            () -> assertThat(outcome.get())
+                                    .as("%s, whose last failure was %s", name, trial.lastFailure())
+                                    .isEqualTo(expected)));
                 }
             }
         }

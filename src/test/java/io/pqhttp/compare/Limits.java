@@ -33,15 +33,27 @@ final class Limits {
 
     static List<Scenario> all() {
         return List.of(
-                new Scenario("A server that is silent for 35 s, with the default timeouts", CRT, FAILS, trial -> trial.works(trial.server(call -> {
-                    Thread.sleep(35_000);
-                    call.reply("ok");
-                }).uri())),
+                new Scenario(
+                        "A server that is silent for 35 s, with the default timeouts",
+                        CRT,
+                        FAILS,
+                        trial -> trial.works(trial.server(call -> {
+                                    Thread.sleep(35_000);
+                                    call.reply("ok");
+                                })
+                                .uri())),
                 new Scenario("The limit on connections", Client.EVERY_MAKER, "Is for each origin", trial -> {
                     holdTheOnlySlot(trial);
-                    return trial.works(trial.server(call -> call.reply("ok")).uri()).equals(WORKS) ? "Is for each origin" : "Is for all origins together";
+                    return trial.works(trial.server(call -> call.reply("ok")).uri())
+                                    .equals(WORKS)
+                            ? "Is for each origin"
+                            : "Is for all origins together";
                 }),
-                new Scenario("The failure at connectionAcquisitionTimeout", Client.EVERY_MAKER, RETRIED, trial -> kindOfFailure(trial, holdTheOnlySlot(trial))),
+                new Scenario(
+                        "The failure at connectionAcquisitionTimeout",
+                        Client.EVERY_MAKER,
+                        RETRIED,
+                        trial -> kindOfFailure(trial, holdTheOnlySlot(trial))),
                 new Scenario("The failure past maxPendingConnectionAcquires", Client.ASYNC_HTTP1, RETRIED, trial -> {
                     trial.settings.set("maxPendingConnectionAcquires", 1);
                     URI uri = holdTheOnlySlot(trial);
@@ -52,19 +64,47 @@ final class Limits {
                     trial.settings.set("readTimeout", Trial.TIMEOUT);
                     return kindOfFailure(trial, trial.server(Call::awaitCancel).uri());
                 }),
-                new Scenario("The failure at a closed port", Client.EVERY_PROTOCOL, RETRIED, trial -> kindOfFailure(trial, URI.create("https://127.0.0.1:" + trial.closing(unlistening()).getLocalPort()))),
-                new Scenario("A reader that pauses for longer than the read timeout", Client.EVERY_PROTOCOL, WORKS, trial -> {
-                    trial.settings.set("readTimeout", Trial.TIMEOUT);
-                    return pausedReader(trial);
-                }),
+                new Scenario(
+                        "The failure at a closed port",
+                        Client.EVERY_PROTOCOL,
+                        RETRIED,
+                        trial -> kindOfFailure(
+                                trial,
+                                URI.create("https://127.0.0.1:"
+                                        + trial.closing(unlistening()).getLocalPort()))),
+                new Scenario(
+                        "A reader that pauses for longer than the read timeout",
+                        Client.EVERY_PROTOCOL,
+                        WORKS,
+                        trial -> {
+                            trial.settings.set("readTimeout", Trial.TIMEOUT);
+                            return pausedReader(trial);
+                        }),
                 new Scenario("A reader that pauses, under a connectionHealthConfiguration", CRT, WORKS, trial -> {
-                    trial.settings.configure("connectionHealthConfiguration", part -> part.set("minimumThroughputInBps", 1000L).set("minimumThroughputTimeout", Trial.TIMEOUT));
+                    trial.settings.configure(
+                            "connectionHealthConfiguration",
+                            part -> part.set("minimumThroughputInBps", 1000L)
+                                    .set("minimumThroughputTimeout", Trial.TIMEOUT));
                     return pausedReader(trial);
                 }),
-                new Scenario("The default of readBufferSizeInBytes", EnumSet.of(Client.PQ_HTTP2, Client.CRT_HTTP2), "1 MiB", trial ->
-                        trial.get(trial.server(call -> call.reply((((Http2Call) call).peer().initialWindow() >> 20) + " MiB")).uri()).text()),
-                new Scenario("Closing a body long before its end", Client.SYNC, "Closes the connection", Limits::closedEarly),
-                new Scenario("An interrupt while a call waits for its response", Client.SYNC, "Ends the call", Limits::interrupted),
+                new Scenario(
+                        "The default of readBufferSizeInBytes",
+                        EnumSet.of(Client.PQ_HTTP2, Client.CRT_HTTP2),
+                        "1 MiB",
+                        trial -> trial.get(trial.server(call -> call.reply(
+                                                (((Http2Call) call).peer().initialWindow() >> 20) + " MiB"))
+                                        .uri())
+                                .text()),
+                new Scenario(
+                        "Closing a body long before its end",
+                        Client.SYNC,
+                        "Closes the connection",
+                        Limits::closedEarly),
+                new Scenario(
+                        "An interrupt while a call waits for its response",
+                        Client.SYNC,
+                        "Ends the call",
+                        Limits::interrupted),
                 new Scenario("A call after one that was cancelled", Client.EVERY_PROTOCOL, WORKS, trial -> {
                     trial.settings.set("maxConcurrency", 1);
                     CountDownLatch arrived = new CountDownLatch(1);
@@ -106,7 +146,8 @@ final class Limits {
 
     /** The SDK retries a failure that is an IOException or has one as a cause. */
     private static String kindOfFailure(Trial trial, URI uri) {
-        assertThat(trial.attempt(() -> "Status " + trial.get(uri).head().statusCode())).isEqualTo(FAILS);
+        assertThat(trial.attempt(() -> "Status " + trial.get(uri).head().statusCode()))
+                .isEqualTo(FAILS);
         return trial.failedWith(IOException.class::isInstance) ? RETRIED : "Not an IOException";
     }
 
@@ -121,7 +162,8 @@ final class Limits {
         InputStream body = trial.get(trial.server(call -> send(call, 32)).uri()).body();
         assertThat(body.read()).isZero();
         Thread.sleep(Trial.TIMEOUT.toMillis() * 5 / 2);
-        return trial.attempt(() -> body.transferTo(OutputStream.nullOutputStream()) == (32 << 20) - 1 ? WORKS : "Loses bytes");
+        return trial.attempt(
+                () -> body.transferTo(OutputStream.nullOutputStream()) == (32 << 20) - 1 ? WORKS : "Loses bytes");
     }
 
     private static String closedEarly(Trial trial) throws Exception {
@@ -152,7 +194,8 @@ final class Limits {
                 .uri();
         SdkHttpClient client = (SdkHttpClient) trial.built();
         CompletableFuture<String> outcome = new CompletableFuture<>();
-        Future<?> caller = trial.threads.submit(() -> outcome.complete(trial.attempt(() -> Get.text(client, uri.toString()))));
+        Future<?> caller =
+                trial.threads.submit(() -> outcome.complete(trial.attempt(() -> Get.text(client, uri.toString()))));
         arrived.await();
         caller.cancel(true);
         return trial.unlessItHangs(outcome::get).replace(FAILS, "Ends the call").replace(Trial.HANGS, "Is not seen");

@@ -35,10 +35,25 @@ final class Multiplexing {
 
     static List<Scenario> all() {
         return List.of(
-                new Scenario("An HTTP/2 server that names no stream limit", Client.with(Client.HTTP2, Client.CRT_HTTP2), ONE, trial ->
-                        onConnections(trial, trial.http2Server(LocalServer.builder(), Http2Peer.script(Http2Peer.NO_LIMIT, call -> call.reply("ok"))))),
-                new Scenario("An HTTP/2 server whose stream limit is 0 at first", Client.HTTP2, ONE, Multiplexing::limitOfZero),
-                new Scenario("maxHttp2Streams(1) beside an http2Configuration with maxStreams(2)", Client.HTTP2, "Allows two", Multiplexing::bothStreamLimits),
+                new Scenario(
+                        "An HTTP/2 server that names no stream limit",
+                        Client.with(Client.HTTP2, Client.CRT_HTTP2),
+                        ONE,
+                        trial -> onConnections(
+                                trial,
+                                trial.http2Server(
+                                        LocalServer.builder(),
+                                        Http2Peer.script(Http2Peer.NO_LIMIT, call -> call.reply("ok"))))),
+                new Scenario(
+                        "An HTTP/2 server whose stream limit is 0 at first",
+                        Client.HTTP2,
+                        ONE,
+                        Multiplexing::limitOfZero),
+                new Scenario(
+                        "maxHttp2Streams(1) beside an http2Configuration with maxStreams(2)",
+                        Client.HTTP2,
+                        "Allows two",
+                        Multiplexing::bothStreamLimits),
                 neighbour("A stream that ends short of its Content-Length", Client.MULTIPLEXED, call -> {
                     call.respond(200, 10);
                     call.write(new byte[5]);
@@ -47,11 +62,29 @@ final class Multiplexing {
                     call.respond(200, 2);
                     call.write(new byte[5]);
                 }),
-                neighbour("A stream whose Content-Length is not a number", Client.HTTP2, call -> call.respond(200, -1, "content-length", "many")),
-                neighbour("A stream that the server resets", Client.MULTIPLEXED, call -> ((Http2Call) call).reset(Http2Call.INTERNAL_ERROR)),
-                new Scenario("A call after a read timeout on a connection that fell silent", Client.EVERY_PROTOCOL, WORKS, Multiplexing::afterSilence),
-                new Scenario("An HTTP/2 peer that stops acknowledging, while calls keep coming", Client.HTTP2, "Is given up", Multiplexing::growingBacklog),
-                new Scenario("A small POST behind 20 uploads on one connection", EnumSet.of(Client.PQ_HTTP2, Client.PQ_HTTP3, Client.NETTY_HTTP2), "Overtakes them", Multiplexing::behindUploads));
+                neighbour(
+                        "A stream whose Content-Length is not a number",
+                        Client.HTTP2,
+                        call -> call.respond(200, -1, "content-length", "many")),
+                neighbour(
+                        "A stream that the server resets",
+                        Client.MULTIPLEXED,
+                        call -> ((Http2Call) call).reset(Http2Call.INTERNAL_ERROR)),
+                new Scenario(
+                        "A call after a read timeout on a connection that fell silent",
+                        Client.EVERY_PROTOCOL,
+                        WORKS,
+                        Multiplexing::afterSilence),
+                new Scenario(
+                        "An HTTP/2 peer that stops acknowledging, while calls keep coming",
+                        Client.HTTP2,
+                        "Is given up",
+                        Multiplexing::growingBacklog),
+                new Scenario(
+                        "A small POST behind 20 uploads on one connection",
+                        EnumSet.of(Client.PQ_HTTP2, Client.PQ_HTTP3, Client.NETTY_HTTP2),
+                        "Overtakes them",
+                        Multiplexing::behindUploads));
     }
 
     private static String onConnections(Trial trial, LocalServer server) {
@@ -65,7 +98,9 @@ final class Multiplexing {
             peer.limitStreams(10);
             return null;
         });
-        return onConnections(trial, trial.http2Server(LocalServer.builder(), Http2Peer.script(0, raiseLater, call -> call.reply("ok"))));
+        return onConnections(
+                trial,
+                trial.http2Server(LocalServer.builder(), Http2Peer.script(0, raiseLater, call -> call.reply("ok"))));
     }
 
     private static String bothStreamLimits(Trial trial) throws Exception {
@@ -97,7 +132,9 @@ final class Multiplexing {
             good.head();
             String outcome = trial.attempt(trial.get(uri.resolve("/bad"))::text);
             over.countDown();
-            return !outcome.equals(FAILS) ? "Succeeds" : trial.expect("ok", good).equals(WORKS) ? ALONE : "Fails its neighbours";
+            return !outcome.equals(FAILS)
+                    ? "Succeeds"
+                    : trial.expect("ok", good).equals(WORKS) ? ALONE : "Fails its neighbours";
         });
     }
 
@@ -112,7 +149,10 @@ final class Multiplexing {
                     .uri();
         }
         AtomicReference<UdpRelay> relay = new AtomicReference<>();
-        relay.set(trial.closing(new UdpRelay(0, server.getPort(), (toServer, size) -> silent.get() && relay.get().clients() == 1 ? UdpRelay.DROP : 0)));
+        relay.set(trial.closing(new UdpRelay(
+                0,
+                server.getPort(),
+                (toServer, size) -> silent.get() && relay.get().clients() == 1 ? UdpRelay.DROP : 0)));
         return relay.get().uri();
     }
 
@@ -131,19 +171,22 @@ final class Multiplexing {
 
     /** The relay stops reading, so that the client's kernel holds more unacknowledged bytes after each call. */
     private static String growingBacklog(Trial trial) throws Exception {
-        trial.settings.set("maxConcurrency", 100).configure("http2Configuration", part -> part.set("healthCheckPingPeriod", Trial.TIMEOUT));
+        trial.settings
+                .set("maxConcurrency", 100)
+                .configure("http2Configuration", part -> part.set("healthCheckPingPeriod", Trial.TIMEOUT));
         AtomicBoolean stopped = new AtomicBoolean();
         CountDownLatch over = new CountDownLatch(1);
         trial.closing(over::countDown);
-        Relay relay = trial.closing(new Relay(trial.server(call -> call.reply("ok")).uri(), number -> (toServer, piece, destination) -> {
-            if (!toServer) {
-                destination.setReceiveBufferSize(4096);
-            }
-            if (number == 0 && stopped.get()) {
-                over.await();
-            }
-            Relay.FAITHFUL.pass(toServer, piece, destination);
-        }));
+        Relay relay = trial.closing(new Relay(
+                trial.server(call -> call.reply("ok")).uri(), number -> (toServer, piece, destination) -> {
+                    if (!toServer) {
+                        destination.setReceiveBufferSize(4096);
+                    }
+                    if (number == 0 && stopped.get()) {
+                        over.await();
+                    }
+                    Relay.FAITHFUL.pass(toServer, piece, destination);
+                }));
         trial.warmUp(relay.uri());
         stopped.set(true);
         for (int i = 0; i < 50 && relay.connections() == 1; i++) {
@@ -158,18 +201,24 @@ final class Multiplexing {
         int size = 2 << 20;
         URI server = trial.goServer("-http2", "-http3");
         URI uri = trial.client.flavor == Flavor.HTTP3
-                ? trial.closing(new UdpRelay(0, server.getPort(), (toServer, bytes) -> 10_000_000)).uri()
+                ? trial.closing(new UdpRelay(0, server.getPort(), (toServer, bytes) -> 10_000_000))
+                        .uri()
                 : trial.closing(new Relay(server, number -> (toServer, piece, destination) -> {
                             Thread.sleep(piece.length / 16_000);
                             Relay.FAITHFUL.pass(toServer, piece, destination);
                         }))
                         .uri();
         trial.get(uri).bytes();
-        List<Pending> uploads = Stream.generate(() -> trial.send(SdkHttpMethod.PUT, uri.resolve("/upload"), Uploads.zeroes(size))).limit(20).toList();
+        List<Pending> uploads = Stream.generate(
+                        () -> trial.send(SdkHttpMethod.PUT, uri.resolve("/upload"), Uploads.zeroes(size)))
+                .limit(20)
+                .toList();
         Thread.sleep(200);
         String small = trial.expect("2", trial.send(SdkHttpMethod.POST, uri.resolve("/upload"), Body.of("hi")));
         long ahead = uploads.stream().filter(Pending::hasHeadOrFailed).count();
-        boolean allWork = small.equals(WORKS) && uploads.stream().allMatch(upload -> trial.expect("" + size, upload).equals(WORKS));
+        boolean allWork = small.equals(WORKS)
+                && uploads.stream()
+                        .allMatch(upload -> trial.expect("" + size, upload).equals(WORKS));
         return !allWork ? FAILS : ahead < uploads.size() / 2 ? "Overtakes them" : "Waits for them";
     }
 }

@@ -73,24 +73,38 @@ final class OtherServers {
                 server("Apache httpd", Client.TCP, OtherServers::httpd));
     }
 
-    /** Bodies of several sizes and both framings, then calls side by side, then more than httpd takes on one connection. */
+    /**
+     * Bodies of several sizes and both framings, then calls side by side, then more than httpd takes on one connection.
+     */
     private static Scenario server(String name, Set<Client> clients, Starter starter) {
         return new Scenario(name, clients, WORKS, trial -> {
             URI uri = starter.start(trial).resolve("/echo");
             // The Netty client fails at a 100 in HTTP/2, which has a scenario of its own.
-            String[] expect = trial.client == Client.NETTY_HTTP2 ? new String[0] : new String[] {"Expect", "100-continue"};
+            String[] expect =
+                    trial.client == Client.NETTY_HTTP2 ? new String[0] : new String[] {"Expect", "100-continue"};
             return trial.attempt(() -> {
                 for (int size : new int[] {1, 16_384, 3_000_000}) {
                     byte[] bytes = Body.random(size);
-                    assertThat(trial.send(SdkHttpMethod.PUT, uri, Body.of(bytes), expect).bytes()).isEqualTo(bytes);
-                    assertThat(trial.send(SdkHttpMethod.POST, uri, Body.of(bytes).claiming(-1)).bytes()).isEqualTo(bytes);
+                    assertThat(trial.send(SdkHttpMethod.PUT, uri, Body.of(bytes), expect)
+                                    .bytes())
+                            .isEqualTo(bytes);
+                    assertThat(trial.send(
+                                            SdkHttpMethod.POST,
+                                            uri,
+                                            Body.of(bytes).claiming(-1))
+                                    .bytes())
+                            .isEqualTo(bytes);
                 }
-                List<Pending> calls = IntStream.range(0, 8).mapToObj(i -> trial.send(SdkHttpMethod.POST, uri, Body.of("call " + i))).toList();
+                List<Pending> calls = IntStream.range(0, 8)
+                        .mapToObj(i -> trial.send(SdkHttpMethod.POST, uri, Body.of("call " + i)))
+                        .toList();
                 for (int i = 0; i < calls.size(); i++) {
                     assertThat(calls.get(i).text()).isEqualTo("call " + i);
                 }
                 for (int i = 0; i < 110; i++) {
-                    assertThat(trial.send(SdkHttpMethod.PUT, uri, Body.of("" + i)).text()).isEqualTo("" + i);
+                    assertThat(trial.send(SdkHttpMethod.PUT, uri, Body.of("" + i))
+                                    .text())
+                            .isEqualTo("" + i);
                 }
                 return WORKS;
             });
@@ -104,24 +118,36 @@ final class OtherServers {
     private static URI node(Trial trial, String scheme, String module, String factory) throws IOException {
         int port = ClientTest.freePort();
         Path script = Files.writeString(trial.file("echo.cjs"), NODE);
-        trial.closing(new Daemon(port, trial.file("log"), Peers.path("node/bin/node"), script, module, factory, port, identity(trial)));
+        trial.closing(new Daemon(
+                port, trial.file("log"), Peers.path("node/bin/node"), script, module, factory, port, identity(trial)));
         return URI.create(scheme + "://127.0.0.1:" + port);
     }
 
     private static URI httpd(Trial trial) throws IOException {
         int port = ClientTest.freePort();
         URI behind = trial.closing(LocalServer.builder().plain().serve(call -> {
-            if (call.header("Expect") != null) {
-                call.interim(100);
-            }
-            call.echo();
-        })).uri();
+                    if (call.header("Expect") != null) {
+                        call.interim(100);
+                    }
+                    call.echo();
+                }))
+                .uri();
         String modules = Stream.of(HTTPD_MODULES.split(" "))
                 .map(name -> "LoadModule %1$s_module /usr/lib/apache2/modules/mod_%1$s.so\n".formatted(name))
                 .collect(Collectors.joining());
-        Path file = Files.writeString(trial.file("httpd.conf"), modules + HTTPD.formatted(port, identity(trial), behind));
+        Path file =
+                Files.writeString(trial.file("httpd.conf"), modules + HTTPD.formatted(port, identity(trial), behind));
         // It signals its whole process group when it stops, so it gets one of its own.
-        trial.closing(new Daemon(port, trial.file("log"), "setsid", "/usr/sbin/apache2", "-d", file.getParent(), "-f", file, "-DFOREGROUND"));
+        trial.closing(new Daemon(
+                port,
+                trial.file("log"),
+                "setsid",
+                "/usr/sbin/apache2",
+                "-d",
+                file.getParent(),
+                "-f",
+                file,
+                "-DFOREGROUND"));
         return URI.create("https://127.0.0.1:" + port);
     }
 

@@ -44,11 +44,14 @@ final class Page {
             if (SECTIONS.containsKey(line)) {
                 makers = SECTIONS.get(line);
             } else if (makers != null && !line.isEmpty() && !line.startsWith("| |") && !line.startsWith("| --- |")) {
-                String[] cells = line.replaceAll("\\[(.*?)]\\(.*?\\)", "$1").replace("`", "").split(" ?\\| ?");
+                String[] cells = line.replaceAll("\\[(.*?)]\\(.*?\\)", "$1")
+                        .replace("`", "")
+                        .split(" ?\\| ?");
                 assertThat(cells).as("the cells of '%s'", line).hasSize(4);
                 Matcher name = NAME.matcher(cells[1]);
                 assertThat(name.matches()).isTrue();
-                makers.forEach(maker -> rows.add(new Row(maker, name.group(1), name.group(2), outcome(cells[2]), outcome(cells[3]))));
+                makers.forEach(maker ->
+                        rows.add(new Row(maker, name.group(1), name.group(2), outcome(cells[2]), outcome(cells[3]))));
             }
         }
         return rows;

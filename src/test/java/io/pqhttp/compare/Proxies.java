@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 final class Proxies {
     private static final String DIRECT = "Goes direct";
     private static final String PROXIED = "Goes to the proxy";
-    private static final String LOGIN = "Basic " + Base64.getEncoder().encodeToString("user:p@ss".getBytes(StandardCharsets.UTF_8));
+    private static final String LOGIN =
+            "Basic " + Base64.getEncoder().encodeToString("user:p@ss".getBytes(StandardCharsets.UTF_8));
 
     private Proxies() {}
 
@@ -26,39 +27,80 @@ final class Proxies {
         return List.of(
                 new Scenario("Plain http through a proxy", Client.EVERY_MAKER, "By absolute URL", trial -> {
                     List<String> heads = through(trial, "127.0.0.1", proxy -> {});
-                    return heads.get(0).startsWith("CONNECT ") ? "By a tunnel" : heads.get(0).startsWith("GET http://") ? "By absolute URL" : heads.get(0);
+                    return heads.get(0).startsWith("CONNECT ")
+                            ? "By a tunnel"
+                            : heads.get(0).startsWith("GET http://") ? "By absolute URL" : heads.get(0);
                 }),
                 new Scenario("A proxy's Basic login", Client.EVERY_MAKER, "Is sent at once", trial -> {
-                    List<String> heads = through(trial, "127.0.0.1", proxy -> proxy.set("username", "user").set("password", "p@ss"));
+                    List<String> heads = through(
+                            trial,
+                            "127.0.0.1",
+                            proxy -> proxy.set("username", "user").set("password", "p@ss"));
                     return heads.get(0).contains(LOGIN) ? "Is sent at once" : "Waits for a challenge";
                 }),
                 bypass("A nonProxyHosts entry that is the host", "localhost", "localhost", DIRECT),
                 bypass("A nonProxyHosts entry that is a regular expression", ".*host", "localhost", DIRECT),
                 bypass("A nonProxyHosts entry that is a range of addresses", "127.0.0.0/8", "127.0.0.1", DIRECT),
-                new Scenario("proxyAuthScheme(NEGOTIATE)", Client.ASYNC_HTTP1, "Is refused", trial -> trial.attempt(() -> {
-                            trial.settings.proxy(proxy(trial, PROXIED, new CopyOnWriteArrayList<>()), proxy -> proxy.set("proxyAuthScheme", negotiate(proxy)));
-                            trial.built();
-                            return "Is taken";
-                        })
-                        .replace(Trial.FAILS, "Is refused")),
+                new Scenario(
+                        "proxyAuthScheme(NEGOTIATE)",
+                        Client.ASYNC_HTTP1,
+                        "Is refused",
+                        trial -> trial.attempt(() -> {
+                                    trial.settings.proxy(
+                                            proxy(trial, PROXIED, new CopyOnWriteArrayList<>()),
+                                            proxy -> proxy.set("proxyAuthScheme", negotiate(proxy)));
+                                    trial.built();
+                                    return "Is taken";
+                                })
+                                .replace(Trial.FAILS, "Is refused")),
                 new Scenario("HTTPS_PROXY alone, for an https origin", Client.HTTP1, DIRECT, trial -> {
                     List<String> heads = new CopyOnWriteArrayList<>();
                     LocalServer origin = trial.server(call -> call.reply("ok"));
-                    trial.getIn(new ChildJvm().env("HTTPS_PROXY", proxy(trial, PROXIED, heads).toString()), origin.uri());
+                    trial.getIn(
+                            new ChildJvm()
+                                    .env(
+                                            "HTTPS_PROXY",
+                                            proxy(trial, PROXIED, heads).toString()),
+                            origin.uri());
                     return origin.accepted() > 0 ? DIRECT : heads.isEmpty() ? "Goes nowhere" : PROXIED;
                 }),
-                new Scenario("Both http_proxy and HTTP_PROXY", Client.HTTP1, "The lower case wins", trial -> trial.getIn(
-                        new ChildJvm()
-                                .env("http_proxy", proxy(trial, "The lower case wins", new CopyOnWriteArrayList<>()).toString())
-                                .env("HTTP_PROXY", proxy(trial, "The upper case wins", new CopyOnWriteArrayList<>()).toString()),
-                        origin(trial, "127.0.0.1"))),
-                new Scenario("A proxy variable that cannot be parsed", Client.EVERY_MAKER, ChildGet.BUILD_FAILS, trial ->
-                        trial.getIn(new ChildJvm().env("HTTP_PROXY", proxy(trial, PROXIED, new CopyOnWriteArrayList<>()) + "x"), origin(trial, "127.0.0.1"))),
-                new Scenario("A % escape in a proxy variable's password", Client.ASYNC_HTTP1, "Is decoded", trial -> {
-                    List<String> heads = new CopyOnWriteArrayList<>();
-                    trial.getIn(new ChildJvm().env("HTTP_PROXY", "http://user:p%40ss@" + proxy(trial, PROXIED, heads).getAuthority()), origin(trial, "127.0.0.1"));
-                    return heads.get(0).contains(LOGIN) ? "Is decoded" : "Is sent as it is";
-                }));
+                new Scenario(
+                        "Both http_proxy and HTTP_PROXY",
+                        Client.HTTP1,
+                        "The lower case wins",
+                        trial -> trial.getIn(
+                                new ChildJvm()
+                                        .env(
+                                                "http_proxy",
+                                                proxy(trial, "The lower case wins", new CopyOnWriteArrayList<>())
+                                                        .toString())
+                                        .env(
+                                                "HTTP_PROXY",
+                                                proxy(trial, "The upper case wins", new CopyOnWriteArrayList<>())
+                                                        .toString()),
+                                origin(trial, "127.0.0.1"))),
+                new Scenario(
+                        "A proxy variable that cannot be parsed",
+                        Client.EVERY_MAKER,
+                        ChildGet.BUILD_FAILS,
+                        trial -> trial.getIn(
+                                new ChildJvm()
+                                        .env("HTTP_PROXY", proxy(trial, PROXIED, new CopyOnWriteArrayList<>()) + "x"),
+                                origin(trial, "127.0.0.1"))),
+                new Scenario(
+                        "A % escape in a proxy variable's password",
+                        Client.ASYNC_HTTP1, "Is decoded", trial -> {
+                            List<String> heads = new CopyOnWriteArrayList<>();
+                            trial.getIn(
+                                    new ChildJvm()
+                                            .env(
+                                                    "HTTP_PROXY",
+                                                    "http://user:p%40ss@"
+                                                            + proxy(trial, PROXIED, heads)
+                                                                    .getAuthority()),
+                                    origin(trial, "127.0.0.1"));
+                            return heads.get(0).contains(LOGIN) ? "Is decoded" : "Is sent as it is";
+                        }));
     }
 
     private static Object negotiate(Settings proxy) {
@@ -69,7 +111,9 @@ final class Proxies {
     }
 
     private static URI origin(Trial trial, String host) {
-        return URI.create("http://" + host + ":" + trial.closing(LocalServer.builder().plain().serve(call -> call.reply(DIRECT))).port());
+        return URI.create("http://" + host + ":"
+                + trial.closing(LocalServer.builder().plain().serve(call -> call.reply(DIRECT)))
+                        .port());
     }
 
     /** Answers in the origin's place, inside a tunnel too. */
@@ -95,6 +139,13 @@ final class Proxies {
     }
 
     private static Scenario bypass(String name, String entry, String host, String outcome) {
-        return new Scenario(name, Client.HTTP1, outcome, trial -> through(trial, host, proxy -> proxy.set("nonProxyHosts", Set.of(entry))).isEmpty() ? DIRECT : PROXIED);
+        return new Scenario(
+                name,
+                Client.HTTP1,
+                outcome,
+                trial -> through(trial, host, proxy -> proxy.set("nonProxyHosts", Set.of(entry)))
+                                .isEmpty()
+                        ? DIRECT
+                        : PROXIED);
     }
 }

@@ -31,24 +31,79 @@ final class Resending {
     static List<Scenario> all() {
         Call.Handler drop = call -> call.connection().interrupt();
         return List.of(
-                new Scenario("A GET, HEAD or OPTIONS whose reused connection drops unanswered", Client.TCP, "Is sent once more", trial -> sent(trial, drop, GET, HEAD, OPTIONS)),
-                new Scenario("A PUT, DELETE, POST or PATCH whose reused connection drops unanswered", Client.EVERY_PROTOCOL, ONCE, trial -> sent(trial, drop, PUT, DELETE, POST, PATCH)),
-                new Scenario("A PUT or DELETE whose reused connection is reset", Client.EVERY_PROTOCOL, ONCE, trial -> sent(trial, call -> call.connection().end(ServerConnection.Ending.RESET), PUT, DELETE)),
-                new Scenario("A PUT or DELETE whose stream is reset", Client.MULTIPLEXED, ONCE, trial -> sent(trial, call -> ((Http2Call) call).reset(Http2Call.INTERNAL_ERROR), PUT, DELETE)),
-                new Scenario("A PUT or DELETE that a GOAWAY counts as taken", Client.HTTP2, ONCE, trial -> sent(trial, call -> {
-                    ((Http2Call) call).peer().goAway(((Http2Call) call).id());
-                    call.connection().interrupt();
-                }, PUT, DELETE)),
-                new Scenario("A stream that the server refuses unprocessed", Client.HTTP2, "Is sent once more", trial -> sent(trial, call -> ((Http2Call) call).reset(Http2Call.REFUSED_STREAM), PUT)),
-                new Scenario("A PUT after the server has closed the idle connection", Client.EVERY_PROTOCOL, WORKS, Resending::afterAnIdleClose),
-                new Scenario("A call after a 500", Client.EVERY_PROTOCOL, "Uses the same connection", trial -> secondCall(trial, 0, 500)),
-                new Scenario("A call after Connection: close", Client.HTTP1, "Uses a new connection", trial -> secondCall(trial, 0, 200, "Connection", "close")),
-                new Scenario("A call after the server's Keep-Alive: timeout has passed", Client.HTTP1, "Uses a new connection", trial -> secondCall(trial, 3000, 200, "Keep-Alive", "timeout=2, max=100")),
-                new Scenario("A call within the server's Keep-Alive: timeout", Client.HTTP1, "Uses the same connection", trial -> secondCall(trial, 0, 200, "Keep-Alive", "timeout=30")),
-                new Scenario("A call after a Keep-Alive that cannot be read", Client.HTTP1, "Uses the same connection", trial -> secondCall(trial, 0, 200, "Keep-Alive", "timeout=soon")));
+                new Scenario(
+                        "A GET, HEAD or OPTIONS whose reused connection drops unanswered",
+                        Client.TCP,
+                        "Is sent once more",
+                        trial -> sent(trial, drop, GET, HEAD, OPTIONS)),
+                new Scenario(
+                        "A PUT, DELETE, POST or PATCH whose reused connection drops unanswered",
+                        Client.EVERY_PROTOCOL,
+                        ONCE,
+                        trial -> sent(trial, drop, PUT, DELETE, POST, PATCH)),
+                new Scenario(
+                        "A PUT or DELETE whose reused connection is reset",
+                        Client.EVERY_PROTOCOL,
+                        ONCE,
+                        trial ->
+                                sent(trial, call -> call.connection().end(ServerConnection.Ending.RESET), PUT, DELETE)),
+                new Scenario(
+                        "A PUT or DELETE whose stream is reset",
+                        Client.MULTIPLEXED,
+                        ONCE,
+                        trial -> sent(trial, call -> ((Http2Call) call).reset(Http2Call.INTERNAL_ERROR), PUT, DELETE)),
+                new Scenario(
+                        "A PUT or DELETE that a GOAWAY counts as taken",
+                        Client.HTTP2,
+                        ONCE,
+                        trial -> sent(
+                                trial,
+                                call -> {
+                                    ((Http2Call) call).peer().goAway(((Http2Call) call).id());
+                                    call.connection().interrupt();
+                                },
+                                PUT,
+                                DELETE)),
+                new Scenario(
+                        "A stream that the server refuses unprocessed",
+                        Client.HTTP2,
+                        "Is sent once more",
+                        trial -> sent(trial, call -> ((Http2Call) call).reset(Http2Call.REFUSED_STREAM), PUT)),
+                new Scenario(
+                        "A PUT after the server has closed the idle connection",
+                        Client.EVERY_PROTOCOL,
+                        WORKS,
+                        Resending::afterAnIdleClose),
+                new Scenario(
+                        "A call after a 500",
+                        Client.EVERY_PROTOCOL,
+                        "Uses the same connection",
+                        trial -> secondCall(trial, 0, 500)),
+                new Scenario(
+                        "A call after Connection: close",
+                        Client.HTTP1,
+                        "Uses a new connection",
+                        trial -> secondCall(trial, 0, 200, "Connection", "close")),
+                new Scenario(
+                        "A call after the server's Keep-Alive: timeout has passed",
+                        Client.HTTP1,
+                        "Uses a new connection",
+                        trial -> secondCall(trial, 3000, 200, "Keep-Alive", "timeout=2, max=100")),
+                new Scenario(
+                        "A call within the server's Keep-Alive: timeout",
+                        Client.HTTP1,
+                        "Uses the same connection",
+                        trial -> secondCall(trial, 0, 200, "Keep-Alive", "timeout=30")),
+                new Scenario(
+                        "A call after a Keep-Alive that cannot be read",
+                        Client.HTTP1,
+                        "Uses the same connection",
+                        trial -> secondCall(trial, 0, 200, "Keep-Alive", "timeout=soon")));
     }
 
-    /** For each method: a call that opens a connection, and then one that the server reads whole and treats so, once. */
+    /**
+     * For each method: a call that opens a connection, and then one that the server reads whole and treats so, once.
+     */
     private static String sent(Trial trial, Call.Handler treatment, SdkHttpMethod... methods) throws Exception {
         AtomicInteger times = new AtomicInteger();
         URI uri = trial.server(call -> {
@@ -65,9 +120,15 @@ final class Resending {
             times.set(0);
             trial.warmUp(uri);
             Body body = Body.of(Set.of(PUT, POST, PATCH).contains(method) ? "body" : "");
-            String outcome = trial.attempt(trial.send(method, uri.resolve("/counted"), body, "If-None-Match", "*")::text);
+            String outcome =
+                    trial.attempt(trial.send(method, uri.resolve("/counted"), body, "If-None-Match", "*")::text);
             boolean failed = outcome.equals(Trial.FAILS);
-            outcomes.add(failed && times.get() == 1 ? ONCE : !failed && times.get() == 2 ? "Is sent once more" : method + " sent " + times + " times: " + outcome);
+            outcomes.add(
+                    failed && times.get() == 1
+                            ? ONCE
+                            : !failed && times.get() == 2
+                                    ? "Is sent once more"
+                                    : method + " sent " + times + " times: " + outcome);
             // The client gets a moment to see that the connection has gone.
             Thread.sleep(300);
         }

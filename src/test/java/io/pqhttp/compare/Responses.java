@@ -33,7 +33,10 @@ final class Responses {
                 field("A response header with a control character in its value", "x-amz-meta-a", "a\u0001b", WORKS),
                 field("A response header whose value ends with a space", "x-amz-meta-a", "v ", WORKS),
                 field("A gzip Content-Encoding, which is the caller's to undo", "Content-Encoding", "gzip", WORKS),
-                wire("A response header with a letter beyond ASCII in its name", OK + "x-amz-meta-caf\u00c3\u00a9: v\r\n" + COUNTED, WORKS),
+                wire(
+                        "A response header with a letter beyond ASCII in its name",
+                        OK + "x-amz-meta-caf\u00c3\u00a9: v\r\n" + COUNTED,
+                        WORKS),
                 wire("A response header with a space before its colon", OK + "A : v\r\n" + COUNTED, WORKS),
                 wire("A folded response header", OK + "A: b\r\n c\r\n" + COUNTED, WORKS),
                 wire("A response header with no colon", OK + "nonsense\r\n" + COUNTED, FAILS),
@@ -43,7 +46,10 @@ final class Responses {
                 wire("An HTTP/1.0 body that runs to the close", "HTTP/1.0 200 OK\r\n\r\nok", WORKS),
                 wire("The same Content-Length twice", OK + "Content-Length: 2\r\n" + COUNTED, WORKS),
                 wire("Two Content-Lengths that differ", OK + "Content-Length: 1\r\n" + COUNTED, FAILS),
-                wire("Content-Length beside Transfer-Encoding", OK + "Content-Length: 2\r\n" + CHUNKED + "2\r\nok\r\n0\r\n\r\n", FAILS),
+                wire(
+                        "Content-Length beside Transfer-Encoding",
+                        OK + "Content-Length: 2\r\n" + CHUNKED + "2\r\nok\r\n0\r\n\r\n",
+                        FAILS),
                 wire("Chunk extensions and trailers", OK + CHUNKED + "2;a=b\r\nok\r\n0\r\nA: b\r\n\r\n", WORKS),
                 wire("A chunk size padded with a space", OK + CHUNKED + "02 \r\nok\r\n0\r\n\r\n", WORKS),
                 wire("A chunked body with no last chunk", OK + CHUNKED + "2\r\nok\r\n", FAILS),
@@ -59,7 +65,8 @@ final class Responses {
                 answer("A redirect", "Status 307", call -> call.reply(307, new byte[0], "Location", "/elsewhere")),
                 answer("A status of 599", "Status 599", call -> call.reply(599, new byte[0])),
                 new Scenario("A 304 with the Content-Length of what it leaves out", Client.TCP, "Status 304", trial -> {
-                    Pending call = trial.get(trial.server(served -> served.respond(304, 100)).uri());
+                    Pending call = trial.get(
+                            trial.server(served -> served.respond(304, 100)).uri());
                     return trial.attempt(() -> "Status " + call.head().statusCode() + call.text());
                 }),
                 value("A response header in Latin-1", "caf\u00e9", "Is read as Latin-1"),
@@ -68,17 +75,31 @@ final class Responses {
                     // The server decodes UTF-8.
                     URI uri = trial.server(call -> call.reply(call.header("A"))).uri();
                     return trial.expect("caf\u00e9", trial.send(SdkHttpMethod.GET, uri, Body.of(""), "A", "caf\u00e9"))
-                            .equals(WORKS) ? "Goes out as UTF-8" : "Does not go out as UTF-8";
+                                    .equals(WORKS)
+                            ? "Goes out as UTF-8"
+                            : "Does not go out as UTF-8";
                 }),
-                new Scenario("A path with dot segments, doubled slashes and escapes", Client.EVERY_PROTOCOL, "Is sent as given", trial -> {
-                    String path = "/a/../b//c%2Fd%20e+f/.";
-                    URI uri = trial.server(call -> call.reply(call.target())).uri();
-                    return trial.get(URI.create(uri + path)).text().equals(path) ? "Is sent as given" : "Is rewritten";
-                }),
+                new Scenario(
+                        "A path with dot segments, doubled slashes and escapes",
+                        Client.EVERY_PROTOCOL,
+                        "Is sent as given",
+                        trial -> {
+                            String path = "/a/../b//c%2Fd%20e+f/.";
+                            URI uri = trial.server(call -> call.reply(call.target()))
+                                    .uri();
+                            return trial.get(URI.create(uri + path)).text().equals(path)
+                                    ? "Is sent as given"
+                                    : "Is rewritten";
+                        }),
                 new Scenario("A request with no Host", Client.EVERY_MAKER, "Gets one with the port", trial -> {
-                    URI uri = trial.server(call -> call.reply("" + call.header(":authority"))).uri();
-                    String host = trial.send(TestClient.request(SdkHttpMethod.GET, uri).build(), Body.of("")).text();
-                    return host.equals(uri.getAuthority()) ? "Gets one with the port" : host.replace(uri.getHost(), "Gets one without the port");
+                    URI uri = trial.server(call -> call.reply("" + call.header(":authority")))
+                            .uri();
+                    String host = trial.send(
+                                    TestClient.request(SdkHttpMethod.GET, uri).build(), Body.of(""))
+                            .text();
+                    return host.equals(uri.getAuthority())
+                            ? "Gets one with the port"
+                            : host.replace(uri.getHost(), "Gets one without the port");
                 }));
     }
 
@@ -88,24 +109,33 @@ final class Responses {
     }
 
     private static Scenario answer(String name, String outcome, Call.Handler handler) {
-        return new Scenario(name, Client.EVERY_PROTOCOL, outcome, trial -> trial.works(trial.server(handler).uri()));
+        return new Scenario(
+                name,
+                Client.EVERY_PROTOCOL,
+                outcome,
+                trial -> trial.works(trial.server(handler).uri()));
     }
 
     /** Not in HTTP/3, whose gateway would mend or refuse the field itself. */
     private static Scenario field(String name, String field, String value, String outcome) {
         return new Scenario(name, Client.TCP, outcome, trial -> {
             trial.settings.set("readTimeout", Duration.ofSeconds(8));
-            return trial.works(trial.server(call -> call.reply("ok", field, value)).uri());
+            return trial.works(
+                    trial.server(call -> call.reply("ok", field, value)).uri());
         });
     }
 
     /** The server writes each character as one byte, and closes. */
     private static Scenario wire(String name, String response, String outcome) {
-        return new Scenario(name, Client.HTTP1, outcome, trial -> trial.works(trial.rawServer(connection -> {
-                    connection.readHead();
-                    connection.write(response);
-                })
-                .uri()));
+        return new Scenario(
+                name,
+                Client.HTTP1,
+                outcome,
+                trial -> trial.works(trial.rawServer(connection -> {
+                            connection.readHead();
+                            connection.write(response);
+                        })
+                        .uri()));
     }
 
     private static Scenario value(String name, String bytes, String outcome) {

@@ -26,7 +26,12 @@ record ServiceClients(Trial trial, URI endpoint, ClientOverrideConfiguration ove
 
     /** Without retries. */
     ServiceClients(Trial trial, URI endpoint) {
-        this(trial, endpoint, ClientOverrideConfiguration.builder().retryStrategy(AwsRetryStrategy.doNotRetry()).build());
+        this(
+                trial,
+                endpoint,
+                ClientOverrideConfiguration.builder()
+                        .retryStrategy(AwsRetryStrategy.doNotRetry())
+                        .build());
     }
 
     <B extends AwsClientBuilder<B, ?> & SdkSyncClientBuilder<B, ?>> B sync(B builder) {
@@ -43,7 +48,8 @@ record ServiceClients(Trial trial, URI endpoint, ClientOverrideConfiguration ove
             return (request, bytes) -> s3.putObject(request, RequestBody.fromBytes(bytes));
         }
         S3AsyncClient s3 = async(S3AsyncClient.builder()).build();
-        return (request, bytes) -> s3.putObject(request, AsyncRequestBody.fromBytes(bytes)).get();
+        return (request, bytes) ->
+                s3.putObject(request, AsyncRequestBody.fromBytes(bytes)).get();
     }
 
     private record Sync(Trial trial) implements SdkHttpClient.Builder<Sync> {

@@ -30,7 +30,8 @@ record Settings(Object builder) {
                 ? Stream.of(builder.getClass())
                 : Stream.of(builder.getClass().getInterfaces());
         return types.flatMap(type -> Stream.of(type.getMethods()))
-                .filter(method -> method.getParameterCount() > 0 && method.getReturnType().isInstance(builder))
+                .filter(method ->
+                        method.getParameterCount() > 0 && method.getReturnType().isInstance(builder))
                 .filter(method -> method.getParameterTypes()[0] != Consumer.class)
                 .toList();
     }
@@ -72,10 +73,14 @@ record Settings(Object builder) {
     }
 
     Settings proxy(URI proxy, Consumer<Settings> more) {
-        return configure("proxyConfiguration", part -> more.accept(
-                part.has("endpoint")
-                        ? part.set("endpoint", proxy)
-                        : part.set("scheme", proxy.getScheme()).set("host", proxy.getHost()).set("port", proxy.getPort())));
+        return configure(
+                "proxyConfiguration",
+                part -> more.accept(
+                        part.has("endpoint")
+                                ? part.set("endpoint", proxy)
+                                : part.set("scheme", proxy.getScheme())
+                                        .set("host", proxy.getHost())
+                                        .set("port", proxy.getPort())));
     }
 
     /** The CRT client takes no certificate to trust, so it is told to trust all. */
@@ -84,7 +89,9 @@ record Settings(Object builder) {
             set("tlsTrustManagersProvider", (TlsTrustManagersProvider) () -> managers);
             return AttributeMap.empty();
         }
-        return AttributeMap.builder().put(SdkHttpConfigurationOption.TRUST_ALL_CERTIFICATES, true).build();
+        return AttributeMap.builder()
+                .put(SdkHttpConfigurationOption.TRUST_ALL_CERTIFICATES, true)
+                .build();
     }
 
     SdkAutoCloseable build(AttributeMap serviceDefaults) {

@@ -128,8 +128,9 @@ final class Trial {
     /** Builds the client at the first call. */
     synchronized SdkAutoCloseable built(AttributeMap serviceDefaults) {
         if (built == null) {
-            built = settings.build(
-                    serviceDefaults.merge(defaults).merge(trust == null ? AttributeMap.empty() : settings.trust(trust)));
+            built = settings.build(serviceDefaults
+                    .merge(defaults)
+                    .merge(trust == null ? AttributeMap.empty() : settings.trust(trust)));
         }
         return built;
     }
@@ -163,7 +164,8 @@ final class Trial {
     }
 
     URI goServer(String... flags) throws IOException {
-        return URI.create("https://127.0.0.1:" + closing(new GoServer(Peers.path("go-server"), flags)).uri().getPort());
+        return URI.create("https://127.0.0.1:"
+                + closing(new GoServer(Peers.path("go-server"), flags)).uri().getPort());
     }
 
     Pending get(URI uri) {
@@ -211,12 +213,15 @@ final class Trial {
 
     /** For a step that the scenario only builds on. */
     void warmUp(URI uri) {
-        assertThat(works(uri)).as("the first call, whose failure was %s", lastFailure).isEqualTo(WORKS);
+        assertThat(works(uri))
+                .as("the first call, whose failure was %s", lastFailure)
+                .isEqualTo(WORKS);
     }
 
     /** Whether the last failure or one of its causes passes the test. */
     boolean failedWith(Predicate<Throwable> test) {
-        return Stream.iterate(lastFailure, Objects::nonNull, Throwable::getCause).anyMatch(test);
+        return Stream.iterate(lastFailure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(test);
     }
 
     String unlessItHangs(Callable<String> step) throws Exception {
@@ -235,6 +240,9 @@ final class Trial {
     String getIn(ChildJvm jvm, URI uri) throws IOException, InterruptedException {
         String printed = jvm.run(ChildGet.class, client, uri);
         lastFailure = new AssertionError(printed);
-        return printed.substring(printed.lastIndexOf(ChildGet.MARK) + ChildGet.MARK.length()).lines().findFirst().orElseThrow();
+        return printed.substring(printed.lastIndexOf(ChildGet.MARK) + ChildGet.MARK.length())
+                .lines()
+                .findFirst()
+                .orElseThrow();
     }
 }

@@ -33,62 +33,138 @@ final class Uploads {
 
     static List<Scenario> all() {
         return List.of(
-                new Scenario("A whole 200 ahead of an upload, which the server goes on reading", Client.with(Client.EVERY_PROTOCOL, Client.CRT), WHOLE, trial -> answeredFirst(trial, zeroes(LARGE))),
-                new Scenario("A whole 200 ahead of an upload of unknown length", Client.EVERY_PROTOCOL, WHOLE, trial -> answeredFirst(trial, zeroes(LARGE / 4).claiming(-1))),
-                new Scenario("The head of a 200 ahead of an upload, and its body afterwards", Client.EVERY_PROTOCOL, WORKS, trial -> upload(trial, "" + LARGE / 4, zeroes(LARGE / 4), call -> {
-                    call.respond(200, -1);
-                    call.write(Long.toString(count(call)).getBytes(StandardCharsets.UTF_8));
-                })),
-                new Scenario("A whole 200 ahead of an upload, and then a close", Client.TCP, FAILS, trial -> cutShort(trial, call -> {
-                    answer(call, 200);
-                    Thread.sleep(500);
-                    call.connection().end(ServerConnection.Ending.CLOSE_NOTIFY);
-                })),
-                new Scenario("A whole 200 with Connection: close ahead of an upload, and then a close", Client.HTTP1, FAILS, trial -> cutShort(trial, call -> {
-                    answer(call, 200, "Connection", "close");
-                    Thread.sleep(500);
-                    call.connection().end(ServerConnection.Ending.CLOSE_NOTIFY);
-                })),
-                new Scenario("A whole 200 ahead of an upload, and then RST_STREAM with an error", Client.HTTP2, FAILS, trial -> cutShort(trial, call -> answerAndReset(call, Http2Call.INTERNAL_ERROR))),
-                new Scenario("A whole 200 ahead of an upload, and then word that no more is wanted", Client.MULTIPLEXED, PART, trial -> cutShort(trial, call -> answerAndReset(call, Http2Call.NO_ERROR))),
-                new Scenario("A whole 200 ahead of an upload, which the server stops reading", Client.TCP, FAILS, trial -> stalled(trial, call -> answer(call, 200))),
-                new Scenario("A 403 ahead of an upload, which the server stops reading", Client.EVERY_PROTOCOL, "Status 403", trial -> stalled(trial, call -> answer(call, 403))),
-                new Scenario("An upload that the server stops reading", Client.EVERY_PROTOCOL, FAILS, trial -> stalled(trial, call -> {})),
+                new Scenario(
+                        "A whole 200 ahead of an upload, which the server goes on reading",
+                        Client.with(Client.EVERY_PROTOCOL, Client.CRT),
+                        WHOLE,
+                        trial -> answeredFirst(trial, zeroes(LARGE))),
+                new Scenario(
+                        "A whole 200 ahead of an upload of unknown length",
+                        Client.EVERY_PROTOCOL,
+                        WHOLE,
+                        trial -> answeredFirst(trial, zeroes(LARGE / 4).claiming(-1))),
+                new Scenario(
+                        "The head of a 200 ahead of an upload, and its body afterwards",
+                        Client.EVERY_PROTOCOL,
+                        WORKS,
+                        trial -> upload(trial, "" + LARGE / 4, zeroes(LARGE / 4), call -> {
+                            call.respond(200, -1);
+                            call.write(Long.toString(count(call)).getBytes(StandardCharsets.UTF_8));
+                        })),
+                new Scenario(
+                        "A whole 200 ahead of an upload, and then a close",
+                        Client.TCP,
+                        FAILS,
+                        trial -> cutShort(trial, call -> {
+                            answer(call, 200);
+                            Thread.sleep(500);
+                            call.connection().end(ServerConnection.Ending.CLOSE_NOTIFY);
+                        })),
+                new Scenario(
+                        "A whole 200 with Connection: close ahead of an upload, and then a close",
+                        Client.HTTP1,
+                        FAILS,
+                        trial -> cutShort(trial, call -> {
+                            answer(call, 200, "Connection", "close");
+                            Thread.sleep(500);
+                            call.connection().end(ServerConnection.Ending.CLOSE_NOTIFY);
+                        })),
+                new Scenario(
+                        "A whole 200 ahead of an upload, and then RST_STREAM with an error",
+                        Client.HTTP2,
+                        FAILS,
+                        trial -> cutShort(trial, call -> answerAndReset(call, Http2Call.INTERNAL_ERROR))),
+                new Scenario(
+                        "A whole 200 ahead of an upload, and then word that no more is wanted",
+                        Client.MULTIPLEXED,
+                        PART,
+                        trial -> cutShort(trial, call -> answerAndReset(call, Http2Call.NO_ERROR))),
+                new Scenario(
+                        "A whole 200 ahead of an upload, which the server stops reading",
+                        Client.TCP,
+                        FAILS,
+                        trial -> stalled(trial, call -> answer(call, 200))),
+                new Scenario(
+                        "A 403 ahead of an upload, which the server stops reading",
+                        Client.EVERY_PROTOCOL,
+                        "Status 403",
+                        trial -> stalled(trial, call -> answer(call, 403))),
+                new Scenario(
+                        "An upload that the server stops reading",
+                        Client.EVERY_PROTOCOL,
+                        FAILS,
+                        trial -> stalled(trial, call -> {})),
                 // In HTTP/1.1 the Netty client's outcome differs from run to run.
-                new Scenario("A whole 200 ahead of an upload whose source then fails", Client.without(Client.EVERY_PROTOCOL, Client.NETTY), FAILS, Uploads::sourceFailsAfterTheAnswer),
-                new Scenario("A reset during an upload", Client.EVERY_PROTOCOL, "Fails, and not by a timeout", Uploads::resetMidway),
-                new Scenario("Ten counted bytes from a source that stays open", Client.with(Client.EVERY_PROTOCOL, Client.CRT_SYNC), WORKS, trial -> {
-                    Pipe pipe = new Pipe();
-                    pipe.feed("0123456789");
-                    return trial.unlessItHangs(() -> upload(trial, "0123456789", Body.streaming(pipe).claiming(10), Call::echo));
-                }),
-                new Scenario("A request body longer than its stated length", Client.with(Client.EVERY_MAKER, Client.PQ_HTTP2, Client.PQ_HTTP3), FAILS, trial ->
-                        upload(trial, "01234", Body.of("0123456789").claiming(5), Call::echo).replace(WORKS, "Is cut to fit")),
+                new Scenario(
+                        "A whole 200 ahead of an upload whose source then fails",
+                        Client.without(Client.EVERY_PROTOCOL, Client.NETTY),
+                        FAILS,
+                        Uploads::sourceFailsAfterTheAnswer),
+                new Scenario(
+                        "A reset during an upload",
+                        Client.EVERY_PROTOCOL,
+                        "Fails, and not by a timeout",
+                        Uploads::resetMidway),
+                new Scenario(
+                        "Ten counted bytes from a source that stays open",
+                        Client.with(Client.EVERY_PROTOCOL, Client.CRT_SYNC),
+                        WORKS,
+                        trial -> {
+                            Pipe pipe = new Pipe();
+                            pipe.feed("0123456789");
+                            return trial.unlessItHangs(() -> upload(
+                                    trial, "0123456789", Body.streaming(pipe).claiming(10), Call::echo));
+                        }),
+                new Scenario(
+                        "A request body longer than its stated length",
+                        Client.with(Client.EVERY_MAKER, Client.PQ_HTTP2, Client.PQ_HTTP3),
+                        FAILS,
+                        trial -> upload(trial, "01234", Body.of("0123456789").claiming(5), Call::echo)
+                                .replace(WORKS, "Is cut to fit")),
                 new Scenario("A request body shorter than its stated length", Client.EVERY_PROTOCOL, FAILS, trial -> {
                     trial.settings.set("readTimeout", Trial.TIMEOUT);
                     return upload(trial, "01234", Body.of("01234").claiming(10), Call::echo);
                 }),
-                new Scenario("Expect: 100-continue, to a server that says to go on", Client.EVERY_PROTOCOL, WORKS, trial -> expecting(trial, call -> {
-                    call.interim(100);
-                    call.echo();
-                })),
-                new Scenario("Expect: 100-continue, to a server that waits for the body", Client.EVERY_PROTOCOL, WORKS, trial -> expecting(trial, Call::echo)),
-                new Scenario("Expect: 100-continue, to a server that refuses", Client.EVERY_PROTOCOL, "Status 403", trial -> expecting(trial, call -> answer(call, 403))),
-                new Scenario("A PUT without expectContinueEnabled", Client.SYNC, "Has no Expect", trial -> upload(trial, "null", Body.of("body"), call -> call.reply("" + call.header("Expect")))
-                        .replace(WORKS, "Has no Expect")));
+                new Scenario(
+                        "Expect: 100-continue, to a server that says to go on",
+                        Client.EVERY_PROTOCOL,
+                        WORKS,
+                        trial -> expecting(trial, call -> {
+                            call.interim(100);
+                            call.echo();
+                        })),
+                new Scenario(
+                        "Expect: 100-continue, to a server that waits for the body",
+                        Client.EVERY_PROTOCOL,
+                        WORKS,
+                        trial -> expecting(trial, Call::echo)),
+                new Scenario(
+                        "Expect: 100-continue, to a server that refuses",
+                        Client.EVERY_PROTOCOL,
+                        "Status 403",
+                        trial -> expecting(trial, call -> answer(call, 403))),
+                new Scenario(
+                        "A PUT without expectContinueEnabled",
+                        Client.SYNC,
+                        "Has no Expect",
+                        trial -> upload(trial, "null", Body.of("body"), call -> call.reply("" + call.header("Expect")))
+                                .replace(WORKS, "Has no Expect")));
     }
 
     static Body zeroes(long size) {
-        return new Body(size, () -> new BulkInputStream() {
-            private long left = size;
+        return new Body(
+                size,
+                () -> new BulkInputStream() {
+                    private long left = size;
 
-            @Override
-            public int read(byte[] target, int offset, int length) {
-                int count = (int) Math.min(length, left);
-                left -= count;
-                return count == 0 ? -1 : count;
-            }
-        }, true);
+                    @Override
+                    public int read(byte[] target, int offset, int length) {
+                        int count = (int) Math.min(length, left);
+                        left -= count;
+                        return count == 0 ? -1 : count;
+                    }
+                },
+                true);
     }
 
     private static long count(Call call) throws IOException {
@@ -114,7 +190,8 @@ final class Uploads {
     }
 
     /** The server sends a whole 200, and then reads. In HTTP/3 the gateway sends it, and renames the request. */
-    private static URI answeringFirst(Trial trial, CompletableFuture<Void> started, CompletableFuture<Long> received) throws IOException {
+    private static URI answeringFirst(Trial trial, CompletableFuture<Void> started, CompletableFuture<Long> received)
+            throws IOException {
         return trial.server(call -> {
                     if (!call.target().equals("/answered")) {
                         answer(call, 200);
@@ -132,16 +209,21 @@ final class Uploads {
 
     private static String answeredFirst(Trial trial, Body body) throws Exception {
         CompletableFuture<Long> received = new CompletableFuture<>();
-        String outcome = trial.expect("", trial.send(PUT, answeringFirst(trial, new CompletableFuture<>(), received), body));
+        String outcome =
+                trial.expect("", trial.send(PUT, answeringFirst(trial, new CompletableFuture<>(), received), body));
         long size = body.source().get().transferTo(OutputStream.nullOutputStream());
-        return outcome.replace(WORKS, received.completeOnTimeout(-1L, 15, TimeUnit.SECONDS).get() == size ? WHOLE : PART);
+        return outcome.replace(
+                WORKS, received.completeOnTimeout(-1L, 15, TimeUnit.SECONDS).get() == size ? WHOLE : PART);
     }
 
     private static String sourceFailsAfterTheAnswer(Trial trial) throws Exception {
         CompletableFuture<Void> started = new CompletableFuture<>();
         Pipe source = new Pipe();
         source.feed(ByteBuffer.allocate(50_000));
-        Pending call = trial.send(PUT, answeringFirst(trial, started, new CompletableFuture<>()), Body.streaming(source).claiming(100_000));
+        Pending call = trial.send(
+                PUT,
+                answeringFirst(trial, started, new CompletableFuture<>()),
+                Body.streaming(source).claiming(100_000));
         started.get();
         Thread.sleep(1000);
         source.fail(new IOException("The disk failed"));
@@ -164,12 +246,14 @@ final class Uploads {
             call.body().readNBytes(1 << 20);
             call.connection().end(ServerConnection.Ending.RESET);
         });
-        boolean timedOut = trial.failedWith(failure -> failure.getClass().getName().contains("Timeout"));
+        boolean timedOut =
+                trial.failedWith(failure -> failure.getClass().getName().contains("Timeout"));
         return outcome + (timedOut ? " by a timeout" : ", and not by a timeout");
     }
 
     private static String expecting(Trial trial, Call.Handler handler) throws Exception {
         trial.settings.set("readTimeout", Duration.ofSeconds(8));
-        return trial.expect("body", trial.send(PUT, trial.server(handler).uri(), Body.of("body"), "Expect", "100-continue"));
+        return trial.expect(
+                "body", trial.send(PUT, trial.server(handler).uri(), Body.of("body"), "Expect", "100-continue"));
     }
 }

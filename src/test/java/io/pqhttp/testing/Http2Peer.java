@@ -73,7 +73,8 @@ public final class Http2Peer {
 
     /** Sends SETTINGS, which are empty for {@link #NO_LIMIT}. */
     public void limitStreams(int maxStreams) throws IOException {
-        byte[] entry = ByteBuffer.allocate(6).putShort((short) 3).putInt(maxStreams).array();
+        byte[] entry =
+                ByteBuffer.allocate(6).putShort((short) 3).putInt(maxStreams).array();
         frame(SETTINGS, 0, 0, maxStreams == NO_LIMIT ? new byte[0] : entry);
     }
 
