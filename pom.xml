@@ -502,7 +502,7 @@
               <goal>jar</goal>
             </goals>
             <configuration>
-              <excludePackageNames>io.pqhttp.internal:io.pqhttp.internal.*</excludePackageNames>
+              <excludePackageNames>io.pqhttp.internal:io.pqhttp.internal.*:pqhttp.sdk</excludePackageNames>
               <doclint>all,-missing</doclint>
               <!-- Links are resolved by fetching their targets. -->
               <detectJavaApiLink>false</detectJavaApiLink>

@@ -1,6 +1,6 @@
 /** Post-quantum HTTP clients for the AWS SDK for Java v2. */
 @org.jspecify.annotations.NullMarked
-@SuppressWarnings({"requires-automatic", "requires-transitive-automatic"})
+@SuppressWarnings({"requires-automatic", "requires-transitive-automatic", "opens"})
 module io.pqhttp {
     requires transitive software.amazon.awssdk.http;
     requires transitive software.amazon.awssdk.metrics;
@@ -8,6 +8,8 @@ module io.pqhttp {
     requires transitive org.reactivestreams;
     requires static transitive org.jspecify;
     requires static org.crac;
+    requires static jdk.jfr;
+    requires static software.amazon.awssdk.core;
     requires static software.amazon.awssdk.http.crt;
     requires static org.bouncycastle.provider;
     requires static org.bouncycastle.tls;
@@ -22,6 +24,11 @@ module io.pqhttp {
 
     exports io.pqhttp;
     exports io.pqhttp.sftp;
+    exports pqhttp.sdk to
+            software.amazon.awssdk.core;
+
+    // The SDK reads the interceptor's name from a resource there.
+    opens software.amazon.awssdk.global.handlers;
 
     provides software.amazon.awssdk.http.SdkHttpService with
             io.pqhttp.PqHttpService;

@@ -19,5 +19,8 @@ public final class PqHttpMetric {
     /** All of the connection's {@link TlsInfo}. */
     public static final SdkMetric<TlsInfo> TLS_INFO = new Metric<>("TlsInfo", TlsInfo.class);
 
+    /** Whether the attempt failed with {@link NotPostQuantumException}. Reported with or without a connection. */
+    public static final SdkMetric<Boolean> REFUSED = new Metric<>("PostQuantumRefused", Boolean.class);
+
     private PqHttpMetric() {}
 }

@@ -82,7 +82,10 @@ class RequirePostQuantumTest extends ClientTest {
         assertThatThrownBy(client(Flavor.SYNC, b -> b.postQuantumExemptHosts(List.of()))
                         .get(classical)::head)
                 .hasMessageContaining("requirePostQuantum");
-        assertThat(logs.at(Level.WARNING)).isEmpty();
+        assertThat(logs.at(Level.WARNING))
+                .as("only the refusals")
+                .hasSize(2)
+                .allMatch(line -> line.startsWith("requirePostQuantum is set"));
     }
 
     @Test

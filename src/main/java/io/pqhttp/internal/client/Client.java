@@ -65,6 +65,7 @@ public final class Client {
             parts.pool.submit(exchange);
         } catch (Throwable e) {
             exchange.metrics().pool(settings.limits().maxConcurrency(), 0, 0, 0);
+            exchange.metrics().failing(e);
             exchange.fail(e);
         }
     }

@@ -52,7 +52,7 @@ final class TlsLoader {
                 legacy && !pinned ? usual : null,
                 // A pin or a legacy constant is about the origin, and no proxy would speak it.
                 legacy || pinned ? usual : offer,
-                new PostQuantumPolicy(tls.mode(), tls.exemptHosts()),
+                new PostQuantumPolicy(offer.engine() == Engine.PORTABLE ? "portable" : "native", tls.mode(), tls.exemptHosts()),
                 alpn,
                 tls.resumption(),
                 Offers.isCnsa2(offer) ? trust(tls).onlyMlDsa87() : trust(tls),

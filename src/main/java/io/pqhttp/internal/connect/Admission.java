@@ -1,8 +1,8 @@
 package io.pqhttp.internal.connect;
 
-import io.pqhttp.ConnectionListener;
+import io.pqhttp.NotPostQuantumException;
+import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.jni.Agreement;
 import io.pqhttp.internal.loop.Threads;
 import io.pqhttp.internal.net.Origin;
@@ -26,16 +26,23 @@ public final class Admission {
     private final Settings settings;
     private final TlsSettings tls;
     private final Threads threads;
+    final Announcer announcer;
 
     Admission(Settings settings, Threads threads) {
         this.settings = settings;
         this.threads = threads;
         tls = settings.tls();
+        announcer = new Announcer(tls.listener());
     }
 
     /** Refuses what can be refused before any connection is made. It runs for each request, on the caller's thread. */
     public void checkOrigin(Origin origin) throws SSLException {
-        tls.postQuantum().checkScheme(origin);
+        try {
+            tls.postQuantum().checkScheme(origin);
+        } catch (NotPostQuantumException e) {
+            announcer.failed(origin, e);
+            throw e;
+        }
     }
 
     /** The verdict on a server's chain, from a worker unless it is known. It comes before any client certificate. */
@@ -53,11 +60,14 @@ public final class Admission {
      */
     Route admit(Origin origin, @Nullable TlsInfo info, boolean overQuic, @Nullable Proxy forwardingProxy)
             throws IOException {
-        Route route = new Route(origin, info, forwardingProxy);
+        Traffic traffic = info == null
+                ? tls.postQuantum().admitted(origin, null, null, false)
+                : tls.postQuantum().admitted(origin, info.protocol(), info.keyExchange(), info.postQuantum());
+        Route route = new Route(origin, info, forwardingProxy, traffic);
         if (info != null) {
             checkKeyExchange(origin, info);
             checkAlpn(route, info.applicationProtocol().orElse(null), overQuic);
-            announce(info);
+            announcer.admitted(info, traffic);
         }
         return route;
     }
@@ -70,6 +80,11 @@ public final class Admission {
                         "keyExchange is pinned to " + pinned + ", but it negotiated " + info.keyExchange());
             }
             tls.postQuantum().checkKeyExchange(origin, info.keyExchange(), info.protocol(), info.postQuantum());
+        } catch (NotPostQuantumException e) {
+            String message = "" + Route.handshakeFailure(origin, e.getMessage(), e).getMessage();
+            SSLException refusal = new NotPostQuantumException(message, e.origin(), info.protocol(), info.keyExchange());
+            refusal.initCause(e);
+            throw refusal;
         } catch (SSLException e) {
             throw Route.handshakeFailure(origin, e.getMessage(), e);
         }
@@ -82,20 +97,6 @@ public final class Admission {
         }
         if (!overQuic && http2 != null && !"h2".equals(alpn) && (http2.requireAlpn() || alpn != null)) {
             throw route.lacksHttp2("it did not choose h2 by ALPN");
-        }
-    }
-
-    private void announce(TlsInfo info) {
-        if (Log.isDebugEnabled()) {
-            Log.debug("Connected to " + info + " in " + info.duration().toMillis() + " ms");
-        }
-        ConnectionListener listener = tls.listener();
-        try {
-            if (listener != null) {
-                listener.onHandshake(info);
-            }
-        } catch (Throwable e) {
-            Log.error("The ConnectionListener threw an exception", e);
         }
     }
 }

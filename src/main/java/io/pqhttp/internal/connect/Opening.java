@@ -270,6 +270,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     private void handOver() throws IOException {
         if (step instanceof QuicHandshake quic) {
             Route route = factory.admission.admit(origin, quic.info(), true, null);
+            factory.admission.announcer.opened(entry, route.tls(), quic.winner().address);
             QuicSession session = quic.winner().session;
             long maxStreams = quic.winner().handshake().maxStreams();
             endWith(new Http3Connection(session, maxStreams, loop, route, entry, settings), session.fd());
@@ -278,6 +279,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         Handshake handshake = origin.secure() ? (Handshake) step : null;
         Route route =
                 factory.admission.admit(origin, handshake == null ? null : handshake.info(), false, forwardingProxy());
+        factory.admission.announcer.opened(entry, route.tls(), Objects.requireNonNull(tcp).address());
         if (handshake != null) {
             handshake.keepTickets();
         }
@@ -318,6 +320,9 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
             }
         }
         end();
+        if (cause != stopCause()) {
+            factory.admission.announcer.failed(origin, cause);
+        }
         entry.onClosed(cause);
     }
 

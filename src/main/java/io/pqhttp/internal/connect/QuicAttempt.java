@@ -25,6 +25,7 @@ final class QuicAttempt implements Step {
     private static final long PREFERRED_HANDSHAKE = 2 * Clock.SECOND;
 
     final QuicSession session;
+    final InetAddress address;
     final long startedAt;
 
     private final EventLoop loop;
@@ -41,6 +42,7 @@ final class QuicAttempt implements Step {
         connectTimeout = Math.min(timeouts.connect(), http3.required() ? Clock.NEVER : PREFERRED_SILENCE);
         handshakeTimeout = Math.min(timeouts.tlsNegotiation(), http3.required() ? Clock.NEVER : PREFERRED_HANDSHAKE);
         loop = opening.loop();
+        this.address = address;
         startedAt = now;
         session = new QuicSession(new QuicSession.Target(
                 new InetSocketAddress(address, origin.port()),

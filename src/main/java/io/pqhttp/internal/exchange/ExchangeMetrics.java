@@ -1,5 +1,8 @@
 package io.pqhttp.internal.exchange;
 
+import io.pqhttp.NotPostQuantumException;
+import io.pqhttp.internal.audit.Audit;
+import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.PqHttpMetric;
 import io.pqhttp.TlsInfo;
 import io.pqhttp.internal.base.Clock;
@@ -17,7 +20,7 @@ import software.amazon.awssdk.metrics.NoOpMetricCollector;
  * worth a request.
  */
 public final class ExchangeMetrics {
-    public static final String CLIENT_NAME = "PqHttp";
+    public static final String CLIENT_NAME = Traffic.OUR_CLIENT;
 
     private static final ExchangeMetrics OFF = new ExchangeMetrics(null);
     private static final String FAILED = "A MetricCollector threw an exception";
@@ -31,6 +34,7 @@ public final class ExchangeMetrics {
     private boolean reused;
     private int localWindow;
     private int remoteWindow;
+    private boolean refused;
     private boolean finished;
 
     private ExchangeMetrics(@Nullable MetricCollector collector) {
@@ -41,8 +45,9 @@ public final class ExchangeMetrics {
         return collector == null || collector instanceof NoOpMetricCollector ? OFF : new ExchangeMetrics(collector);
     }
 
+    /** Whether a collector or the inventory listens. */
     public boolean isOn() {
-        return collector != null;
+        return collector != null || Audit.hasInventory();
     }
 
     /** The pool as the request found it, with the request counted. */
@@ -63,6 +68,7 @@ public final class ExchangeMetrics {
 
     /** The request has a connection, perhaps not its first. The windows are HTTP/2's, or -1. */
     public void connected(Route used, boolean isReused, int local, int remote) {
+        Audit.count(used.traffic());
         if (collector == null) {
             return;
         }
@@ -73,6 +79,15 @@ public final class ExchangeMetrics {
                 reused = isReused;
                 localWindow = local;
                 remoteWindow = remote;
+            }
+        }
+    }
+
+    /** The attempt is about to fail for this cause. */
+    public void failing(Throwable cause) {
+        if (collector != null) {
+            synchronized (this) {
+                refused = cause instanceof NotPostQuantumException;
             }
         }
     }
@@ -91,6 +106,7 @@ public final class ExchangeMetrics {
         try {
             long waited = Math.min(acquiredAt, Clock.SYSTEM.now()) - startedAt;
             collector.reportMetric(HttpMetric.CONCURRENCY_ACQUIRE_DURATION, Duration.ofNanos(waited));
+            collector.reportMetric(PqHttpMetric.REFUSED, refused);
             if (route != null) {
                 reportConnection(collector, route.tls());
             }

@@ -46,6 +46,7 @@ public final class Lease extends IntrusiveList.Node<Lease> implements Signalable
 
     public void fail(Throwable cause) {
         if (pool.release(this)) {
+            exchange.metrics().failing(cause);
             exchange.fail(cause);
         }
     }

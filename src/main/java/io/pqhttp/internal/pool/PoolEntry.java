@@ -30,6 +30,7 @@ public final class PoolEntry extends IntrusiveList.Node<PoolEntry> {
     int leased;
 
     private final OriginPool pool;
+    private volatile @Nullable Runnable afterClose;
 
     PoolEntry(OriginPool pool) {
         this.pool = pool;
@@ -55,8 +56,18 @@ public final class PoolEntry extends IntrusiveList.Node<PoolEntry> {
         return pool.retireIfSpare(this);
     }
 
+    /** The action runs once, on the thread that closes the connection, and must not throw. */
+    public void afterClose(Runnable action) {
+        afterClose = action;
+    }
+
     /** Safe to repeat. If it never opened, there must be a cause, which fails the requests that it was meant for. */
     public void onClosed(@Nullable Throwable cause) {
         pool.onClosed(this, cause);
+        Runnable action = afterClose;
+        afterClose = null;
+        if (action != null) {
+            action.run();
+        }
     }
 }

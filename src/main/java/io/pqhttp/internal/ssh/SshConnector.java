@@ -1,5 +1,7 @@
 package io.pqhttp.internal.ssh;
 
+import io.pqhttp.internal.audit.Audit;
+import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.jni.Engine;
@@ -29,6 +31,8 @@ public final class SshConnector implements AutoCloseable {
     /** A server that leaves pings or SFTP requests unanswered for this many timeouts is given up. */
     static final int MISSED_PERIODS = 3;
 
+    private static final String PROTOCOL = "SSH-2.0";
+
     /** Gives the judge of one connection's host key. */
     public interface HostKeys {
         ServerKeyVerifier of(String host, int port) throws IOException;
@@ -47,7 +51,7 @@ public final class SshConnector implements AutoCloseable {
         Engine.selected().require();
         this.hostKeys = hostKeys;
         this.timeout = timeout;
-        policy = new PostQuantumPolicy(mode, exempt);
+        policy = new PostQuantumPolicy("sshd", mode, exempt);
         dialer = SshDialer.create(timeout);
     }
 
@@ -60,8 +64,10 @@ public final class SshConnector implements AutoCloseable {
                 .filter(kex -> !policy.requires(origin) || KeyExchanges.isPostQuantum(kex.getName()))
                 .toList();
         ServerKeyVerifier verifier = hostKeys.of(origin.host(), origin.port());
-        SshHandshake.Check check =
-                agreed -> policy.checkKeyExchange(origin, agreed, "SSH-2.0", KeyExchanges.isPostQuantum(agreed));
+        SshHandshake.Check check = agreed -> {
+            policy.checkKeyExchange(origin, agreed, PROTOCOL, KeyExchanges.isPostQuantum(agreed));
+            Audit.count(traffic(origin, agreed));
+        };
         try {
             return admit(origin, dialer.dial(user, origin, timeout, () -> new SshHandshake(allowed, verifier, check)));
         } catch (InterruptedException e) {
@@ -70,15 +76,26 @@ public final class SshConnector implements AutoCloseable {
         }
     }
 
+    private Traffic traffic(Origin origin, String keyExchange) {
+        return policy.admitted(origin, PROTOCOL, keyExchange, KeyExchanges.isPostQuantum(keyExchange));
+    }
+
     private ClientSession admit(Origin origin, SshDialer.Attempt attempt) throws IOException, InterruptedException {
         SshHandshake handshake = attempt.handshake();
+        long start = System.nanoTime();
         try {
             handshake.established.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
-            return attempt.connection().getSession();
+            ClientSession session = attempt.connection().getSession();
+            String keyExchange = "" + session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);
+            Audit.handshake(traffic(origin, keyExchange), false, Duration.ofNanos(System.nanoTime() - start));
+            return session;
         } catch (ExecutionException | TimeoutException e) {
             attempt.abandon();
             String reason = explain(handshake, policy.requires(origin), e);
-            throw new IOException("The SSH handshake with " + origin.hostAndPort() + " failed: " + reason, e);
+            Exception cause = policy.requires(origin) && handshake.lacksShared(KexProposalOption.ALGORITHMS)
+                    ? policy.refuse(origin, PROTOCOL, null, "it has no post-quantum key exchange of ours")
+                    : e;
+            throw new IOException("The SSH handshake with " + origin.hostAndPort() + " failed: " + reason, cause);
         } catch (InterruptedException e) {
             attempt.abandon();
             throw e;

@@ -1,5 +1,10 @@
 package io.pqhttp.internal.tls;
 
+import io.pqhttp.NotPostQuantumException;
+import io.pqhttp.internal.audit.Audit;
+import io.pqhttp.internal.audit.InterceptorListing;
+import io.pqhttp.internal.audit.Outcome;
+import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.base.LruMap;
@@ -8,7 +13,7 @@ import io.pqhttp.internal.net.Origin;
 import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /** What to do about a TLS, QUIC or SSH connection that is not post-quantum. Safe for any thread. */
 public final class PostQuantumPolicy {
@@ -20,13 +25,19 @@ public final class PostQuantumPolicy {
         REQUIRE
     }
 
+    private final String engine;
     private final Mode mode;
     private final HostPatterns exempt;
     private final Map<Origin, Boolean> warned = Collections.synchronizedMap(new LruMap<>(4096));
 
-    public PostQuantumPolicy(Mode mode, HostPatterns exempt) {
+    /** {@code engine} is what the inventory calls the implementation whose connections this judges. */
+    public PostQuantumPolicy(String engine, Mode mode, HostPatterns exempt) {
+        this.engine = engine;
         this.mode = mode;
         this.exempt = exempt;
+        if (Audit.hasInventory() || mode != Mode.ALLOW || System.getProperty("pqhttp.otherClients") != null) {
+            InterceptorListing.warnIfLost();
+        }
     }
 
     /** Whether a connection to this origin is refused unless it is post-quantum. */
@@ -35,30 +46,53 @@ public final class PostQuantumPolicy {
     }
 
     /** For an HTTP origin, before any connection is made. */
-    public void checkScheme(Origin origin) throws SSLException {
+    public void checkScheme(Origin origin) throws NotPostQuantumException {
         if (!origin.secure()) {
-            refuseOrWarn(origin, "it is plain http");
+            refuseOrWarn(origin, null, null, "it is plain http");
         }
     }
 
     /** For what was negotiated, before any request byte. {@code protocol} is such as {@code TLSv1.3}. */
-    public void checkKeyExchange(Origin origin, String keyExchange, String protocol, boolean postQuantum)
-            throws SSLException {
+    public void checkKeyExchange(Origin origin, String keyExchange, String protocol, boolean postQuantum) throws NotPostQuantumException {
         if (postQuantum) {
             return;
         }
         boolean sike = KeyExchanges.isSike(keyExchange);
-        refuseOrWarn(origin, "it negotiated " + keyExchange + " in " + protocol + (sike ? ", and SIKE is broken" : ""));
+        refuseOrWarn(origin, protocol, keyExchange, "it negotiated " + keyExchange + " in " + protocol + (sike ? ", and SIKE is broken" : ""));
         if (sike && WARNED_OF_SIKE.compareAndSet(false, true)) {
             Log.warn(origin + " negotiated " + keyExchange + ". SIKE was broken in 2022, so such a connection"
                     + " is only as safe as its classical half, and does not count as post-quantum");
         }
     }
 
-    private void refuseOrWarn(Origin origin, String reason) throws SSLException {
+    /** How the inventory counts the calls on a connection that has passed. */
+    public Traffic admitted(
+            Origin origin, @Nullable String protocol, @Nullable String keyExchange, boolean postQuantum) {
+        Outcome otherwise = exempt.matches(origin) ? Outcome.EXEMPT : Outcome.CLASSICAL;
+        return traffic(origin, protocol, keyExchange, postQuantum ? Outcome.POST_QUANTUM : otherwise);
+    }
+
+    private Traffic traffic(Origin origin, @Nullable String protocol, @Nullable String keyExchange, Outcome outcome) {
+        String client = origin.scheme().equals("sftp") ? "PqSftp" : Traffic.OUR_CLIENT;
+        return new Traffic(origin.toString(), client, engine, protocol, keyExchange, outcome);
+    }
+
+    /** Records a refusal, and logs it once for each origin. */
+    public NotPostQuantumException refuse(
+            Origin origin, @Nullable String protocol, @Nullable String keyExchange, String reason) {
+        String message = "requirePostQuantum is set and " + origin + " is not post-quantum: " + reason
+                + ". No request was sent. To allow this host, add it to postQuantumExemptHosts";
+        Audit.refused(traffic(origin, protocol, keyExchange, Outcome.REFUSED));
+        if (warned.put(origin, true) == null) {
+            Log.warn(message);
+        }
+        return new NotPostQuantumException(message, origin.toString(), protocol, keyExchange);
+    }
+
+    private void refuseOrWarn(Origin origin, @Nullable String protocol, @Nullable String keyExchange, String reason)
+            throws NotPostQuantumException {
         if (requires(origin)) {
-            throw new SSLException("requirePostQuantum is set and " + origin + " is not post-quantum: " + reason
-                    + ". No request was sent. To allow this host, add it to postQuantumExemptHosts");
+            throw refuse(origin, protocol, keyExchange, reason);
         }
         if (mode == Mode.WARN && !exempt.matches(origin) && warned.put(origin, true) == null) {
             Log.warn(origin + " is not post-quantum: " + reason);

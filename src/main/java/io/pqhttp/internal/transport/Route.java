@@ -1,5 +1,6 @@
 package io.pqhttp.internal.transport;
 
+import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.TlsInfo;
 import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.io.TransportException.Kind;
@@ -17,9 +18,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tls the handshake with the origin, or null on plain http
  * @param forwardingProxy the peer, if that is a proxy which takes requests by absolute URL
+ * @param traffic how the inventory counts its requests
  */
 public record Route(
-        Origin origin, @Nullable TlsInfo tls, @Nullable Proxy forwardingProxy) {
+        Origin origin, @Nullable TlsInfo tls, @Nullable Proxy forwardingProxy, Traffic traffic) {
     /** The user's view of a failure under HTTP. {@code answered} tells whether the server has sent any HTTP on it. */
     public IOException explain(TransportException e, boolean answered) {
         if (e.kind() == Kind.ALERT && !answered) {

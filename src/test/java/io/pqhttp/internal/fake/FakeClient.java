@@ -1,5 +1,7 @@
 package io.pqhttp.internal.fake;
 
+import io.pqhttp.internal.audit.Outcome;
+import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.http1.Http1Connection;
 import io.pqhttp.internal.io.Scratch;
@@ -57,7 +59,7 @@ public final class FakeClient implements Connector {
     public FakeChannel open() {
         FakeChannel channel = new FakeChannel(time, nextFd++);
         Link link = new Link(channel, time.loop, new DelayedClose());
-        new Http1Connection(link, new Route(ORIGIN, null, null), opening.remove(), settings).open(channel.fd());
+        new Http1Connection(link, new Route(ORIGIN, null, null, new Traffic("" + ORIGIN, "PqHttp", null, null, null, Outcome.CLASSICAL)), opening.remove(), settings).open(channel.fd());
         time.settle();
         return channel;
     }

@@ -38,7 +38,8 @@ class LinkageTest {
                         // Only a program on a newer SDK can call these two setters. SpringTest reflects over them.
                         "PqAsyncHttpClient$Builder: http/ProtocolNegotiation",
                         "ProxyConfiguration$Builder: http/ProxyAuthScheme",
-                        // It catches the error.
+                        // They catch the error.
+                        "ClientNames: core/interceptor/SdkInternalExecutionAttribute.SDK_CLIENT",
                         "OlderSdks: http/ProtocolNegotiation",
                         "OlderSdks: http/SdkHttpConfigurationOption.PROTOCOL_NEGOTIATION",
                         // CrtHandOver looks for the class first.

@@ -1,0 +1,32 @@
+package io.pqhttp.internal.audit;
+
+import io.pqhttp.internal.net.Origin;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One kind of call, which an inventory counts as one. It must hold no path, header or secret.
+ *
+ * @param client the HTTP client's name in the SDK, or {@code PqSftp}
+ * @param engine which of our implementations made the connection, or null for another client
+ * @param protocol such as {@code TLSv1.3}; like the key exchange, null if none was agreed or it is not known
+ */
+public record Traffic(
+        String origin,
+        String client,
+        @Nullable String engine,
+        @Nullable String protocol,
+        @Nullable String keyExchange,
+        Outcome outcome) {
+
+    /** The {@code clientName()} of both our HTTP clients. */
+    public static final String OUR_CLIENT = "PqHttp";
+
+    public static Traffic ofOtherClient(Origin origin, String client, Outcome outcome) {
+        return new Traffic(origin.toString(), client, null, null, null, outcome);
+    }
+
+    /** Stands for all that has this outcome and that an inventory had no room to tell apart. */
+    Traffic anonymous() {
+        return new Traffic("*", "*", null, null, null, outcome);
+    }
+}
