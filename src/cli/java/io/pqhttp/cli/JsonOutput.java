@@ -8,18 +8,18 @@ import java.io.StringWriter;
 import java.util.List;
 import java.util.Map;
 
-/** An array with an object for each report, in ASCII. */
+/** An array of objects, in ASCII. */
 final class JsonOutput {
     private JsonOutput() {}
 
-    static String of(List<Report> reports) throws IOException {
+    static String of(List<Map<String, Object>> objects) throws IOException {
         StringWriter text = new StringWriter();
         JsonFactory factory =
                 JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
         try (JsonGenerator json = factory.createGenerator(text).useDefaultPrettyPrinter()) {
             json.writeStartArray();
-            for (Report report : reports) {
-                write(json, report.facts);
+            for (Map<String, Object> object : objects) {
+                write(json, object);
             }
             json.writeEndArray();
         }

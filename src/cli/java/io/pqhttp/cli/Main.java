@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "java -jar pqhttp-cli.jar",
         description = "Tells whether the path to a server is post-quantum.",
-        subcommands = {ProbeCommand.class, InfoCommand.class})
+        subcommands = {ProbeCommand.class, ReportCommand.class, InfoCommand.class})
 public final class Main {
     /** The exit status when something could not be done, and picocli's for wrong usage. */
     static final int FAILED = 2;

@@ -1,5 +1,8 @@
 package io.pqhttp.cli;
 
+import io.pqhttp.PqRuntime;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,6 +19,8 @@ final class Report {
         facts.put("target", target);
         facts.put("reached", false);
         facts.put("postQuantum", false);
+        put("time", Instant.now().truncatedTo(ChronoUnit.MILLIS).toString());
+        put("pqhttpVersion", PqRuntime.class.getPackage().getImplementationVersion());
     }
 
     Report put(String name, @Nullable Object value) {

@@ -36,6 +36,7 @@ final class SshProbe {
     private static void describe(SshHandshakes.Agreed agreed, Report report) {
         report.put("reached", true)
                 .put("postQuantum", agreed.postQuantum())
+                .put("address", agreed.address())
                 .put("protocol", "SSH-2.0")
                 .put("transport", "TCP")
                 .put("cipher", agreed.cipher())

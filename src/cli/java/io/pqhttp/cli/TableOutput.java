@@ -23,16 +23,10 @@ final class TableOutput {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("TARGET", "POST-QUANTUM", "KEY EXCHANGE", "PROTOCOL", "CIPHER"));
         reports.forEach(report -> rows.add(row(report)));
-        String format = IntStream.range(0, rows.get(0).size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> row.get(column).length())
-                        .max()
-                        .orElse(0))
-                .mapToObj(width -> "%-" + Math.min(width, MAX_COLUMN) + "s")
-                .collect(Collectors.joining("  "));
+        List<String> aligned = aligned(rows);
         List<String> lines = new ArrayList<>();
         for (int i = 0; i < rows.size(); i++) {
-            lines.add(String.format(format, rows.get(i).toArray()).stripTrailing());
+            lines.add(aligned.get(i));
             if (i > 0) {
                 details(reports.get(i - 1)).forEach(detail -> wrap(detail, lines));
             }
@@ -41,7 +35,7 @@ final class TableOutput {
             long reached =
                     reports.stream().filter(report -> report.is("reached")).count();
             long safe =
-                    reports.stream().filter(report -> report.is("postQuantum")).count();
+                    reports.stream().filter(report -> report.is("reached") && report.is("postQuantum")).count();
             lines.add(String.format(
                     Locale.ROOT,
                     "%n%d post-quantum, %d not, %d not reached",
@@ -50,6 +44,18 @@ final class TableOutput {
                     reports.size() - reached));
         }
         return String.join(System.lineSeparator(), lines);
+    }
+
+    /** A line for each row, with the cells in columns. */
+    static List<String> aligned(List<List<String>> rows) {
+        String format = IntStream.range(0, rows.get(0).size())
+                .map(column -> rows.stream()
+                        .mapToInt(row -> row.get(column).length())
+                        .max()
+                        .orElse(0))
+                .mapToObj(width -> "%-" + Math.min(width, MAX_COLUMN) + "s")
+                .collect(Collectors.joining("  "));
+        return rows.stream().map(row -> String.format(format, row.toArray()).stripTrailing()).toList();
     }
 
     private static String text(Report report, String name) {

@@ -8,7 +8,7 @@ import io.pqhttp.internal.probe.TlsHandshakes;
 import java.io.IOException;
 import java.security.cert.X509Certificate;
 import java.util.LinkedHashMap;
-import java.util.List;
+
 import java.util.Map;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -54,14 +54,38 @@ final class TlsProbe {
             if (options.all && Failure.of(e).cause() == Failure.Cause.TLS_ERROR) {
                 report.put("keyExchanges", tryEach());
             }
+            Failure.Cause cause = Failure.of(e).cause();
+            if (cause == Failure.Cause.CERTIFICATE || cause == Failure.Cause.UNKNOWN_ISSUER) {
+                describeUnverified();
+            }
             throw e;
         }
         report.put("keyExchanges", options.all && target.is("https") ? tryEach() : null);
     }
 
+    /** A refused certificate says nothing of the key exchange, so the report must not call the server classical. */
+    private void describeUnverified() throws InterruptedException {
+        report.facts.remove("postQuantum");
+        // With no check of certificates, a login could be sent to a stranger who poses as the proxy.
+        if (handshakes.goesThroughTlsProxy(target.endpoint()) || !target.is("https")) {
+            return;
+        }
+        try {
+            TlsHandshakes.Seen seen = handshakes.offerUnverified(target.endpoint());
+            TlsInfo info = seen.handshakes.get(0);
+            report.put("postQuantum", info.postQuantum())
+                    .put("address", seen.address())
+                    .put("protocol", info.protocol())
+                    .put("keyExchange", info.keyExchange())
+                    .put("note", "The key exchange is that of a second handshake, which checked no certificate.");
+        } catch (IOException alsoFailed) {
+            // It stays unknown.
+        }
+    }
+
     private void reach() throws IOException, InterruptedException {
         if (target.is("http")) {
-            handshakes.offerUsual(target.endpoint(), true);
+            report.put("address", handshakes.offerUsual(target.endpoint(), true).address());
             report.put("protocol", "none").put("note", "It is plain http, which anyone on the path can read.");
         }
         boolean hybrid = target.is("http") || describeBestHandshake();
@@ -116,16 +140,17 @@ final class TlsProbe {
         }
     }
 
-    private void describe(List<TlsInfo> seen) {
-        TlsInfo info = seen.get(0);
+    private void describe(TlsHandshakes.Seen seen) {
+        TlsInfo info = seen.handshakes.get(0);
         report.put("postQuantum", info.postQuantum())
+                .put("address", seen.address())
                 .put("protocol", info.protocol())
                 .put("transport", options.http3 ? "QUIC" : "TCP")
                 .put("cipher", info.cipherSuite())
                 .put("keyExchange", info.keyExchange())
                 .put("signature", info.signatureScheme().orElse(null))
                 .put("alpn", info.applicationProtocol().orElse(null))
-                .put("resumption", options.http3 ? null : seen.stream().anyMatch(TlsInfo::resumed))
+                .put("resumption", options.http3 ? null : seen.handshakes.stream().anyMatch(TlsInfo::resumed))
                 .put("bytesSent", info.bytesSent())
                 .put("bytesReceived", info.bytesReceived())
                 .put("handshakeMillis", Report.millis(info.duration()));

@@ -1,5 +1,6 @@
 package io.pqhttp.internal.probe;
 
+import java.net.InetSocketAddress;
 import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.net.HostPatterns;
 import io.pqhttp.internal.ssh.SshConnector;
@@ -26,7 +27,8 @@ public final class SshHandshakes implements AutoCloseable {
             String signature,
             String banner,
             String hostKeyFingerprint,
-            Duration duration) {}
+            Duration duration,
+            String address) {}
 
     public SshHandshakes(Duration timeout) {
         ServerKeyVerifier anyKey = (session, address, key) -> true;
@@ -54,7 +56,8 @@ public final class SshHandshakes implements AutoCloseable {
                     session.getNegotiatedKexParameter(KexProposalOption.SERVERKEYS),
                     session.getServerVersion(),
                     KeyUtils.getFingerPrint(session.getServerKey()),
-                    took);
+                    took,
+                    ((InetSocketAddress) session.getIoSession().getRemoteAddress()).getAddress().getHostAddress());
         }
     }
 

@@ -1,5 +1,8 @@
 package io.pqhttp.internal.probe;
 
+import io.pqhttp.internal.connect.Announcer;
+import java.net.InetAddress;
+import software.amazon.awssdk.http.SdkHttpConfigurationOption;
 import io.pqhttp.Http3Mode;
 import io.pqhttp.KeyExchange;
 import io.pqhttp.ProxyConfiguration;
@@ -35,6 +38,26 @@ public record TlsHandshakes(
 
     private static final int RESUMPTION_TRIES = 2;
 
+    /** The handshakes of some connections, and the address that the first reached, which may be a proxy's. */
+    public static final class Seen implements Announcer.AddressListener {
+        public final List<TlsInfo> handshakes = new CopyOnWriteArrayList<>();
+        private final List<InetAddress> addresses = new CopyOnWriteArrayList<>();
+
+        @Override
+        public void onHandshake(TlsInfo info) {
+            handshakes.add(info);
+        }
+
+        @Override
+        public void onAddress(InetAddress peer) {
+            addresses.add(peer);
+        }
+
+        public String address() {
+            return addresses.get(0).getHostAddress();
+        }
+    }
+
     /** Throws as a builder would, if no server could be reached with these settings. */
     public void check() {
         SettingsResolver.resolve(resolve(options()));
@@ -45,19 +68,31 @@ public record TlsHandshakes(
         return inForce != null && inForce.serves(endpoint.origin);
     }
 
+    public boolean goesThroughTlsProxy(Endpoint endpoint) {
+        Proxy inForce = Proxy.of(resolve(options()).proxy());
+        return inForce != null && inForce.serves(endpoint.origin) && inForce.address().secure();
+    }
+
     /**
-     * Returns the first handshake, and then those that tried to resume it. It is empty for plain http.
+     * Returns the first handshake, and then those that tried to resume it. There is none on plain http.
      *
      * @param postQuantum whether to offer the hybrids
      */
-    public List<TlsInfo> offerUsual(Endpoint endpoint, boolean postQuantum) throws IOException, InterruptedException {
+    public Seen offerUsual(Endpoint endpoint, boolean postQuantum) throws IOException, InterruptedException {
         int tries = http3 || !endpoint.origin.secure() ? 0 : RESUMPTION_TRIES;
-        return connect(endpoint, options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum), tries);
+        return connect(endpoint, options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum), AttributeMap.empty(), tries);
+    }
+
+    /** One handshake that takes any certificate, to learn the key exchange of a server whose own was refused. */
+    public Seen offerUnverified(Endpoint endpoint) throws IOException, InterruptedException {
+        AttributeMap trustAll = AttributeMap.builder().put(SdkHttpConfigurationOption.TRUST_ALL_CERTIFICATES, true).build();
+        Options options = options().set(Setting.POST_QUANTUM_TLS_ENABLED, true).set(Setting.TRUSTED_CERTIFICATES, null);
+        return connect(endpoint, options, trustAll, 0);
     }
 
     /** Returns if the server takes this key exchange, offered alone. */
     public void offerOnly(Endpoint endpoint, KeyExchange only) throws IOException, InterruptedException {
-        connect(endpoint, options().set(Setting.KEY_EXCHANGE, only), 0);
+        connect(endpoint, options().set(Setting.KEY_EXCHANGE, only), AttributeMap.empty(), 0);
     }
 
     /** A client with the same settings, for a request. The caller closes it. */
@@ -66,11 +101,12 @@ public record TlsHandshakes(
                 SettingsResolver.resolve(resolve(options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum))));
     }
 
-    private List<TlsInfo> connect(Endpoint endpoint, Options options, int resumptionTries)
+    private Seen connect(Endpoint endpoint, Options options, AttributeMap defaults, int resumptionTries)
             throws IOException, InterruptedException {
-        List<TlsInfo> seen = new CopyOnWriteArrayList<>();
-        options.set(Setting.CONNECTION_LISTENER, seen::add).set(Setting.USE_IDLE_CONNECTION_REAPER, false);
-        Client client = new Client(SettingsResolver.resolveForHandshakes(resolve(options), "h2,http/1.1"));
+        Seen listener = new Seen();
+        List<TlsInfo> seen = listener.handshakes;
+        options.set(Setting.CONNECTION_LISTENER, listener).set(Setting.USE_IDLE_CONNECTION_REAPER, false);
+        Client client = new Client(SettingsResolver.resolveForHandshakes(ResolvedOptions.forAsync(options, defaults), "h2,http/1.1"));
         try {
             client.warmUp(endpoint.origin, 1).get();
             for (int more = 1; more <= resumptionTries && seen.stream().noneMatch(TlsInfo::resumed); more++) {
@@ -86,7 +122,7 @@ public record TlsHandshakes(
         } finally {
             client.close();
         }
-        return seen;
+        return listener;
     }
 
     private Options options() {
