@@ -717,6 +717,77 @@
         </plugins>
       </build>
     </profile>
+    <!-- Adds the jar on AWS-LC's FIPS module, and runs on it the tests of behaviour that applies there. -->
+    <profile>
+      <id>fips</id>
+      <properties>
+        <!-- Those after a "!" need plain X25519 or the legacy engine. FipsIT has their like on P-256. -->
+        <fips.tests>FipsIT, SdkTest, ExchangeTest, Http2Test, SyncClientTest, ProxyTest,
+          CertificateTest, !CertificateTest#serverThatHasTheCertificateButNotItsKey*,
+          ClientCertificateTest, !ClientCertificateTest#legacy*,
+          ResumptionTest, !ResumptionTest#tls12*+*Legacy*+ticketThatTheServerForgot*</fips.tests>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>build-fips</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>bash</executable>
+                  <commandlineArgs>crt-native/fips/build "${project.build.directory}/fips" "${java.home}"</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fips</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>src/fips/assembly.xml</descriptors>
+                  <archive>
+                    <manifest>
+                      <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                    </manifest>
+                  </archive>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fips</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <classesDirectory>${project.build.directory}/${project.build.finalName}-fips.jar</classesDirectory>
+                  <test>${fips.tests}</test>
+                  <argLine>-Xcheck:jni -Xmx1g -Dpqhttp.requireFips=true</argLine>
+                  <reportsDirectory>${project.build.directory}/fips-reports</reportsDirectory>
+                  <summaryFile>${project.build.directory}/fips-reports/summary.xml</summaryFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Compares the API with the last release's. scripts/test-compatibility builds the release's jar, and runs this. -->
     <profile>
       <id>compatibility</id>

@@ -1,4 +1,5 @@
 # The runtime, the legacy engine, the QUIC library, and their tests. ./build runs this.
+# fips/build runs it with -DFIPS=ON, for the runtime alone.
 cmake_minimum_required(VERSION 3.18)
 project(crt_native C)
 include("${DEPS}/deps.cmake")
@@ -62,9 +63,6 @@ set(SHIPPED "${OUT}/main/META-INF/native/pqhttp/${PLATFORM}")
 # Its engine is exported too, so that the file that ships can be tested where there is no JVM.
 add_sealed_library(pqhttp "${SHIPPED}" "JNI_OnLoad; pq_engine_table" ${RUNTIME} src/jni/bindings.c)
 target_link_libraries(pqhttp PRIVATE runtime)
-add_sealed_library(pqhttp-legacy "${SHIPPED}" pq_engine_table ${ENGINE} src/engine/s2n/legacy.c
-                   src/engine/s2n/legacy_start.c)
-target_link_libraries(pqhttp-legacy PRIVATE legacy ${NO_SYSTEM_CERTIFICATES})
 
 set(NOTICES "${OUT}/main/META-INF/licenses")
 configure_file("${AWS_LC}/aws-lc/LICENSE" "${NOTICES}/aws-lc.txt" COPYONLY)
@@ -88,6 +86,16 @@ add_component(aws-lc "${AWS_LC}/aws-lc/include/openssl/base.h" "AWSLC_VERSION_NU
 add_component(nghttp2 "${DEPS}/include/nghttp2/nghttp2ver.h" "NGHTTP2_VERSION \"([0-9.]+)" "${NGHTTP2}")
 # The s2n crates do not say which release they hold.
 add_component(s2n-tls "${S2N}/Cargo.toml" "\nversion = \"([0-9.]+)" "${S2N}")
+
+if(FIPS)
+    target_sources(pqhttp PRIVATE src/engine/s2n/fips.c)
+    target_compile_definitions(pqhttp PRIVATE PQ_FIPS)
+    return()
+endif()
+
+add_sealed_library(pqhttp-legacy "${SHIPPED}" pq_engine_table ${ENGINE} src/engine/s2n/legacy.c
+                   src/engine/s2n/legacy_start.c)
+target_link_libraries(pqhttp-legacy PRIVATE legacy ${NO_SYSTEM_CERTIFICATES})
 add_component(s2n-tls "${LEGACY}/Cargo.toml" "\nversion = \"([0-9.]+)" "${LEGACY}")
 
 if(QUIC)

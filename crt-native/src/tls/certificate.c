@@ -4,6 +4,13 @@
 #include <openssl/evp.h>
 #include <openssl/x509.h>
 
+#ifdef PQ_FIPS
+pq_status pq_certificate_verify(pq_bytes certificate, pq_bytes issuer_key, pq_error *error) {
+    (void) certificate;
+    (void) issuer_key;
+    return pq_fail(error, PQ_E_CERTIFICATE, "AWS-LC's FIPS module has no ML-DSA");
+}
+#else
 /* NULL unless it is an ML-DSA key of that parameter set. d2i_PUBKEY refuses the NULL parameters that JDK 17 adds. */
 static EVP_PKEY *ml_dsa_key(pq_bytes der, int nid) {
     X509_PUBKEY *info = d2i_X509_PUBKEY(NULL, &der.data, der.size);
@@ -32,3 +39,4 @@ pq_status pq_certificate_verify(pq_bytes certificate, pq_bytes issuer_key, pq_er
     ERR_clear_error();
     return status;
 }
+#endif

@@ -57,5 +57,13 @@ void pq_cpu_dispatch(bool portable, char *description, size_t capacity) {
         }
     }
     size_t used = strlen(description);
-    snprintf(description + used, capacity - used, "kem.ML-KEM=%s\n", choose_ml_kem(portable));
+#ifdef PQ_FIPS
+    /* This module has ML-KEM in C alone, and its CPU flags are left as its self-tests found them. */
+    (void) portable;
+    (void) choose_ml_kem;
+    const char *ml_kem = "portable";
+#else
+    const char *ml_kem = choose_ml_kem(portable);
+#endif
+    snprintf(description + used, capacity - used, "kem.ML-KEM=%s\n", ml_kem);
 }

@@ -1,11 +1,13 @@
 /* The current engine: today's s2n-tls, with resumption and a handshake that pauses for trust. */
 #include <openssl/crypto.h>
+#include <openssl/service_indicator.h>
 #include <stdio.h>
 #include <time.h>
 
 #include "api/unstable/crl.h"
 #include "api/unstable/renegotiate.h"
 #include "engine/s2n/cpu.h"
+#include "engine/s2n/fips.h"
 #include "engine/s2n/identity.h"
 #include "tls/s2n_connection.h"
 
@@ -21,6 +23,10 @@ static char description[400];
 pq_status pq_variant_init(bool portable, pq_error *error) {
     int used = snprintf(description, sizeof(description), "library.s2n-tls-sys=%s\nlibrary.aws-lc=%s\n", PQ_S2N_VERSION,
                         AWSLC_VERSION_NUMBER_STRING);
+    if (FIPS_mode()) {
+        used += snprintf(description + used, sizeof(description) - (size_t) used, "fips.module=%s\n",
+                         awslc_version_string());
+    }
     pq_cpu_dispatch(portable, description + used, sizeof(description) - (size_t) used);
     PQ_TRY_S2N(s2n_init(), NULL, error);
     return PQ_OK;
@@ -33,6 +39,12 @@ const char *pq_variant_describe(void) {
 static int on_chain(struct s2n_connection *conn, struct s2n_cert_validation_info *validation, void *unused) {
     (void) unused;
     pq_tls *tls = s2n_connection_get_ctx(conn);
+#ifdef PQ_FIPS
+    /* The first callback of a full handshake, before any key is derived in TLS 1.2. */
+    if ((tls->refusal = pq_fips_refusal(conn))) {
+        return S2N_FAILURE;
+    }
+#endif
     tls->validation = validation;
     return S2N_SUCCESS;
 }

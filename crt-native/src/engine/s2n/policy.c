@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "engine/s2n/fips.h"
 #include "tls/s2n_cipher_suites.h"
 #include "tls/s2n_config.h"
 #include "tls/s2n_kem.h"
@@ -140,6 +141,9 @@ pq_status pq_policy_init(pq_policy *policy, const pq_tls_settings *settings, pq_
     if (settings->key_exchange && !pin(policy, settings->key_exchange)) {
         return pq_fail(error, PQ_E_USAGE, "unknown key exchange %s", settings->key_exchange);
     }
+#ifdef PQ_FIPS
+    pq_fips_narrow(policy);
+#endif
     if (policy->ciphers.count == 0) {
         return pq_fail(error, PQ_E_USAGE, "policy %s has no cipher suite for these settings", settings->policy);
     }

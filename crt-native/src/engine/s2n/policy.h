@@ -11,6 +11,7 @@
 
 #define PQ_MAX_SUITES 64
 #define PQ_MAX_SCHEMES 32
+#define PQ_MAX_GROUPS 8
 
 typedef struct {
     struct s2n_security_policy policy;
@@ -23,6 +24,10 @@ typedef struct {
     const struct s2n_kem *kem;
     const struct s2n_kem_group *group;
     const struct s2n_ecc_named_curve *curve;
+#ifdef PQ_FIPS
+    const struct s2n_ecc_named_curve *fips_curves[PQ_MAX_GROUPS];
+    const struct s2n_kem_group *fips_groups[PQ_MAX_GROUPS];
+#endif
 } pq_policy;
 
 /* `policy` points into itself afterwards, so it must not move. */

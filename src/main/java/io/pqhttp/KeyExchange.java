@@ -2,6 +2,7 @@ package io.pqhttp;
 
 import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.jni.FipsModule;
 
 /**
  * One key exchange, with its engine and its version of TLS: 1.2 if the name says so, and otherwise 1.3. Pin one with
@@ -103,6 +104,6 @@ public enum KeyExchange {
 
     /** Whether this can be used here. The first call loads its engine. */
     public boolean isSupported() {
-        return Engine.supports(legacy);
+        return Engine.supports(legacy) && !FipsModule.refuses(id);
     }
 }

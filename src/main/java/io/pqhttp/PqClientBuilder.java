@@ -84,6 +84,14 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
     }
 
     /**
+     * True fails {@code build()} unless this client's TLS would run on AWS-LC's FIPS module, which only the jar with
+     * the classifier {@code fips} has. Default: whether {@code -Dpqhttp.requireFips} is {@code true}.
+     */
+    public final B requireFips(@Nullable Boolean value) {
+        return set(Setting.REQUIRE_FIPS, value);
+    }
+
+    /**
      * True logs a warning, once, for each origin that is not post-quantum. Default: whether
      * {@code -Dpqhttp.requirePostQuantum} is {@code warn} or {@code true}.
      */

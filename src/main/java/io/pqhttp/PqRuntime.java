@@ -1,6 +1,7 @@
 package io.pqhttp;
 
 import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.jni.FipsModule;
 import io.pqhttp.internal.jni.Platform;
 import java.util.Collections;
 import java.util.Map;
@@ -43,6 +44,14 @@ public final class PqRuntime {
      */
     public static Map<String, String> libraryVersions() {
         return ofEveryEngine("library");
+    }
+
+    /**
+     * The name and version of the FIPS module that the runtime runs on, as the module gives them, such as {@code AWS-LC
+     * FIPS 3.6.0}. Empty unless it is in FIPS mode, which it is only in the jar with the classifier {@code fips}.
+     */
+    public static Optional<String> fipsModule() {
+        return Optional.ofNullable(FipsModule.version());
     }
 
     /** The processor's features that the cryptography can use, such as {@code avx2} and {@code adx}. */

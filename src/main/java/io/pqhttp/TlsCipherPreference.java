@@ -1,6 +1,7 @@
 package io.pqhttp;
 
 import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.jni.FipsModule;
 
 /**
  * What a client offers in its handshakes. All but the last constant are those of aws-crt-java, with the same meanings,
@@ -53,7 +54,8 @@ public enum TlsCipherPreference {
 
     /** Whether this can be used here. The first call loads its engine; {@link PqRuntime} tells why one did not load. */
     public boolean isSupported() {
-        return Engine.supports(engine == Engine.LEGACY);
+        return Engine.supports(engine == Engine.LEGACY)
+                && (this != TLS_CIPHER_PREF_CNSA_2 || FipsModule.version() == null);
     }
 
     /**

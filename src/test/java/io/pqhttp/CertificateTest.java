@@ -224,6 +224,9 @@ class CertificateTest extends ClientTest {
                 KeyExchange.TLS12_X25519,
                 KeyExchange.X25519_KYBER512_R3,
                 KeyExchange.TLS12_KYBER512_R3)) {
+            if (PqRuntime.fipsModule().isPresent() && !keyExchange.isSupported()) {
+                continue;
+            }
             LocalServer server =
                     server(Flavor.ASYNC, LocalServer.builder().only(keyExchange).chain(test.sent()), ClientTest::ok);
             assertVerdict(test, Flavor.ASYNC, keyExchange, server);

@@ -15,6 +15,7 @@ final class InfoCommand implements Callable<Integer> {
         print("Platform", PqRuntime.platform());
         print("Engine", PqRuntime.engine());
         PqRuntime.libraryVersions().forEach(InfoCommand::print);
+        print("FIPS mode", PqRuntime.fipsModule().map(module -> "on, " + module).orElse("off"));
         print("HTTP/3", http3());
         if (!PqRuntime.cpuFeatures().isEmpty()) {
             print("CPU features", String.join(" ", PqRuntime.cpuFeatures()));

@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * be deleted at any time, and shared by clients and processes. Safe for any thread.
  */
 public final class KeyLog {
-    private static final String PROPERTY = "pqhttp.keyLogFile";
+    public static final String PROPERTY = "pqhttp.keyLogFile";
+
     private static final Set<OpenOption> APPEND =
             Set.of(StandardOpenOption.CREATE, StandardOpenOption.APPEND, LinkOption.NOFOLLOW_LINKS);
 

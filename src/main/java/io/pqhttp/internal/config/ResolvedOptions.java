@@ -108,6 +108,8 @@ public final class ResolvedOptions {
     Map<Setting<?>, Object> required() {
         Map<Setting<?>, Object> required = new LinkedHashMap<>(tls.asOptions().values);
         builder.values.forEach(required::putIfAbsent);
+        // False asks for nothing.
+        required.compute(Setting.REQUIRE_FIPS, (key, own) -> FipsRules.requiredBy((Boolean) own) != null ? true : null);
         if (required.containsKey(Setting.TCP_KEEP_ALIVE_CONFIGURATION)) {
             // The configuration turns it on.
             required.remove(Setting.TCP_KEEP_ALIVE);

@@ -31,6 +31,7 @@ public final class Setting<T> {
     public static final Setting<Boolean> REQUIRE_POST_QUANTUM = new Setting<>("requirePostQuantum");
     public static final Setting<Boolean> WARN_IF_NOT_POST_QUANTUM = new Setting<>("warnIfNotPostQuantum");
     public static final Setting<List<String>> POST_QUANTUM_EXEMPT_HOSTS = new Setting<>("postQuantumExemptHosts");
+    public static final Setting<Boolean> REQUIRE_FIPS = new Setting<>("requireFips");
     public static final Setting<TlsCipherPreference> TLS_CIPHER_PREFERENCE = new Setting<>("tlsCipherPreference");
     public static final Setting<KeyExchange> KEY_EXCHANGE = new Setting<>("keyExchange");
     public static final Setting<Boolean> POST_QUANTUM_TLS_ENABLED = new Setting<>("postQuantumTlsEnabled");

@@ -26,6 +26,7 @@ final class TlsLoader {
     private TlsLoader() {}
 
     static TlsSettings load(ResolvedOptions options, @Nullable String alpn) {
+        FipsRules.check(options);
         ResolvedTls tls = options.tls();
         int minVersion = tls.minVersion() == TlsVersion.TLS_1_3 ? 13 : 12;
         Offer offer = tls.choice().offer().atLeast(minVersion);

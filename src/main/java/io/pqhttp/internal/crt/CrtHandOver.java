@@ -6,6 +6,7 @@ import static io.pqhttp.TlsCipherPreference.TLS_CIPHER_SYSTEM_DEFAULT;
 
 import io.pqhttp.Http3Mode;
 import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.config.FipsRules;
 import io.pqhttp.internal.config.HonouredSettings;
 import io.pqhttp.internal.config.ResolvedOptions;
 import io.pqhttp.internal.config.Setting;
@@ -80,6 +81,9 @@ public final class CrtHandOver {
     }
 
     private static void check(String clientClass, String version, ResolvedOptions options) {
+        FipsRules.refuse(
+                options.given(Setting.REQUIRE_FIPS),
+                "the hand-over to the SDK's CRT client (this jar has no library for " + Platform.name() + ")");
         try {
             CrtHandOver.class.getModule().addReads(Class.forName(clientClass).getModule());
         } catch (ClassNotFoundException e) {

@@ -114,6 +114,7 @@ public enum Engine {
             handle = start(null, portable);
         } else {
             CURRENT.require();
+            FipsModule.refuseOtherLibrary("the legacy engine");
             handle = Unpacker.load(LEGACY_FILE, LEGACY_FILE, path -> start(path, portable));
         }
     }

@@ -19,6 +19,7 @@ public final class QuicLibrary {
     }
 
     private static void load() throws IOException {
+        FipsModule.refuseOtherLibrary("QUIC");
         boolean portable = Engine.portable();
         Unpacker.loadNatives("libpqhttp-quic.so", QuicNative.class);
         if (!QuicNative.start(portable)) {

@@ -4,6 +4,7 @@ import io.pqhttp.internal.audit.Audit;
 import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.base.Text;
+import io.pqhttp.internal.config.FipsRules;
 import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.net.HostPatterns;
 import io.pqhttp.internal.net.Origin;
@@ -48,6 +49,7 @@ public final class SshConnector implements AutoCloseable {
     private final PostQuantumPolicy policy;
 
     public SshConnector(HostKeys hostKeys, Duration timeout, Mode mode, HostPatterns exempt) {
+        FipsRules.refuse(null, "SFTP and SSH");
         Engine.selected().require();
         this.hostKeys = hostKeys;
         this.timeout = timeout;
