@@ -1,6 +1,7 @@
 package io.pqhttp.jmh;
 
 import io.pqhttp.jmh.amortize.AmortizeExperiment;
+import io.pqhttp.jmh.fips.FipsExperiment;
 import io.pqhttp.jmh.footprint.FootprintBenchmark;
 import io.pqhttp.jmh.handshakes.HandshakesExperiment;
 import io.pqhttp.jmh.idle.IdleExperiment;
@@ -37,7 +38,8 @@ import picocli.CommandLine.Option;
             RateExperiment.class,
             SignaturesExperiment.class,
             QuicExperiment.class,
-            SshExperiment.class
+            SshExperiment.class,
+            FipsExperiment.class
         })
 public final class Main implements LabSource {
     private final Path target;

@@ -56,6 +56,11 @@ public final class Lab implements AutoCloseable {
                 .resolve(name);
     }
 
+    /** Where Maven leaves the library's jars. */
+    public Path libraryTarget() {
+        return target.resolve("../../target").normalize();
+    }
+
     /** For what the processes of a run hand to each other. */
     Path scratch(String name) {
         return target.resolve(name);
