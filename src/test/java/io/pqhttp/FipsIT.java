@@ -88,6 +88,19 @@ class FipsIT extends ClientTest {
         assertThat(on(cli).run(main, "info")).containsPattern("FIPS mode +off");
     }
 
+    @Test
+    void inventoryNamesTheModuleOnThisJarAlone() throws Exception {
+        URI uri = server(Flavor.SYNC, ClientTest::ok).uri();
+        Path fips = directory.resolve("fips.jsonl");
+        Path ordinary = directory.resolve("ordinary.jsonl");
+
+        on(Jars.packed("-fips")).with("-Dpqhttp.inventory=" + fips).run(FipsCalls.class, "get", uri);
+        on(Jars.packed("")).with("-Dpqhttp.inventory=" + ordinary).run(FipsCalls.class, "get", uri);
+
+        assertThat(fips).content().contains("\"fipsModule\":\"" + MODULE + "\"");
+        assertThat(ordinary).content().contains("X25519MLKEM768").doesNotContain("fipsModule");
+    }
+
     /** The README's snippet. */
     @ParameterizedTest
     @EnumSource(names = {"X25519_MLKEM768", "SECP256R1_MLKEM768", "SECP384R1_MLKEM1024", "MLKEM1024"})

@@ -13,6 +13,7 @@ import io.pqhttp.support.Jars;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What {@code requireFips} does on the ordinary jar. FipsIT has the other jar. */
 class RequireFipsTest extends ClientTest {
     private static final String PROPERTY = "pqhttp.requireFips";
+
+    @BeforeEach
+    void skipOnThePortableEngine() {
+        assumeNative("the native library");
+    }
 
     @Test
     void ordinaryJarHasNoModule() {

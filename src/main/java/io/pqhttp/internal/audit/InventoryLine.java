@@ -1,6 +1,7 @@
 package io.pqhttp.internal.audit;
 
 import io.pqhttp.internal.base.Text;
+import io.pqhttp.internal.jni.FipsModule;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public final class InventoryLine {
                 + field("origin", traffic.origin())
                 + field("client", traffic.client())
                 + field("engine", traffic.engine())
+                + field("fipsModule", "native".equals(traffic.engine()) ? FipsModule.loadedVersion() : null)
                 + field("protocol", traffic.protocol())
                 + field("keyExchange", traffic.keyExchange())
                 + field("outcome", traffic.outcome().toString())
@@ -33,6 +35,7 @@ public final class InventoryLine {
     private static String field(String name, @Nullable String value) {
         return value == null
                 ? ""
-                : ",\"" + name + "\":\"" + Text.escape(value.replace("\\", "\\\\").replace("\"", "\\\"")) + "\"";
+                : ",\"" + name + "\":\""
+                        + Text.escape(value.replace("\\", "\\\\").replace("\"", "\\\"")) + "\"";
     }
 }

@@ -64,6 +64,10 @@ public enum Engine {
         library.require();
     }
 
+    boolean isLoaded() {
+        return library.isLoaded();
+    }
+
     long handle() {
         require();
         return handle;

@@ -6,16 +6,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Whether the core library runs on AWS-LC's FIPS module. Both jars keep that library under one name, so the answer
- * comes from the one that was loaded. Each method loads it. Safe for any thread.
+ * comes from the one that was loaded. Safe for any thread.
  */
 public final class FipsModule {
     private FipsModule() {}
 
     /** As the module gives it, such as {@code AWS-LC FIPS 3.6.0}, or null unless clients run on it in FIPS mode. */
     public static @Nullable String version() {
-        return Engine.selected() == Engine.CURRENT
-                ? Engine.CURRENT.describe("fips").get("module")
-                : null;
+        Engine engine = Engine.selected();
+        engine.require();
+        return engine == Engine.CURRENT ? loadedVersion() : null;
+    }
+
+    /**
+     * That of the core library, whichever engine is selected now. Null too if it is not loaded, and this does not load
+     * it.
+     */
+    public static @Nullable String loadedVersion() {
+        return Engine.CURRENT.isLoaded() ? Engine.CURRENT.describe("fips").get("module") : null;
     }
 
     /** Throws {@link IllegalStateException}, which starts with {@code setting}, unless the library has the module. */
