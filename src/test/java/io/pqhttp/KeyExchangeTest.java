@@ -94,9 +94,9 @@ class KeyExchangeTest extends ClientTest {
     })
     void eachPreferenceLeadsWithItsOwnKeyExchange(TlsCipherPreference preference, String expected) throws Exception {
         LocalServer server = server(Flavor.ASYNC, LocalServer.builder().preference(preference), ClientTest::ok);
-        assertThat(preference.isSupported()).isTrue();
         for (Flavor flavor : List.of(Flavor.ASYNC, Flavor.SYNC)) {
             TestClient client = client(flavor, b -> b.tlsCipherPreference(preference));
+            assertThat(preference.isSupported()).isTrue();
             assertThat(client.get(server.uri()).text()).isEqualTo("ok");
             assertThat(client.handshakes()).extracting(TlsInfo::keyExchange).containsExactly(expected);
         }
@@ -139,6 +139,7 @@ class KeyExchangeTest extends ClientTest {
 
     @Test
     void runtimeNamesItsLibrariesAndCodePaths() throws Exception {
+        assumeNative("the C libraries");
         List<String> flags = List.of(Files.readString(Path.of("/proc/cpuinfo")).split("\\s+"));
 
         assertThat(PqRuntime.isAvailable()).isTrue();

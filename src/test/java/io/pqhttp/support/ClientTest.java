@@ -131,7 +131,14 @@ public abstract class ClientTest {
         if (flavor == Flavor.HTTP3) {
             assumeHttp3();
         }
-        return closing(new TestClient(flavor, configure));
+        try {
+            return closing(new TestClient(flavor, configure));
+        } catch (IllegalArgumentException e) {
+            if (e.getMessage().endsWith("the portable engine, which has no legacy key exchange")) {
+                assumeNative("the legacy engine");
+            }
+            throw e;
+        }
     }
 
     protected final LocalServer server(Flavor flavor, Call.Handler handler) {

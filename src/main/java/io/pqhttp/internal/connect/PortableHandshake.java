@@ -1,5 +1,6 @@
 package io.pqhttp.internal.connect;
 
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.jni.Agreement;
@@ -32,6 +33,7 @@ final class PortableHandshake extends Handshake implements Negotiation.Certifica
     /** While there is one, the layer is the worker's. It gives null if the handshake needs more from the server. */
     private @Nullable CompletableFuture<@Nullable Agreement> task;
 
+    private volatile long helloMadeAt = Clock.NEVER;
     private @Nullable Peer peer;
 
     PortableHandshake(
@@ -42,8 +44,16 @@ final class PortableHandshake extends Handshake implements Negotiation.Certifica
         onWorker(() -> {
             Crypto crypto = transport.crypto(profile.keyLog());
             layer.connect(new Negotiation(crypto, profile.offer(), origin.serverName(), profile.alpn(), this));
+            helloMadeAt = opening.loop().now();
             return null;
         });
+    }
+
+    /** The first hello in a JVM loads BouncyCastle, which is no fault of the server's. */
+    @Override
+    public long deadline() {
+        long since = helloMadeAt;
+        return since == Clock.NEVER ? Clock.NEVER : Clock.after(since, opening.settings.timeouts().tlsNegotiation());
     }
 
     private void onWorker(Callable<@Nullable Agreement> work) {

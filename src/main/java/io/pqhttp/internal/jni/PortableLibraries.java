@@ -1,8 +1,8 @@
 package io.pqhttp.internal.jni;
 
 import java.io.IOException;
+import java.security.Provider;
 import java.util.Map;
-import java.util.Objects;
 
 /** The optional dependencies of the portable engine. It names their classes only in strings. */
 public final class PortableLibraries {
@@ -71,18 +71,19 @@ public final class PortableLibraries {
     /** As {@link Engine#describe}. */
     static Map<String, String> describe(String group) {
         return switch (group) {
-            case "library" -> Map.of("bctls", version(TLS_CLASS), "bcprov", version(CRYPTO_CLASS));
+            case "library" -> Map.of("bouncycastle", version());
             case "kem" -> Map.of("ML-KEM", "java");
             default -> Map.of();
         };
     }
 
-    /** A jar that was merged into another has lost its manifest. */
-    private static String version(String className) {
+    /** The jars' manifests do not have it where {@link Package} looks. The provider is not registered. */
+    private static String version() {
         try {
-            return Objects.requireNonNullElse(find(className).getPackage().getImplementationVersion(), "unknown");
-        } catch (ClassNotFoundException e) {
-            throw new IllegalStateException(e);
+            Class<?> provider = find("org.bouncycastle.jce.provider.BouncyCastleProvider");
+            return ((Provider) provider.getConstructor().newInstance()).getVersionStr();
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("BouncyCastle's version cannot be read", e);
         }
     }
 

@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.security.GeneralSecurityException;
 import java.security.PublicKey;
 import java.security.Signature;
+import java.security.SignatureException;
 import java.security.cert.CertificateEncodingException;
 import java.security.interfaces.ECPublicKey;
 import java.security.spec.MGF1ParameterSpec;
@@ -77,16 +78,26 @@ final class ClientSigner implements TlsCredentialedSigner, TlsStreamSigner {
         boolean pss = SignatureScheme.isRSAPSS(scheme);
         String algorithm = pss ? "RSASSA-PSS" : "SHA" + bits + (name.startsWith("rsa") ? "withRSA" : "withECDSA");
         try {
-            Signature signer = identity.signer(algorithm);
-            if (pss) {
-                String hash = "SHA-" + bits;
-                signer.setParameter(new PSSParameterSpec(hash, "MGF1", new MGF1ParameterSpec(hash), bits / 8, 1));
+            byte[] signature = fed(identity.signer(algorithm), bits).sign();
+            // The server would answer a bad signature only with an alert that names no cause.
+            Signature check = Signature.getInstance(algorithm);
+            check.initVerify(identity.chain().get(0).getPublicKey());
+            if (!fed(check, bits).verify(signature)) {
+                throw new SignatureException("the key does not match its certificate");
             }
-            signer.update(signed.toByteArray());
-            return signer.sign();
+            return signature;
         } catch (GeneralSecurityException | RuntimeException e) {
             throw failure("the client key could not sign (" + algorithm + "): ", e);
         }
+    }
+
+    private Signature fed(Signature operation, int hashBits) throws GeneralSecurityException {
+        if (SignatureScheme.isRSAPSS(scheme)) {
+            String hash = "SHA-" + hashBits;
+            operation.setParameter(new PSSParameterSpec(hash, "MGF1", new MGF1ParameterSpec(hash), hashBits / 8, 1));
+        }
+        operation.update(signed.toByteArray());
+        return operation;
     }
 
     private static TransportException failure(String words, Exception cause) {

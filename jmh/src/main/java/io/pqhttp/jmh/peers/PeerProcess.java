@@ -1,5 +1,6 @@
 package io.pqhttp.jmh.peers;
 
+import io.pqhttp.PqRuntime;
 import io.pqhttp.jmh.shared.Caller;
 import io.pqhttp.jmh.shared.Load;
 import io.pqhttp.jmh.shared.Request;
@@ -16,6 +17,9 @@ public final class PeerProcess {
 
     public static void main(String[] arguments) throws Exception {
         Contender contender = Contender.valueOf(arguments[0]);
+        if (contender == Contender.PORTABLE && !PqRuntime.engine().equals("portable")) {
+            throw new IllegalStateException("The portable engine's rows would measure the native one");
+        }
         BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line = commands.readLine(); line != null; line = commands.readLine()) {
             Work work = Work.valueOf(line.split(" ")[0]);
