@@ -224,7 +224,7 @@ class CertificateTest extends ClientTest {
                 KeyExchange.TLS12_X25519,
                 KeyExchange.X25519_KYBER512_R3,
                 KeyExchange.TLS12_KYBER512_R3)) {
-            if (PqRuntime.fipsModule().isPresent() && !keyExchange.isSupported()) {
+            if ((isPortable() || PqRuntime.fipsModule().isPresent()) && !keyExchange.isSupported()) {
                 continue;
             }
             LocalServer server =
@@ -301,6 +301,6 @@ class CertificateTest extends ClientTest {
         assertThatThrownBy(client(Flavor.ASYNC, b -> b.keyExchange(keyExchange)).get(server.uri())::head)
                 .isInstanceOf(SSLHandshakeException.class)
                 .message()
-                .containsAnyOf("S2N_ERR_VERIFY_SIGNATURE", "S2N_ERR_BAD_MESSAGE");
+                .containsPattern(isPortable() ? "decrypt_error" : "S2N_ERR_VERIFY_SIGNATURE|S2N_ERR_BAD_MESSAGE");
     }
 }

@@ -2,6 +2,7 @@ package io.pqhttp.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.support.ClientTest;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -64,6 +65,13 @@ class ComparisonTest {
                                                 .anyMatch(client -> row.isAbout(scenario, client))));
     }
 
+    private static String lackedByPortableEngine(Scenario scenario, Client client) {
+        if (client == Client.PQ_HTTP3) {
+            return "HTTP/3";
+        }
+        return client.maker == Client.Maker.PQHTTP && scenario.name().contains("gives tickets") ? "resumption" : null;
+    }
+
     @TestFactory
     List<DynamicTest> everyClientHasTheStatedOutcome(@TempDir Path directory) throws IOException {
         List<Page.Row> rows = Page.rows();
@@ -76,7 +84,10 @@ class ComparisonTest {
                         .map(Page.Row::theirs)
                         .findFirst()
                         .orElse(scenario.outcome());
-                if (ONLY.matcher(name).find()) {
+                String lacked = lackedByPortableEngine(scenario, client);
+                if (lacked != null && ClientTest.isPortable()) {
+                    tests.add(DynamicTest.dynamicTest(name, () -> ClientTest.assumeNative(lacked)));
+                } else if (ONLY.matcher(name).find()) {
                     Trial trial = new Trial(client, directory.resolve("" + tests.size()));
                     Future<String> outcome = TRIALS.submit(() -> trial.run(scenario.script()));
                     tests.add(DynamicTest.dynamicTest(

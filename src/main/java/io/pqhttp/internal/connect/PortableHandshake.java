@@ -62,22 +62,24 @@ final class PortableHandshake extends Handshake implements Negotiation.Certifica
 
     @Override
     boolean proceed() throws IOException {
-        if (task != null && !task.isDone()) {
-            return false;
-        }
-        Agreement agreement = task == null ? null : takeResult(task);
-        if (agreement != null) {
-            channel.finishTls(layer);
-            agree(agreement, agreement.keyExchange(), Objects.requireNonNull(peer));
-            return true;
-        }
-        int received = channel.exchange(layer);
-        if (received < 0) {
-            throw closedByServer();
-        } else if (received > 0) {
+        while (task == null || task.isDone()) {
+            Agreement agreement = task == null ? null : takeResult(task);
+            if (agreement != null) {
+                channel.finishTls(layer);
+                agree(agreement, agreement.keyExchange(), Objects.requireNonNull(peer));
+                return true;
+            }
+            int received = channel.exchange(layer);
+            if (received < 0) {
+                throw closedByServer();
+            }
+            if (received == 0) {
+                if (channel.hasMore()) {
+                    opening.signal();
+                }
+                return false;
+            }
             onWorker(layer::negotiate);
-        } else if (channel.hasMore()) {
-            opening.signal();
         }
         return false;
     }

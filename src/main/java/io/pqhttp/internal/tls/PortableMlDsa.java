@@ -6,6 +6,8 @@ import java.security.SecureRandom;
 import java.security.SignatureException;
 import java.security.cert.CertificateEncodingException;
 import java.security.cert.X509Certificate;
+import org.bouncycastle.asn1.x509.AlgorithmIdentifier;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
 import org.bouncycastle.tls.SignatureScheme;
 import org.bouncycastle.tls.crypto.Tls13Verifier;
 import org.bouncycastle.tls.crypto.impl.bc.BcTlsCrypto;
@@ -25,9 +27,12 @@ final class PortableMlDsa {
                     default -> SignatureScheme.mldsa87;
                 };
         try {
-            Tls13Verifier verifier = new BcTlsRawKeyCertificate(
-                            new BcTlsCrypto(new SecureRandom()), issuerKey.getEncoded())
-                    .createVerifier(scheme);
+            // A JDK that does not know the algorithm encodes its key with a NULL parameter, which bctls refuses.
+            SubjectPublicKeyInfo encoded = SubjectPublicKeyInfo.getInstance(issuerKey.getEncoded());
+            SubjectPublicKeyInfo key = new SubjectPublicKeyInfo(
+                    new AlgorithmIdentifier(encoded.getAlgorithm().getAlgorithm()), encoded.getPublicKeyData().getOctets());
+            Tls13Verifier verifier =
+                    new BcTlsRawKeyCertificate(new BcTlsCrypto(new SecureRandom()), key).createVerifier(scheme);
             verifier.getOutputStream().write(certificate.getTBSCertificate());
             if (!verifier.verifySignature(certificate.getSignature())) {
                 throw new SignatureException("the ML-DSA signature does not match");
