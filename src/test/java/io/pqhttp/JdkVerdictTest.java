@@ -49,6 +49,9 @@ class JdkVerdictTest extends ClientTest {
     @Timeout(900)
     @CsvSource({"ASYNC,X25519_MLKEM768", "SYNC,TLS12_X25519", "ASYNC,X25519_KYBER512_R3", "HTTP3,X25519_MLKEM768"})
     void verdictIsTheJdks(Flavor flavor, KeyExchange keyExchange) throws Exception {
+        if (keyExchange.legacy()) {
+            assumeNative("the legacy engine");
+        }
         // Each row has chains of its own. The key derivation of PKCS #12 would otherwise take most of the time.
         SplittableRandom seeds = new SplittableRandom(SEED * 31 + (flavor + " " + keyExchange).hashCode());
         for (String use : List.of("certPbe", "keyPbe", "mac")) {

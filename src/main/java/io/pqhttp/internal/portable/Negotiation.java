@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Vector;
+import java.util.stream.Stream;
 import org.bouncycastle.asn1.x500.X500Name;
 import org.bouncycastle.tls.AbstractTlsClient;
 import org.bouncycastle.tls.AlertDescription;
@@ -118,7 +119,7 @@ public final class Negotiation extends AbstractTlsClient implements TlsAuthentic
 
     @Override
     protected @Nullable Vector<ProtocolName> getProtocolNames() {
-        return alpn == null ? null : new Vector<>(List.of(ProtocolName.asUtf8Encoding(alpn)));
+        return alpn == null ? null : new Vector<>(Stream.of(alpn.split(",", -1)).map(ProtocolName::asUtf8Encoding).toList());
     }
 
     @Override
