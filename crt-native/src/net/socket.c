@@ -102,5 +102,9 @@ bool pq_socket_make_blocking(int fd, int timeout_ms) {
 
 int pq_socket_unacknowledged(int fd) {
     int bytes = 0;
-    return ioctl(fd, TIOCOUTQ, &bytes) == 0 ? bytes : 0;
+    if (ioctl(fd, TIOCOUTQ, &bytes) != 0 || bytes == 0) {
+        return 0;
+    }
+    struct pollfd state = {.fd = fd};
+    return poll(&state, 1, 0) > 0 ? -1 : bytes;
 }

@@ -45,5 +45,5 @@ int pq_socket_await(int fd, int interest, int timeout_ms);
 /* From now on a receive without MSG_DONTWAIT waits, for about that long at most. */
 PQ_MUST_USE bool pq_socket_make_blocking(int fd, int timeout_ms);
 
-/* Bytes that the kernel holds and the peer has not acknowledged. */
+/* Bytes that the kernel holds and the peer has not acknowledged, or -1 if a reset has lost them. */
 int pq_socket_unacknowledged(int fd);

@@ -24,6 +24,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.http.AbortableInputStream;
 import software.amazon.awssdk.http.ExecutableHttpRequest;
 import software.amazon.awssdk.http.HttpExecuteRequest;
@@ -162,5 +164,27 @@ class SyncClientTest extends ClientTest {
         assertThat(client.send(put, Body.of("x")).text()).isEqualTo("100-continue");
         assertThat(client.post(server.uri(), Body.of("x")).text()).isEqualTo("null");
         assertThat(client(Flavor.SYNC).send(put, Body.of("x")).text()).isEqualTo("null");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 65_536, 131_071, 131_072, 131_073, 262_144})
+    void streamThatIsTooLongFailsEvenIfItCannotSayWhatItHas(int stated) {
+        LocalServer server = server(Flavor.SYNC, call -> call.reply("" + call.body().readAllBytes().length));
+        InputStream endless = new InputStream() {
+            @Override
+            public int read() {
+                return 0;
+            }
+        };
+        ExecutableHttpRequest call = client(Flavor.SYNC)
+                .sync()
+                .prepareRequest(HttpExecuteRequest.builder()
+                        .request(TestClient.request(SdkHttpMethod.PUT, server.uri())
+                                .putHeader("Content-Length", "" + stated)
+                                .build())
+                        .contentStreamProvider(() -> endless)
+                        .build());
+
+        assertThatThrownBy(call::call).hasMessageContaining("longer than its stated length");
     }
 }

@@ -1,8 +1,8 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.NotPostQuantumException;
-import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.jni.Agreement;
 import io.pqhttp.internal.loop.Threads;
 import io.pqhttp.internal.net.Origin;
@@ -47,7 +47,7 @@ public final class Admission {
 
     /** The verdict on a server's chain, from a worker unless it is known. It comes before any client certificate. */
     CompletableFuture<Peer> verify(byte[] chain, Origin origin, Agreement sofar) {
-        Peer known = tls.trust().known(chain, origin);
+        Peer known = tls.trust().known(chain, origin, sofar);
         return known != null
                 ? CompletableFuture.completedFuture(known)
                 : threads.onWorker(() -> tls.trust().verify(chain, origin, sofar));

@@ -69,7 +69,7 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
             verdict = opening.signalOn(opening.factory.admission.verify(done.chain(), origin, done.agreement()));
         }
         if (verdict.isDone()) {
-            Peer peer = Handshake.resultOf(verdict, origin, "");
+            Peer peer = Handshake.resultOf(verdict, origin, Handshake.REFUSED_CERTIFICATE);
             QuicSession.Handshake done = winner().handshake();
             Agreement agreement = done.agreement();
             info = new Negotiated(

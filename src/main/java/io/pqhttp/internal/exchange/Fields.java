@@ -1,5 +1,6 @@
 package io.pqhttp.internal.exchange;
 
+import io.pqhttp.internal.base.Text;
 import java.net.ProtocolException;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
@@ -11,6 +12,7 @@ public final class Fields {
     /** For a request's target and fields. */
     public static final int MAX_REQUEST_BYTES = 120 * 1024;
 
+    private static final String[] HOP_BY_HOP = {"Connection", "Keep-Alive", "Proxy-Connection", "Transfer-Encoding", "Upgrade"};
     private static final boolean[] TOKEN = new boolean[128];
 
     static {
@@ -76,5 +78,21 @@ public final class Fields {
 
     public static ProtocolException oversize() {
         return new ProtocolException("its headers pass the limit of " + MAX_RESPONSE_BYTES + " bytes");
+    }
+
+    /** Whether it is about one HTTP/1.1 connection, and so forbidden in HTTP/2 and HTTP/3. */
+    public static boolean isHopByHop(String name) {
+        for (String forbidden : HOP_BY_HOP) {
+            if (forbidden.equalsIgnoreCase(name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A Content-Length, or -1 if it is invalid or differs from an {@code earlier} one, which is -1 if there is none. */
+    public static long parseLength(String text, long earlier) {
+        long length = Text.parseNumber(text.trim());
+        return earlier < 0 || length == earlier ? length : -1;
     }
 }

@@ -147,6 +147,10 @@ public abstract class RequestBody {
         }
     }
 
+    final long bytesTaken() {
+        return sent;
+    }
+
     public final boolean isAllTaken() {
         return hasEnd() && sent == received;
     }

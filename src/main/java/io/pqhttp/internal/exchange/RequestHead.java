@@ -61,8 +61,8 @@ public final class RequestHead {
             }
             authority = value;
         } else if (name.equalsIgnoreCase("Content-Length")) {
-            long length = Text.parseNumber(value.trim());
-            if (length < 0 || (statedLength >= 0 && statedLength != length)) {
+            long length = Fields.parseLength(value, statedLength);
+            if (length < 0) {
                 throw new IllegalArgumentException("The request's Content-Length is invalid: " + Text.quote(value));
             }
             statedLength = length;
@@ -139,8 +139,13 @@ public final class RequestHead {
         return method == SdkHttpMethod.GET || method == SdkHttpMethod.HEAD || method == SdkHttpMethod.OPTIONS;
     }
 
+    /** Whether to send Content-Length for a body of this length, which is -1 if it is not known. */
+    public boolean declares(long length) {
+        return length > 0 || (length == 0 && (statedLength == 0 || usuallyHasBody()));
+    }
+
     /** Whether a server expects to be told that there is no body. */
-    public boolean usuallyHasBody() {
+    boolean usuallyHasBody() {
         return method == SdkHttpMethod.PUT || method == SdkHttpMethod.POST || method == SdkHttpMethod.PATCH;
     }
 

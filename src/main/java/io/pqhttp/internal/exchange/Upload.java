@@ -11,14 +11,19 @@ public final class Upload {
     /** How long a request with {@code Expect: 100-continue} holds its body back for a server that says nothing. */
     private static final long CONTINUE_WAIT = Clock.SECOND;
 
+    /** A request up to this size leaves at once, whatever TCP's windows, and is not worth a system call to follow. */
+    private static final int ONE_FLIGHT = 8 * 1024;
+    /** No event tells of an acknowledgement, so an exchange that waits for one looks this often. */
+    private static final long ACKNOWLEDGEMENT_POLL = 2 * Clock.MILLISECOND;
+
     public enum State {
         /** Nothing has been written. */
         HEAD,
         AWAITING_CONTINUE,
         BODY,
-        /** All has been written, and some of it may still be in our buffers. */
+        /** All has been written, and some of it may not have arrived. */
         WRITTEN,
-        /** All has left our buffers. */
+        /** All has arrived, or will even if we close. */
         SENT,
         /** The server has said that it wants no more. */
         DECLINED,
@@ -26,12 +31,20 @@ public final class Upload {
         FAILED
     }
 
+    private enum Response {
+        /** Or a 2xx that has not ended. */
+        AWAITED,
+        /** It has a status of 300 or above, and has not ended. Its server may want the rest of the request first. */
+        REFUSING,
+        ENDED
+    }
+
     private final Exchange exchange;
     private final RequestBody body;
     private final Clock clock;
     private State state = State.HEAD;
     private long continueDeadline;
-    private boolean responseEnded;
+    private Response response = Response.AWAITED;
 
     public Upload(Exchange exchange, Clock clock) {
         this.exchange = exchange;
@@ -54,17 +67,32 @@ public final class Upload {
     }
 
     /** Whether the server has been sent all that it wants. */
-    public boolean isSatisfied() {
+    private boolean isSatisfied() {
         return state == State.SENT || state == State.DECLINED;
     }
 
+    /** Whether to tell of the response now might pass for a success that is not yet one. */
+    public boolean mayYetFail() {
+        return !isSatisfied() && response != Response.REFUSING;
+    }
+
     public boolean hasResponseEnded() {
-        return responseEnded;
+        return response == Response.ENDED;
+    }
+
+    /** Whether all that is left is for the server to acknowledge the last of the request. */
+    public boolean awaitsAcknowledgement() {
+        return state == State.WRITTEN && hasResponseEnded();
+    }
+
+    /** Whether the kernel may hold some of the body back, which a reset after our close would then discard. */
+    public boolean isLarge() {
+        return body.bytesTaken() > ONE_FLIGHT;
     }
 
     /** The one rule for success. A whole response is not enough: a server may send it first, and go on reading. */
     public boolean isExchangeComplete() {
-        return responseEnded && isSatisfied();
+        return hasResponseEnded() && isSatisfied();
     }
 
     /** As {@link RequestBody#fill}, but it leaves the source untouched while the server may still refuse it. */
@@ -103,8 +131,8 @@ public final class Upload {
         return state == State.WRITTEN;
     }
 
-    /** All that was written has left our buffers. */
-    public void onFlushed() {
+    /** All that was written has arrived. */
+    public void onArrived() {
         if (state == State.WRITTEN) {
             state = State.SENT;
         }
@@ -128,25 +156,30 @@ public final class Upload {
         if (status >= 200) {
             body.forget();
         }
-        if (status >= 300) {
-            decline();
-        } else if (state == State.AWAITING_CONTINUE) {
-            state = State.BODY;
-            return true;
+        response = status >= 300 ? Response.REFUSING : response;
+        if (state == State.AWAITING_CONTINUE) {
+            state = status >= 300 ? State.DECLINED : State.BODY;
+            return state == State.BODY;
         }
         return false;
     }
 
     public void onResponseEnd() {
-        responseEnded = true;
         // An event stream has no set end, and this is how its server ends it.
-        if (exchange.isFullDuplex() && body.framedLength() < 0) {
+        if (response == Response.REFUSING || (exchange.isFullDuplex() && body.framedLength() < 0)) {
             decline();
         }
+        response = Response.ENDED;
     }
 
-    /** When {@link #fill} is due even if nothing happens. */
-    long deadline() {
-        return state == State.AWAITING_CONTINUE ? continueDeadline : isOpen() ? body.deadline() : Clock.NEVER;
+    /** When to look again even if nothing happens. {@code blocked} tells whether the peer is holding the upload up. */
+    long deadline(boolean blocked, long now) {
+        if (awaitsAcknowledgement()) {
+            return now + ACKNOWLEDGEMENT_POLL;
+        }
+        if (blocked || !isOpen()) {
+            return Clock.NEVER;
+        }
+        return state == State.AWAITING_CONTINUE ? continueDeadline : body.deadline();
     }
 }

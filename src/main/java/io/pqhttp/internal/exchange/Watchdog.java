@@ -44,9 +44,9 @@ public final class Watchdog {
      * @param blocked whether bytes of the upload are waiting for the peer to take them
      */
     public long check(Exchange exchange, Upload upload, boolean blocked, long now) throws IOException {
-        boolean onPeer = blocked && !upload.isGivenUp();
+        boolean onPeer = (blocked && !upload.isGivenUp()) || upload.awaitsAcknowledgement();
         long deadline = check(waitOf(exchange, upload, onPeer), now);
-        return onPeer ? deadline : Math.min(deadline, upload.deadline());
+        return Math.min(deadline, upload.deadline(onPeer, now));
     }
 
     private static Wait waitOf(Exchange exchange, Upload upload, boolean blocked) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Http1Connection extends Connection {
     private static final int BOTH_WAYS = Poller.READABLE | Poller.WRITABLE;
-    /** Among a step's signals: this is an async caller's thread, and the user's callbacks are for the loop. */
+    /** Among a step's signals: this is an async caller's thread, which leaves the response to the loop. */
     private static final int WRITE_ONLY = 16;
 
     private enum State {

@@ -129,10 +129,10 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
             if (link.canWrite() && upload.isOpen()) {
                 sendNext();
             }
-            if (link.flush()) {
-                upload.onFlushed();
+            if (link.flush() && !upload.isLarge()) {
+                upload.onArrived();
             }
-            if (link.isStalled() || (upload.is(Upload.State.SENT) && bytesSinceSample > Scratch.SIZE)) {
+            if (link.isStalled() || (!upload.isOpen() && bytesSinceSample > Scratch.SIZE)) {
                 bytesSinceSample = 0;
                 watchdog.sampleBacklog();
             }
@@ -172,6 +172,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
         if (wantsToRead()) {
             read(answeredBefore);
         }
+        checkArrival();
         TransportException failure = writeFailure;
         if (failure == null || upload.isExchangeComplete()) {
             return;
@@ -182,6 +183,22 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
         }
         if (!link.isReadable()) {
             throw route.explain(failure, true);
+        }
+    }
+
+    /** A response from a server that has read everything has acknowledged everything too. */
+    private void checkArrival() {
+        if (!upload.is(Upload.State.WRITTEN) || !parser.hasStarted() || link.isStalled()) {
+            return;
+        }
+        int backlog = link.channel().unacknowledged();
+        if (backlog == 0) {
+            upload.onArrived();
+        } else if (backlog == Channel.RESET) {
+            writeFailure = new TransportException(TransportException.Kind.SOCKET, "it reset the connection");
+            upload.onWriteFailure();
+        } else {
+            watchdog.sampleBacklog();
         }
     }
 
@@ -202,6 +219,8 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
                 health = in.hasRemaining() ? Health.BROKEN : Health.SOUND;
             }
             if (parser.isDone()) {
+                // First, or a refusal of a request that has arrived whole would cost the connection.
+                checkArrival();
                 upload.onResponseEnd();
             }
         } catch (TransportException e) {

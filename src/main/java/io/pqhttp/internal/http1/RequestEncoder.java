@@ -38,7 +38,7 @@ final class RequestEncoder {
         }
         if (length < 0) {
             text.append("\r\nTransfer-Encoding: ").append(codings(head));
-        } else if (length > 0 || head.statedLength() == 0 || head.usuallyHasBody()) {
+        } else if (head.declares(length)) {
             text.append("\r\nContent-Length: ").append(length);
         }
         out.put(text.append("\r\n\r\n").toString().getBytes(StandardCharsets.UTF_8));

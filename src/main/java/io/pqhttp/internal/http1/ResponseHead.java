@@ -65,8 +65,8 @@ final class ResponseHead {
         if (field.equalsIgnoreCase("Content-Length")) {
             long first = length;
             for (String item : text.indexOf(',') < 0 ? new String[] {text} : text.split(",", -1)) {
-                long stated = Text.parseNumber(item.trim());
-                if (stated < 0 || (length >= 0 && stated != length)) {
+                long stated = Fields.parseLength(item, length);
+                if (stated < 0) {
                     invalidLength = text;
                     return true;
                 }

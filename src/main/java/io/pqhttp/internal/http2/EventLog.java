@@ -18,8 +18,11 @@ final class EventLog {
 
     int type;
     int stream;
-    int a;
-    int b;
+
+    /** Their meaning depends on the type. */
+    private int a;
+
+    private int b;
 
     private final byte[] bytes;
     private final ByteBuffer log;
@@ -51,6 +54,26 @@ final class EventLog {
 
     String secondText() {
         return new String(bytes, text + a, b, StandardCharsets.ISO_8859_1);
+    }
+
+    /** Of DATA, which points into what was received. */
+    ByteBuffer dataIn(ByteBuffer input) {
+        return input.limit(a + b).position(a);
+    }
+
+    /** Of SETTINGS. */
+    long maxStreams() {
+        return Integer.toUnsignedLong(a);
+    }
+
+    /** Of CLOSED: whether our END_STREAM had gone. */
+    boolean wasAllSent() {
+        return b != 0;
+    }
+
+    /** Of CLOSED and GOAWAY. */
+    int errorCode() {
+        return a;
     }
 
     String errorName() {

@@ -3,6 +3,7 @@ package io.pqhttp.internal.http2;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.Fields;
+import io.pqhttp.internal.io.Channel;
 import io.pqhttp.internal.io.Http2Session;
 import io.pqhttp.internal.io.Poller;
 import io.pqhttp.internal.io.Scratch;
@@ -128,7 +129,7 @@ public final class Http2Connection extends MultiplexedConnection implements Ping
 
     private void onConnectionEvent(EventLog event) throws IOException {
         if (event.type == Http2Session.SETTINGS) {
-            setMaxStreams(Math.min(Integer.toUnsignedLong(event.a), http2.maxStreams()));
+            setMaxStreams(Math.min(event.maxStreams(), http2.maxStreams()));
         } else if (event.type == Http2Session.GOAWAY) {
             goawayError = event.errorName();
             drain();
@@ -195,12 +196,17 @@ public final class Http2Connection extends MultiplexedConnection implements Ping
     @Override
     public long ping() throws TransportException {
         session.ping();
-        return link.channel().bytesSent() + (link.isStalled() ? 2 * Scratch.SIZE : 0);
+        return bytesSent() + (link.isStalled() ? 2 * Scratch.SIZE : 0);
     }
 
     @Override
     public long acknowledged() {
-        return link.channel().bytesSent() - link.channel().unacknowledged();
+        int backlog = link.channel().unacknowledged();
+        return backlog == Channel.RESET ? 0 : bytesSent() - backlog;
+    }
+
+    long bytesSent() {
+        return link.channel().bytesSent();
     }
 
     @Override

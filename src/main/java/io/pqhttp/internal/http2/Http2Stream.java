@@ -29,6 +29,8 @@ final class Http2Stream extends RequestStream {
     private boolean closedBySession;
     private @Nullable String violation;
     private long startedAt;
+    /** Where the request ends among the bytes that the connection has sent, once all of it has been. */
+    private long endPosition = Long.MAX_VALUE;
 
     Http2Stream(Lease lease, Http2Connection connection, Http2Session session, Clock clock, Timeouts timeouts) {
         super(lease, connection, clock, timeouts);
@@ -39,7 +41,7 @@ final class Http2Stream extends RequestStream {
     }
 
     /** The DATA events point into {@code input}. */
-    void onEvent(EventLog event, ByteBuffer input) throws ProtocolException {
+    void onEvent(EventLog event, ByteBuffer input) throws ProtocolException, TransportException {
         switch (event.type) {
             case Http2Session.FIELD -> response.onField(event.firstText(), event.secondText());
             case Http2Session.FIELDS_END -> {
@@ -50,10 +52,10 @@ final class Http2Stream extends RequestStream {
                 response.onFieldsEnd();
             }
             case Http2Session.DATA ->
-                response.onData(input.limit(event.a + event.b).position(event.a));
+                response.onData(event.dataIn(input));
             case Http2Session.RESPONSE_END -> {
                 response.onEnd();
-                upload.onResponseEnd();
+                onResponseEnd();
             }
             case Http2Session.OVERSIZE -> {
                 closedBySession = true;
@@ -67,12 +69,12 @@ final class Http2Stream extends RequestStream {
 
     private void onClosed(EventLog event) throws ProtocolException {
         closedBySession = true;
-        if (event.a == EventLog.REFUSED_STREAM && !isAnswered()) {
+        if (event.errorCode() == EventLog.REFUSED_STREAM && !isAnswered()) {
             connection.onRefused(this);
-        } else if (event.a != EventLog.NO_ERROR || !upload.hasResponseEnded()) {
+        } else if (event.errorCode() != EventLog.NO_ERROR || !upload.hasResponseEnded()) {
             throw new ProtocolException(
                     violation != null ? violation : "its stream was reset with " + event.errorName());
-        } else if (event.b == 0) {
+        } else if (!event.wasAllSent()) {
             // A reset with NO_ERROR after a whole response asks for no more (RFC 9113 section 8.1).
             upload.decline();
         }
@@ -85,6 +87,18 @@ final class Http2Stream extends RequestStream {
         if (!whole && !closedBySession) {
             session.cancel(id);
         }
+    }
+
+    @Override
+    protected void onFlushed() {
+        if (endPosition == Long.MAX_VALUE) {
+            endPosition = upload.isLarge() ? connection.bytesSent() : 0;
+        }
+    }
+
+    @Override
+    protected boolean hasArrived() {
+        return endPosition == 0 || connection.acknowledged() >= endPosition;
     }
 
     @Override

@@ -72,8 +72,8 @@ final class Http3Stream extends RequestStream {
 
     /** Unlike the kernel, nothing would send a lost packet again once the client has closed. */
     @Override
-    protected boolean isFlushed() throws TransportException {
-        return upload.hasResponseEnded() && session.isDelivered(id);
+    protected boolean hasArrived() throws TransportException {
+        return session.isDelivered(id);
     }
 
     /** Before the queue is empty, or congestion control would see a sender with nothing to say. */
@@ -84,7 +84,7 @@ final class Http3Stream extends RequestStream {
 
     @Override
     protected boolean isBlocked() {
-        return queued > 0 || upload.isHeadReady() || (upload.hasResponseEnded() && upload.is(Upload.State.WRITTEN));
+        return queued > 0 || upload.isHeadReady();
     }
 
     /** Reads first, since the response may end the upload. */
@@ -170,8 +170,8 @@ final class Http3Stream extends RequestStream {
     private void onStop(int status) throws IOException {
         if (status == Status.END) {
             parser.finish();
-            upload.onResponseEnd();
             afterSending();
+            onResponseEnd();
             connection.completeIfDone(this);
         } else if (status == QuicSession.RESET) {
             long code = session.resetCode();

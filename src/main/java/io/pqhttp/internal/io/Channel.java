@@ -12,6 +12,9 @@ public interface Channel {
     /** In place of a count: FIN without close_notify, which anyone on the path can forge. */
     int CUT = -3;
 
+    /** In place of a count of unacknowledged bytes: the connection was reset, and they are lost. */
+    int RESET = -1;
+
     /** What a {@link Poller} knows it by. */
     int fd();
 
@@ -43,7 +46,7 @@ public interface Channel {
 
     long bytesReceived();
 
-    /** How many of the bytes sent the peer has yet to acknowledge. */
+    /** How many of the bytes sent the peer has yet to acknowledge, or {@link #RESET}. Zero if that cannot be known. */
     int unacknowledged();
 
     /** Frees what a large transfer left behind. */

@@ -3,6 +3,7 @@ package io.pqhttp.internal.loop;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.base.IntrusiveList;
+import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.io.Channel;
 import io.pqhttp.internal.io.Poller;
 import io.pqhttp.internal.io.TransportException;
@@ -208,7 +209,12 @@ public final class EventLoop {
     private void run() {
         boolean running = true;
         while (running) {
-            running = turn();
+            try {
+                running = turn();
+            } catch (Throwable e) {
+                // Actors and timers guard themselves. If one has a gap, the others must not lose their thread.
+                Log.error("A turn of an event loop failed", e);
+            }
         }
     }
 

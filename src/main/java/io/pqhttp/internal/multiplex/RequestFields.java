@@ -1,13 +1,12 @@
 package io.pqhttp.internal.multiplex;
 
+import io.pqhttp.internal.exchange.Fields;
 import io.pqhttp.internal.exchange.RequestHead;
 import java.util.List;
 import java.util.function.BiConsumer;
 
 /** A request's fields as HTTP/2 and HTTP/3 send them, but for the case of their names (RFC 9113 section 8.2). */
 public final class RequestFields {
-    private static final String[] HOP_BY_HOP = {"Connection", "Keep-Alive", "Proxy-Connection", "Upgrade"};
-
     private RequestFields() {}
 
     /** {@code length} is -1 if it is not known. */
@@ -23,17 +22,12 @@ public final class RequestFields {
                 out.accept(fields.get(i), value);
             }
         }
-        if (length > 0 || (length == 0 && (head.statedLength() == 0 || head.usuallyHasBody()))) {
+        if (head.declares(length)) {
             out.accept("content-length", Long.toString(length));
         }
     }
 
     private static boolean isAllowed(String name, String value) {
-        for (String forbidden : HOP_BY_HOP) {
-            if (forbidden.equalsIgnoreCase(name)) {
-                return false;
-            }
-        }
-        return !name.equalsIgnoreCase("TE") || value.equals("trailers");
+        return !Fields.isHopByHop(name) && (!name.equalsIgnoreCase("TE") || value.equals("trailers"));
     }
 }

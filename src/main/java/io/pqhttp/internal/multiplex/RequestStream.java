@@ -70,14 +70,15 @@ public abstract class RequestStream extends IntrusiveList.Node<RequestStream>
     /** The connection has gone away, and its session is about to be closed. */
     protected void onConnectionLost() {}
 
-    /** For a request that is all written and no longer queued: whether it would arrive if we closed now. */
-    protected boolean isFlushed() throws TransportException {
-        return true;
-    }
+    /** For a request that is all written and no longer queued, and whose response has ended. */
+    protected abstract boolean hasArrived() throws TransportException;
+
+    /** The last of the request has just left our buffers. */
+    protected void onFlushed() {}
 
     /** Whether the upload waits for the peer. */
     protected boolean isBlocked() {
-        return queued > 0 || upload.is(Upload.State.WRITTEN);
+        return queued > 0;
     }
 
     @Override
@@ -98,12 +99,25 @@ public abstract class RequestStream extends IntrusiveList.Node<RequestStream>
         int before = queued;
         queued = backlog();
         watchdog.moved(before - queued);
-        if (queued == 0 && upload.is(Upload.State.WRITTEN) && isFlushed()) {
-            upload.onFlushed();
+        if (queued == 0 && upload.is(Upload.State.WRITTEN)) {
+            onFlushed();
         }
+        checkArrival();
         if (queued < before && hasRoom() && upload.isOpen()) {
             signal();
         }
+    }
+
+    private void checkArrival() throws TransportException {
+        if (queued == 0 && upload.awaitsAcknowledgement() && hasArrived()) {
+            upload.onArrived();
+        }
+    }
+
+    /** The response is whole. */
+    protected final void onResponseEnd() throws TransportException {
+        upload.onResponseEnd();
+        checkArrival();
     }
 
     @Override

@@ -4,16 +4,12 @@ import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.exchange.Fields;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.util.Set;
 
 /**
  * Holds one HTTP/2 or HTTP/3 response to the rules that both have (RFC 9113 section 8, RFC 9114 section 4), and passes
  * it on. A failure says what is wrong, without the origin. It belongs to the connection's owner.
  */
 public final class ResponseChecker {
-    private static final Set<String> HOP_BY_HOP =
-            Set.of("connection", "keep-alive", "proxy-connection", "transfer-encoding", "upgrade");
-
     /** Hears of the interim and final heads, each of which starts with its status, and of the body. */
     public interface Listener {
         void onField(String name, String value);
@@ -63,8 +59,8 @@ public final class ResponseChecker {
         } else if (!isAllowed(name, value)) {
             throw new ProtocolException("its header " + Text.quote(name) + " is not allowed, or has a bad value");
         } else if (state == State.HEAD && name.equals("content-length")) {
-            long length = Text.parseNumber(value.trim());
-            if (length < 0 || (expected >= 0 && length != expected)) {
+            long length = Fields.parseLength(value, expected);
+            if (length < 0) {
                 throw new ProtocolException("its content-length is invalid or conflicts with another");
             }
             expected = length;
@@ -87,7 +83,7 @@ public final class ResponseChecker {
             }
         }
         return Fields.isResponseName(name)
-                && !HOP_BY_HOP.contains(name)
+                && !Fields.isHopByHop(name)
                 && value.indexOf('\r') < 0
                 && value.indexOf('\n') < 0
                 && value.indexOf(0) < 0;

@@ -51,7 +51,7 @@ final class StreamBody extends RequestBody {
         }
         if (holdsNoBuffer() && piece.length == PIECE) {
             used = 0;
-        } else if (used == piece.length) {
+        } else if (piece.length - used < 2) {
             piece = new byte[nextSize()];
             used = 0;
         }
@@ -68,14 +68,16 @@ final class StreamBody extends RequestBody {
         int start = used;
         long until = 0;
         for (int reads = 0; ; reads++) {
-            int count = source.read(piece, used, piece.length - used);
+            // The read that reaches the stated length has to ask for more, so it must not be the one to fill the piece.
+            int room = piece.length - used;
+            int count = source.read(piece, used, room > 1 && room == length - total ? room - 1 : room);
             ended = count < 0;
             if (count <= 0) {
                 return;
             }
             used += count;
             total += count;
-            if (used == piece.length || used - start >= GATHER_BYTES || (length < 0 ? total < FIRST_PIECE : total >= length)) {
+            if (piece.length - used < 2 || used - start >= GATHER_BYTES || (length < 0 ? total < FIRST_PIECE : total >= length)) {
                 return;
             }
             if (reads == 0) {

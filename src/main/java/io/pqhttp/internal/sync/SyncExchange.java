@@ -171,7 +171,7 @@ final class SyncExchange extends Exchange implements Borrower {
     private boolean mustFinishUpload() {
         Upload current = upload;
         return current != null
-                && !current.isSatisfied()
+                && current.mayYetFail()
                 && (current.hasResponseEnded() || (state == State.CALLING && buffer.size() < Scratch.SIZE));
     }
 

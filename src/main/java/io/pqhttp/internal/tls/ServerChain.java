@@ -12,9 +12,7 @@ import javax.net.ssl.X509TrustManager;
 
 /** The certificates that a server sent in one handshake, put to a trust manager as a JSSE client puts them. */
 final class ServerChain {
-    /**
-     * JSSE's authentication type in TLS 1.3. It asks for a key that may sign, as each key exchange that we admit does.
-     */
+    /** JSSE's authentication type in TLS 1.3. It asks for a key that may sign. */
     private static final String SIGNING = "UNKNOWN";
 
     private final X509Certificate[] sent;
@@ -38,7 +36,7 @@ final class ServerChain {
     void checkByJdk(List<X509Certificate> anchors) throws CertificateException {
         X509ExtendedTrustManager manager = TrustManagers.trusting(anchors);
         try {
-            manager.checkServerTrusted(sent, SIGNING, engine(!PlainHosts.matches(sent[0], origin.certificateName())));
+            manager.checkServerTrusted(sent, authType(agreement), engine(!PlainHosts.matches(sent[0], origin.certificateName())));
         } catch (CertificateException refusal) {
             throw explained(manager, anchors, refusal);
         }
@@ -49,9 +47,9 @@ final class ServerChain {
     void checkByUser(X509TrustManager manager) throws CertificateException {
         checkHost();
         if (manager instanceof X509ExtendedTrustManager extended) {
-            extended.checkServerTrusted(sent.clone(), authType(), engine(true));
+            extended.checkServerTrusted(sent.clone(), authType(agreement), engine(true));
         } else {
-            manager.checkServerTrusted(sent.clone(), authType());
+            manager.checkServerTrusted(sent.clone(), authType(agreement));
         }
     }
 
@@ -104,7 +102,7 @@ final class ServerChain {
         if (Refusals.isNoPathFound(refusal)) {
             // The JDK says what is wrong with a path only if it is given that path in order.
             try {
-                manager.checkServerTrusted(path, SIGNING, engine(false));
+                manager.checkServerTrusted(path, authType(agreement), engine(false));
             } catch (CertificateException e) {
                 detailed = e;
             }
@@ -112,8 +110,8 @@ final class ServerChain {
         return new CertificateException(Refusals.describe(detailed, path, anchors), detailed);
     }
 
-    /** As JSSE names it. */
-    private String authType() {
+    /** How the key is used, as JSSE names it. The verdict depends on it, since TLS 1.2 may encrypt to an RSA key. */
+    static String authType(Agreement agreement) {
         if (agreement.version() == 13) {
             return SIGNING;
         }

@@ -8,6 +8,7 @@ import io.pqhttp.internal.jni.Bytes;
 import io.pqhttp.internal.net.Origin;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import javax.net.ssl.X509TrustManager;
@@ -47,7 +48,7 @@ public abstract class Trust {
     public void reload() {}
 
     /** The verdict, if it takes no work. Never blocks. */
-    public @Nullable Peer known(byte[] chain, Origin origin) {
+    public @Nullable Peer known(byte[] chain, Origin origin, Agreement sofar) {
         return null;
     }
 
@@ -65,11 +66,15 @@ public abstract class Trust {
 
     private static final class ByStore extends Trust {
         private final Reloadable<TrustStore> source;
-        /** Guarded by its own lock. */
-        private final Map<Origin, Peer> accepted = new LruMap<>(128);
+        /** By origin and authentication type. Guarded by its own lock. */
+        private final Map<List<Object>, Peer> accepted = new LruMap<>(128);
 
         ByStore(Reloadable<TrustStore> source) {
             this.source = source;
+        }
+
+        private static List<Object> key(Origin origin, Agreement sofar) {
+            return List.of(origin, ServerChain.authType(sofar));
         }
 
         @Override
@@ -78,9 +83,9 @@ public abstract class Trust {
         }
 
         @Override
-        public @Nullable Peer known(byte[] chain, Origin origin) {
+        public @Nullable Peer known(byte[] chain, Origin origin, Agreement sofar) {
             synchronized (accepted) {
-                Peer peer = accepted.get(origin);
+                Peer peer = accepted.get(key(origin, sofar));
                 return peer != null && peer.has(chain) && peer.stands(Clock.SYSTEM.now()) ? peer : null;
             }
         }
@@ -94,7 +99,7 @@ public abstract class Trust {
             parsed.checkByJdk(fetches ? store.all() : store.namedIn(Bytes.split(chain)));
             Peer peer = Trust.accepted(chain, parsed, Peer.LONGEST_VERDICT, () -> store.equals(source.current()));
             synchronized (accepted) {
-                accepted.put(origin, peer);
+                accepted.put(key(origin, sofar), peer);
             }
             return peer;
         }
@@ -135,8 +140,8 @@ public abstract class Trust {
 
         /** TRUST_ALL_CERTIFICATES knows every chain, and any other trust only those that have passed here. */
         @Override
-        public @Nullable Peer known(byte[] chain, Origin origin) {
-            return rest instanceof Everyone ? null : rest.known(chain, origin);
+        public @Nullable Peer known(byte[] chain, Origin origin, Agreement sofar) {
+            return rest instanceof Everyone ? null : rest.known(chain, origin, sofar);
         }
 
         /** Each issuer's key made one of these signatures, and the leaf's signs the handshake. */
@@ -155,13 +160,13 @@ public abstract class Trust {
 
     private static final class Everyone extends Trust {
         @Override
-        public Peer known(byte[] chain, Origin origin) {
+        public Peer known(byte[] chain, Origin origin, Agreement sofar) {
             return new Peer(chain, Long.MAX_VALUE);
         }
 
         @Override
         public Peer verify(byte[] chain, Origin origin, Agreement sofar) {
-            return known(chain, origin);
+            return known(chain, origin, sofar);
         }
     }
 }

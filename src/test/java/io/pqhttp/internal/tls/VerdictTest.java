@@ -143,10 +143,10 @@ class VerdictTest {
         Peer managers = byManager.verify(chain, LOCALHOST, TLS_13);
         long after = Clock.SYSTEM.now();
 
-        assertThat(byStore.known(chain, LOCALHOST)).isSameAs(stores);
+        assertThat(byStore.known(chain, LOCALHOST, TLS_13)).isSameAs(stores);
         assertThat(stores.stands(before + 23 * 3600 * Clock.SECOND)).isTrue();
         assertThat(stores.stands(after + 24 * 3600 * Clock.SECOND)).isFalse();
-        assertThat(byManager.known(chain, LOCALHOST)).isNull();
+        assertThat(byManager.known(chain, LOCALHOST, TLS_13)).isNull();
         assertThat(managers.stands(before + 29 * Clock.SECOND)).isTrue();
         assertThat(managers.stands(after + 30 * Clock.SECOND)).isFalse();
     }
@@ -156,7 +156,7 @@ class VerdictTest {
         byte[] chain = encoded(Pki.SERVER.chain());
         Trust trust = Trust.everyone().onlyMlDsa87();
 
-        assertThat(trust.known(chain, LOCALHOST)).isNull();
+        assertThat(trust.known(chain, LOCALHOST, TLS_13)).isNull();
         assertThatThrownBy(() -> trust.verify(chain, LOCALHOST, TLS_13)).hasMessageContaining("only ML-DSA-87");
     }
 
