@@ -157,5 +157,15 @@
         </dependency>
       </dependencies>
     </profile>
+    <profile>
+      <id>portable</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>bctls-jdk18on</artifactId>
+          <version>1.87</version>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>

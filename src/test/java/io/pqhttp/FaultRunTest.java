@@ -233,6 +233,9 @@ class FaultRunTest extends ClientTest {
                             KeyExchange.TLS12_X25519,
                             KeyExchange.TLS12_KYBER512_R3)
                     .get(round / 3 % 4);
+            if (isPortable() && keyExchange.legacy()) {
+                keyExchange = KeyExchange.SECP256R1_MLKEM768;
+            }
             LocalServer.Builder builder =
                     LocalServer.builder().only(keyExchange).tickets();
             long seed = SEED * 41 + round * 100_003L;
