@@ -40,8 +40,8 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
     abstract B self();
 
     /**
-     * Returns false if there is no engine for this platform. A build starts here: with no free descriptor this fails and
-     * can be tried again, whereas a class of the SDK that fails to initialize stays unusable.
+     * Returns false if there is no engine for this platform. A build starts here: with no free descriptor this fails
+     * and can be tried again, whereas a class of the SDK that fails to initialize stays unusable.
      */
     static boolean loadNativeRuntime() {
         Engine engine = Engine.selected();

@@ -9,7 +9,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Facts about the runtime: the native one, or the portable engine. The first call loads it, and after a failure the next tries again. */
+/**
+ * Facts about the runtime: the native one, or the portable engine. The first call loads it, and after a failure the
+ * next tries again.
+ */
 public final class PqRuntime {
     private PqRuntime() {}
 
@@ -60,8 +63,9 @@ public final class PqRuntime {
     }
 
     /**
-     * The code that each KEM runs here, such as {@code avx2} or {@code portable}, or {@code java} on the portable engine, by the KEM's name.
-     * {@code -Dpqhttp.cpu=portable} forces the second. Like {@link #libraryVersions}, this loads the legacy engine too.
+     * The code that each KEM runs here, such as {@code avx2} or {@code portable}, or {@code java} on the portable
+     * engine, by the KEM's name. {@code -Dpqhttp.cpu=portable} forces the second. Like {@link #libraryVersions}, this
+     * loads the legacy engine too.
      */
     public static Map<String, String> kemCodePaths() {
         return ofEveryEngine("kem");

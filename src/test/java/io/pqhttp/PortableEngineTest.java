@@ -90,7 +90,8 @@ class PortableEngineTest extends ClientTest {
         assertThat(PqRuntime.cpuFeatures()).isEmpty();
         assertThat(KeyExchange.values()).allMatch(each -> each.isSupported() != each.legacy());
         assertThat(TlsCipherPreference.TLS_CIPHER_PREF_CNSA_2.isSupported()).isTrue();
-        assertThat(TlsCipherPreference.TLS_CIPHER_PREF_PQ_TLSv1_0_2021_05.isSupported()).isFalse();
+        assertThat(TlsCipherPreference.TLS_CIPHER_PREF_PQ_TLSv1_0_2021_05.isSupported())
+                .isFalse();
     }
 
     @Test
@@ -121,7 +122,8 @@ class PortableEngineTest extends ClientTest {
     @ValueSource(strings = {"TLSv1.3", "TLSv1.2"})
     void keyManagerIsNotAskedForAServerThatIsRefused(String protocol) throws Exception {
         Cert ca = Cert.ca("client ca").selfSigned();
-        X509KeyManager real = (X509KeyManager) JsseServer.keyManagers(Cert.named("client").issuedBy(ca))[0];
+        X509KeyManager real =
+                (X509KeyManager) JsseServer.keyManagers(Cert.named("client").issuedBy(ca))[0];
         AtomicInteger calls = new AtomicInteger();
         KeyManager counting = (KeyManager) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {X509KeyManager.class}, (self, method, arguments) -> {

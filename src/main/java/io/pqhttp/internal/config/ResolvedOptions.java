@@ -3,9 +3,9 @@ package io.pqhttp.internal.config;
 import static software.amazon.awssdk.http.SdkHttpConfigurationOption.GLOBAL_HTTP_DEFAULTS;
 
 import io.pqhttp.Http3Mode;
-import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.ProxyConfiguration;
 import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.net.Proxy;
 import java.util.LinkedHashMap;
 import java.util.Map;

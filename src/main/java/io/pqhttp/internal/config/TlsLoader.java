@@ -53,7 +53,8 @@ final class TlsLoader {
                 legacy && !pinned ? usual : null,
                 // A pin or a legacy constant is about the origin, and no proxy would speak it.
                 legacy || pinned ? usual : offer,
-                new PostQuantumPolicy(offer.engine() == Engine.PORTABLE ? "portable" : "native", tls.mode(), tls.exemptHosts()),
+                new PostQuantumPolicy(
+                        offer.engine() == Engine.PORTABLE ? "portable" : "native", tls.mode(), tls.exemptHosts()),
                 alpn,
                 tls.resumption(),
                 Offers.isCnsa2(offer) ? trust(tls).onlyMlDsa87() : trust(tls),
@@ -63,7 +64,8 @@ final class TlsLoader {
     }
 
     private static void refuseWhatPortableLacks(ResolvedOptions options, boolean legacy) {
-        Checks.notBoth(legacy, options.tls().choice().source(), "the portable engine, which has no legacy key exchange");
+        Checks.notBoth(
+                legacy, options.tls().choice().source(), "the portable engine, which has no legacy key exchange");
         Checks.notBoth(options.usesHttp3(), "http3(REQUIRED)", "the portable engine, which has no QUIC");
         if (options.get(Setting.PROTOCOL) == Protocol.HTTP2) {
             PortableLibraries.requireHttp2();

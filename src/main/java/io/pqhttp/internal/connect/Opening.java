@@ -279,7 +279,8 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         Handshake handshake = origin.secure() ? (Handshake) step : null;
         Route route =
                 factory.admission.admit(origin, handshake == null ? null : handshake.info(), false, forwardingProxy());
-        factory.admission.announcer.opened(entry, route.tls(), Objects.requireNonNull(tcp).address());
+        factory.admission.announcer.opened(
+                entry, route.tls(), Objects.requireNonNull(tcp).address());
         if (handshake != null) {
             handshake.keepTickets();
         }

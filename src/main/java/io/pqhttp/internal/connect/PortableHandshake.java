@@ -24,8 +24,8 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A handshake on bctls. The loop moves its bytes, and a worker takes each flight. So the worker can wait for the verdict
- * and ask the key manager in the middle of a flight, and a slow first handshake holds up no other connection.
+ * A handshake on bctls. The loop moves its bytes, and a worker takes each flight. So the worker can wait for the
+ * verdict and ask the key manager in the middle of a flight, and a slow first handshake holds up no other connection.
  */
 final class PortableHandshake extends Handshake implements Negotiation.Certificates {
     private final PortableChannel channel;
@@ -53,7 +53,9 @@ final class PortableHandshake extends Handshake implements Negotiation.Certifica
     @Override
     public long deadline() {
         long since = helloMadeAt;
-        return since == Clock.NEVER ? Clock.NEVER : Clock.after(since, opening.settings.timeouts().tlsNegotiation());
+        return since == Clock.NEVER
+                ? Clock.NEVER
+                : Clock.after(since, opening.settings.timeouts().tlsNegotiation());
     }
 
     private void onWorker(Callable<@Nullable Agreement> work) {

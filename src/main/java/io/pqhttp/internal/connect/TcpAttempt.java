@@ -1,8 +1,8 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.internal.base.Clock;
-import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.io.Channel;
+import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.net.Step;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.transport.Link;

@@ -77,7 +77,8 @@ public final class CrtHandOver {
     }
 
     static String situation() {
-        return "pqhttp has no native library for " + Platform.name() + ", and its portable engine needs the dependency " + PortableLibraries.TLS + ", so it uses the SDK's CRT client";
+        return "pqhttp has no native library for " + Platform.name() + ", and its portable engine needs the dependency "
+                + PortableLibraries.TLS + ", so it uses the SDK's CRT client";
     }
 
     private static void check(String clientClass, String version, ResolvedOptions options) {

@@ -43,7 +43,13 @@ public final class Http2Connection extends MultiplexedConnection implements Ping
     private @Nullable TransportException writeFailure;
     private @Nullable String goawayError;
 
-    public Http2Connection(Link link, Route route, PoolEntry entry, Settings settings, Http2Settings http2, Http2Session.Factory sessions)
+    public Http2Connection(
+            Link link,
+            Route route,
+            PoolEntry entry,
+            Settings settings,
+            Http2Settings http2,
+            Http2Session.Factory sessions)
             throws TransportException {
         super(link.loop(), route, entry, settings);
         this.link = link;

@@ -119,7 +119,11 @@ public final class Negotiation extends AbstractTlsClient implements TlsAuthentic
 
     @Override
     protected @Nullable Vector<ProtocolName> getProtocolNames() {
-        return alpn == null ? null : new Vector<>(Stream.of(alpn.split(",", -1)).map(ProtocolName::asUtf8Encoding).toList());
+        return alpn == null
+                ? null
+                : new Vector<>(Stream.of(alpn.split(",", -1))
+                        .map(ProtocolName::asUtf8Encoding)
+                        .toList());
     }
 
     @Override

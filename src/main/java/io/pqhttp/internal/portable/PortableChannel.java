@@ -87,7 +87,9 @@ public final class PortableChannel implements Channel {
         requireOpen();
         socket.beginReading();
         int count = innermost.read(buffer.clear().limit(size));
-        boolean settled = socket.isDrained() && count < size && (layers.isEmpty() || !layers.element().hasEnded());
+        boolean settled = socket.isDrained()
+                && count < size
+                && (layers.isEmpty() || !layers.element().hasEnded());
         more = count >= 0 && !settled;
         buffer.flip();
         return count;

@@ -26,7 +26,8 @@ final class TlsFailures {
             Map.entry(AlertDescription.certificate_expired, REFUSED),
             Map.entry(AlertDescription.certificate_unknown, REFUSED),
             Map.entry(AlertDescription.unknown_ca, "it does not trust the issuer of the client certificate"),
-            Map.entry(AlertDescription.protocol_version, "no shared protocol version; those older than TLS 1.2 are off"),
+            Map.entry(
+                    AlertDescription.protocol_version, "no shared protocol version; those older than TLS 1.2 are off"),
             Map.entry(AlertDescription.insufficient_security, "no shared key exchange or cipher"),
             Map.entry(AlertDescription.unrecognized_name, "it does not serve this host name"),
             Map.entry(AlertDescription.certificate_required, "it needs a client certificate"),
@@ -57,11 +58,13 @@ final class TlsFailures {
                     MISMATCHES.contains(alert) ? Kind.MISMATCH : Kind.ALERT,
                     "the server sent the alert " + AlertDescription.getName(alert) + meaning);
         }
-        if (thrown instanceof TlsFatalAlert raised && raised.getAlertDescription() == AlertDescription.protocol_version) {
+        if (thrown instanceof TlsFatalAlert raised
+                && raised.getAlertDescription() == AlertDescription.protocol_version) {
             return new TransportException(Kind.MISMATCH, "the server chose an old protocol version, which is off");
         }
         TransportException broken = new TransportException(
-                Kind.PROTOCOL, "what the server sent is refused as TLS: " + Text.escape(String.valueOf(thrown.getMessage())));
+                Kind.PROTOCOL,
+                "what the server sent is refused as TLS: " + Text.escape(String.valueOf(thrown.getMessage())));
         broken.initCause(thrown);
         return broken;
     }

@@ -81,7 +81,8 @@ public final class TlsLayer implements Layer {
     /** Given exactly one record, bctls decrypts it in place. */
     private void takeRecord() throws IOException {
         int start = input.position();
-        int size = RecordFormat.FRAGMENT_OFFSET + Short.toUnsignedInt(input.getShort(start + RecordFormat.LENGTH_OFFSET));
+        int size =
+                RecordFormat.FRAGMENT_OFFSET + Short.toUnsignedInt(input.getShort(start + RecordFormat.LENGTH_OFFSET));
         input.position(start + size);
         protocol.offerInput(input.array(), start, size);
     }
@@ -234,7 +235,7 @@ public final class TlsLayer implements Layer {
                     new TransportException(
                             TransportException.Kind.PROTOCOL,
                             "the server asked for TLS renegotiation, which is not supported (servers do that to"
- + " ask for a client certificate on some paths only)"));
+                                    + " ask for a client certificate on some paths only)"));
         }
     }
 }

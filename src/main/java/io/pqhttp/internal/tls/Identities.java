@@ -105,7 +105,8 @@ public final class Identities {
         return identityOf(manager, alias(manager, names.length == 0 ? null : names));
     }
 
-    private static @Nullable Identity identityOf(X509KeyManager manager, @Nullable String alias) throws GeneralSecurityException {
+    private static @Nullable Identity identityOf(X509KeyManager manager, @Nullable String alias)
+            throws GeneralSecurityException {
         if (alias == null) {
             return null;
         }

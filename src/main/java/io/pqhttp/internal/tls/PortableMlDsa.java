@@ -20,17 +20,17 @@ final class PortableMlDsa {
     /** Checks the signature and nothing else. */
     static void verify(X509Certificate certificate, PublicKey issuerKey)
             throws SignatureException, CertificateEncodingException {
-        int scheme =
-                switch (certificate.getSigAlgOID()) {
-                    case MlDsaCertificate.ML_DSA_44 -> SignatureScheme.mldsa44;
-                    case MlDsaCertificate.ML_DSA_65 -> SignatureScheme.mldsa65;
-                    default -> SignatureScheme.mldsa87;
-                };
+        int scheme = switch (certificate.getSigAlgOID()) {
+            case MlDsaCertificate.ML_DSA_44 -> SignatureScheme.mldsa44;
+            case MlDsaCertificate.ML_DSA_65 -> SignatureScheme.mldsa65;
+            default -> SignatureScheme.mldsa87;
+        };
         try {
             // A JDK that does not know the algorithm encodes its key with a NULL parameter, which bctls refuses.
             SubjectPublicKeyInfo encoded = SubjectPublicKeyInfo.getInstance(issuerKey.getEncoded());
             SubjectPublicKeyInfo key = new SubjectPublicKeyInfo(
-                    new AlgorithmIdentifier(encoded.getAlgorithm().getAlgorithm()), encoded.getPublicKeyData().getOctets());
+                    new AlgorithmIdentifier(encoded.getAlgorithm().getAlgorithm()),
+                    encoded.getPublicKeyData().getOctets());
             Tls13Verifier verifier =
                     new BcTlsRawKeyCertificate(new BcTlsCrypto(new SecureRandom()), key).createVerifier(scheme);
             verifier.getOutputStream().write(certificate.getTBSCertificate());

@@ -60,6 +60,7 @@ public final class PeerProcess {
             }
             System.out.println("done");
         }
-        System.out.println(load.cpuMicros() + " " + load.latencyMicros(0.5) + " " + load.latencyMicros(0.99) + " " + load.samples());
+        System.out.println(load.cpuMicros() + " " + load.latencyMicros(0.5) + " " + load.latencyMicros(0.99) + " "
+                + load.samples());
     }
 }
