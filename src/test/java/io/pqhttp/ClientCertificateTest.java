@@ -112,6 +112,7 @@ class ClientCertificateTest extends ClientTest {
 
     @Test
     void legacyEngineRefusesOneByName() {
+        assumeNative("the legacy engine");
         assertThatThrownBy(() -> client(
                         Flavor.ASYNC,
                         b -> b.tlsKeyManagersProvider(() -> JsseServer.keyManagers(EC))

@@ -94,6 +94,7 @@ class NetworkPathTest extends ClientTest {
             value = KeyExchange.class,
             names = {"X25519_MLKEM768", "X25519_KYBER512_R3"})
     void corruptRecordFailsAtOnceWhileItsSocketIsHeldSilentOutsideThePool(KeyExchange keyExchange) throws Exception {
+        assumeNative("a blinding delay");
         AtomicBoolean armed = new AtomicBoolean();
         LocalServer server = server(Flavor.ASYNC, LocalServer.builder().only(keyExchange), call -> {
             armed.set(call.target().equals("/corrupt"));

@@ -70,6 +70,7 @@ class TimeoutTest extends ClientTest {
 
     @EveryClient
     void uploadThatMovesSlowlyOutlastsBothTimeouts(Flavor flavor) throws Exception {
+        assumeNative("the kernel's count of unacknowledged bytes");
         // It all fits in the kernel's buffers, so only their draining shows the client any progress.
         LocalServer server = server(flavor, call -> {
             while (call.body().readNBytes(40_000).length > 0) {

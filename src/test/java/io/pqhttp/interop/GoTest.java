@@ -35,7 +35,7 @@ class GoTest extends ClientTest {
         TestClient client = client(Flavor.ASYNC);
 
         assertThat(client.get(uri).text()).isEqualTo("HTTP/1.1 TLS 1.3 " + group + " resumed=false");
-        assertThat(client.get(uri).text()).isEqualTo("HTTP/1.1 TLS 1.3 " + group + " resumed=true");
+        assertThat(client.get(uri).text()).isEqualTo("HTTP/1.1 TLS 1.3 " + group + " resumed=" + !isPortable());
         assertThat(client.handshakes()).extracting(TlsInfo::keyExchange).containsExactly(group, group);
     }
 

@@ -100,6 +100,7 @@ class TlsServersTest extends ClientTest {
     @ParameterizedTest
     @CsvSource({"604800, resumed", "604801, new", "31536000, new"})
     void ticketThatWouldLastOverSevenDaysIsDropped(long seconds, String second) throws Exception {
+        assumeNative("resumption");
         Process openssl = start(Peers.path("openssl-1.1.1k-server"), identity(), seconds);
         URI uri = URI.create("https://127.0.0.1:" + openssl.inputReader().readLine());
         TestClient client = client(Flavor.ASYNC);
@@ -112,6 +113,7 @@ class TlsServersTest extends ClientTest {
     @ParameterizedTest
     @ValueSource(strings = {"TLSv1.2", "TLSv1.3"})
     void ticketOutlivesAStepBackOfTheWallClock(String protocol) throws Exception {
+        assumeNative("resumption");
         Nginx nginx = nginx(Pki.SERVER, "ssl_protocols " + protocol + "; keepalive_timeout 0;");
         Path library = directory.resolve("libclock-step.so");
         try (InputStream in = getClass().getResourceAsStream("/native/libclock-step.so")) {

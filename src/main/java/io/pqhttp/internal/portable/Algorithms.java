@@ -55,6 +55,10 @@ final class Algorithms {
             SignatureScheme.rsa_pkcs1_sha384,
             SignatureScheme.rsa_pkcs1_sha512);
 
+    /** TLS 1.2 only, and bctls has no names for them. */
+    private static final List<Named> SHA224_SIGNATURES =
+            List.of(new Named(0x0303, "ecdsa_sha224"), new Named(0x0301, "rsa_pkcs1_sha224"));
+
     private Algorithms() {}
 
     static List<Integer> groups(Offer offer) {
@@ -93,6 +97,9 @@ final class Algorithms {
             return List.of(SignatureScheme.mldsa87);
         }
         List<Integer> schemes = new ArrayList<>(CLASSICAL_SIGNATURES);
+        if (offer.minVersion() == 12 && !Offers.isNistOnly(offer)) {
+            SHA224_SIGNATURES.forEach(scheme -> schemes.add(scheme.code));
+        }
         if (offer.maxVersion() == 13 && Offers.hasHybrids(offer)) {
             schemes.addAll(List.of(SignatureScheme.mldsa44, SignatureScheme.mldsa65, SignatureScheme.mldsa87));
         }
@@ -102,6 +109,11 @@ final class Algorithms {
     /** Empty for a code that we never offer. */
     static String groupName(int code) {
         return name(GROUPS, code);
+    }
+
+    static String signatureName(int code) {
+        String own = name(SHA224_SIGNATURES, code);
+        return own.isEmpty() ? SignatureScheme.getName(code) : own;
     }
 
     static String suiteName(int code) {

@@ -201,7 +201,7 @@ public final class Negotiation extends AbstractTlsClient implements TlsAuthentic
             int point = Byte.toUnsignedInt(body.get());
             body.position(body.position() + point);
         }
-        signature = SignatureScheme.getName(Short.toUnsignedInt(body.getShort()));
+        signature = Algorithms.signatureName(Short.toUnsignedInt(body.getShort()));
     }
 
     Agreement agreement() {

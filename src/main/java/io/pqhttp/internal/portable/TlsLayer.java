@@ -72,6 +72,11 @@ public final class TlsLayer implements Layer {
         if (input.remaining() < RecordFormat.FRAGMENT_OFFSET) {
             return 0;
         }
+        short type = input.get(input.position());
+        if (!protocol.isConnected() && (type < ContentType.change_cipher_spec || type > ContentType.application_data)) {
+            throw new TransportException(
+                    TransportException.Kind.PROTOCOL, "the server's reply is not TLS; the port may be for plain http");
+        }
         byte[] header =
                 Arrays.copyOfRange(input.array(), input.position(), input.position() + RecordFormat.FRAGMENT_OFFSET);
         int size = protocol.previewInputRecord(header).getRecordSize();
