@@ -12,7 +12,6 @@ import io.pqhttp.jmh.shared.Row;
 import io.pqhttp.jmh.shared.Site;
 import io.pqhttp.jmh.shared.Table;
 import io.pqhttp.jmh.shared.Trial;
-import io.pqhttp.testing.LocalServer;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -76,13 +75,13 @@ public final class FipsExperiment extends Experiment {
     }
 
     private void addColdStart(Table table, List<String> fips) throws Exception {
-        LocalServer server = lab().closing(LocalServer.builder().serve(call -> call.reply("ok")));
+        URI server = lab().goServer();
         int runs = scale(11, 1);
         double[] ordinary = new double[runs];
         double[] onModule = new double[runs];
         for (int run = 0; run < runs; run++) {
-            ordinary[run] = millisToFirstReply(List.of(), server.uri());
-            onModule[run] = millisToFirstReply(fips, server.uri());
+            ordinary[run] = millisToFirstReply(List.of(), server);
+            onModule[run] = millisToFirstReply(fips, server);
         }
         Arrays.sort(ordinary);
         Arrays.sort(onModule);
