@@ -6,7 +6,9 @@ package io.pqhttp;
  */
 @FunctionalInterface
 public interface ConnectionListener {
-    /** A handshake with an origin has passed every check, and no request has used it yet. This runs on an event loop. */
+    /**
+     * A handshake with an origin has passed every check, and no request has used it yet. This runs on an event loop.
+     */
     void onHandshake(TlsInfo info);
 
     /**

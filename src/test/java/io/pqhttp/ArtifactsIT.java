@@ -139,7 +139,10 @@ class ArtifactsIT {
         assertThat(texts(graalMetadata("jni").asArray(), "name")).containsExactlyInAnyOrderElementsOf(withNatives);
         assertThat(texts(graalMetadata("reflect").asArray(), "name"))
                 .filteredOn(name -> !name.startsWith("software.amazon.awssdk.http.crt."))
-                .containsExactly(PqHttpService.class.getName(), PqAsyncHttpService.class.getName(), "pqhttp.sdk.PqHttpInterceptor");
+                .containsExactly(
+                        PqHttpService.class.getName(),
+                        PqAsyncHttpService.class.getName(),
+                        "pqhttp.sdk.PqHttpInterceptor");
         assertThat(entries(""))
                 .filteredOn(name -> name.matches("META-INF/(native|services)/.*"))
                 .hasSize(LIBRARIES)

@@ -124,8 +124,7 @@ final class InventoryReader {
                     case VALUE_NUMBER_INT -> fields.put(name, json.getLongValue());
                     case VALUE_TRUE, VALUE_FALSE -> fields.put(name, json.getBooleanValue());
                     case VALUE_NULL -> {}
-                    default ->
-                        throw new IllegalArgumentException(name + " must be text, a whole number or a boolean");
+                    default -> throw new IllegalArgumentException(name + " must be text, a whole number or a boolean");
                 }
             }
             if (!isObject || json.nextToken() != null) {
@@ -138,8 +137,8 @@ final class InventoryReader {
     private static <T> T field(Map<String, Object> fields, String name, Class<T> type) {
         Object value = fields.get(name);
         if (!type.isInstance(value)) {
-            throw new IllegalArgumentException(
-                    "not a line of an inventory: it has no " + (type == Long.class ? "number" : "text") + " for " + name);
+            throw new IllegalArgumentException("not a line of an inventory: it has no "
+                    + (type == Long.class ? "number" : "text") + " for " + name);
         }
         return type.cast(value);
     }

@@ -64,7 +64,11 @@ final class ProbeCommand implements Callable<Integer> {
         }
         options.check();
         List<Report> reports = probeAll(all);
-        System.out.println(json ? JsonOutput.of(reports.stream().map(report -> report.facts).toList()) : TableOutput.of(reports));
+        System.out.println(
+                json
+                        ? JsonOutput.of(
+                                reports.stream().map(report -> report.facts).toList())
+                        : TableOutput.of(reports));
         if (reports.stream().anyMatch(report -> report.facts.containsKey("error"))) {
             return Main.FAILED;
         }

@@ -1,9 +1,9 @@
 package io.pqhttp.cli;
 
 import io.pqhttp.PqRuntime;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

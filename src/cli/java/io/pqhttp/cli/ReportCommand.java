@@ -60,7 +60,8 @@ final class ReportCommand implements Callable<Integer> {
         for (String file : new LinkedHashSet<>(files)) {
             inventory.read(file);
         }
-        inventory.torn.forEach(place -> System.err.println(Probes.escape(place) + ": left out a line that is cut short"));
+        inventory.torn.forEach(
+                place -> System.err.println(Probes.escape(place) + ": left out a line that is cut short"));
 
         List<Map<String, Object>> rows = new ArrayList<>();
         Map<Outcome, Long> calls = new EnumMap<>(Outcome.class);

@@ -34,8 +34,9 @@ final class TableOutput {
         if (reports.size() > 1) {
             long reached =
                     reports.stream().filter(report -> report.is("reached")).count();
-            long safe =
-                    reports.stream().filter(report -> report.is("reached") && report.is("postQuantum")).count();
+            long safe = reports.stream()
+                    .filter(report -> report.is("reached") && report.is("postQuantum"))
+                    .count();
             lines.add(String.format(
                     Locale.ROOT,
                     "%n%d post-quantum, %d not, %d not reached",
@@ -55,7 +56,9 @@ final class TableOutput {
                         .orElse(0))
                 .mapToObj(width -> "%-" + Math.min(width, MAX_COLUMN) + "s")
                 .collect(Collectors.joining("  "));
-        return rows.stream().map(row -> String.format(format, row.toArray()).stripTrailing()).toList();
+        return rows.stream()
+                .map(row -> String.format(format, row.toArray()).stripTrailing())
+                .toList();
     }
 
     private static String text(Report report, String name) {

@@ -8,7 +8,6 @@ import io.pqhttp.internal.probe.TlsHandshakes;
 import java.io.IOException;
 import java.security.cert.X509Certificate;
 import java.util.LinkedHashMap;
-
 import java.util.Map;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
@@ -150,7 +149,9 @@ final class TlsProbe {
                 .put("keyExchange", info.keyExchange())
                 .put("signature", info.signatureScheme().orElse(null))
                 .put("alpn", info.applicationProtocol().orElse(null))
-                .put("resumption", options.http3 ? null : seen.handshakes.stream().anyMatch(TlsInfo::resumed))
+                .put(
+                        "resumption",
+                        options.http3 ? null : seen.handshakes.stream().anyMatch(TlsInfo::resumed))
                 .put("bytesSent", info.bytesSent())
                 .put("bytesReceived", info.bytesReceived())
                 .put("handshakeMillis", Report.millis(info.duration()));

@@ -11,13 +11,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.Protocol;
+import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.kms.KmsAsyncClient;
 import software.amazon.awssdk.services.kms.KmsClient;
 import software.amazon.awssdk.services.s3.S3AsyncClient;
-import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
-import software.amazon.awssdk.regions.Region;
 
 /**
  * Takes a bundle, a known_hosts file, a password, and pairs of a client and a URL. It makes one call for each pair. The
@@ -85,7 +85,8 @@ public final class MixedTraffic {
                 }
             }
             case "halt" -> {
-                while (Path.of(uri).toFile().length() == 0 || !Files.readString(Path.of(uri)).endsWith("\n")) {
+                while (Path.of(uri).toFile().length() == 0
+                        || !Files.readString(Path.of(uri)).endsWith("\n")) {
                     Thread.sleep(50);
                 }
                 Runtime.getRuntime().halt(0);

@@ -50,7 +50,8 @@ class InventoryIT extends ClientTest {
 
     private String run(ChildJvm jvm, Object... calls) throws Exception {
         Stream<Object> shared = Stream.of(Pki.ROOT_PEM, directory.resolve("known_hosts"), Cert.PASSWORD);
-        return jvm.run(MixedTraffic.class, Stream.concat(shared, Stream.of(calls)).toArray());
+        return jvm.run(
+                MixedTraffic.class, Stream.concat(shared, Stream.of(calls)).toArray());
     }
 
     private URI kms(Flavor flavor, LocalServer.Builder builder) {
@@ -134,7 +135,8 @@ class InventoryIT extends ClientTest {
         assertThat(report.err().lines()).hasSize(2).allMatch(line -> line.matches("-:[25]: .*cut short"));
         assertThat(report.status()).isZero();
         Path marked = Files.writeString(directory.resolve("marked"), "\ufeff" + text);
-        assertThat(cli("", "report", "--require-pq", "--allow", "exempt", marked).status())
+        assertThat(cli("", "report", "--require-pq", "--allow", "exempt", marked)
+                        .status())
                 .isOne();
     }
 
@@ -142,8 +144,8 @@ class InventoryIT extends ClientTest {
     void nothingProvesNothingAndWhatIsNotUnderstoodIsAnError() throws Exception {
         assertThat(cli("", "report", "--require-pq", "-").status()).isOne();
         String line = Files.readAllLines(VERSION_1).get(0);
-        Map<String, String> messages = Map.of(
-                line.replace(":1,", ":2,"), "format version 2", line.replace("post-quantum", "fine"), "outcome");
+        Map<String, String> messages =
+                Map.of(line.replace(":1,", ":2,"), "format version 2", line.replace("post-quantum", "fine"), "outcome");
         for (Map.Entry<String, String> bad : messages.entrySet()) {
             ChildJvm.Result report = cli(line + "\n" + bad.getKey(), "report", "-");
             assertThat(report.status()).isEqualTo(2);
@@ -156,7 +158,8 @@ class InventoryIT extends ClientTest {
         Instant start = Instant.now().minusSeconds(1);
         URI untrusted = kms(Flavor.SYNC, LocalServer.builder());
         URI plain = kms(Flavor.SYNC, LocalServer.builder().plain());
-        String sftp = "sftp://127.0.0.1:" + closing(new LocalSftpServer(directory)).port();
+        String sftp =
+                "sftp://127.0.0.1:" + closing(new LocalSftpServer(directory)).port();
         ChildJvm.Result result = cli("", "probe", "--json", "--timeout", "60", untrusted, plain, sftp);
 
         assertThat(result.status()).isEqualTo(2);

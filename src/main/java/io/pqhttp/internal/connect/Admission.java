@@ -81,8 +81,10 @@ public final class Admission {
             }
             tls.postQuantum().checkKeyExchange(origin, info.keyExchange(), info.protocol(), info.postQuantum());
         } catch (NotPostQuantumException e) {
-            String message = "" + Route.handshakeFailure(origin, e.getMessage(), e).getMessage();
-            SSLException refusal = new NotPostQuantumException(message, e.origin(), info.protocol(), info.keyExchange());
+            String message =
+                    "" + Route.handshakeFailure(origin, e.getMessage(), e).getMessage();
+            SSLException refusal =
+                    new NotPostQuantumException(message, e.origin(), info.protocol(), info.keyExchange());
             refusal.initCause(e);
             throw refusal;
         } catch (SSLException e) {

@@ -1,10 +1,10 @@
 package io.pqhttp.internal.exchange;
 
 import io.pqhttp.NotPostQuantumException;
-import io.pqhttp.internal.audit.Audit;
-import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.PqHttpMetric;
 import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.audit.Audit;
+import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.transport.Route;

@@ -68,7 +68,8 @@ final class ClientNames {
 
     private static @Nullable SdkClientConfiguration configuration(ExecutionAttributes attributes) {
         Object client = SERVICE_CLIENT == null ? null : attributes.getAttribute(SERVICE_CLIENT);
-        Field field = client == null ? null : CONFIGURATION.get(client.getClass()).orElse(null);
+        Field field =
+                client == null ? null : CONFIGURATION.get(client.getClass()).orElse(null);
         try {
             return field != null && field.get(client) instanceof SdkClientConfiguration found ? found : null;
         } catch (IllegalAccessException e) {

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An exchange's claim on a slot: first its place in the queue, then the slot itself. Every exchange that the pool has
- * taken ends here, once. The slot goes back before the user hears of the end, unless the user cancelled. None of the methods throws. The pool's
- * lock guards the fields.
+ * taken ends here, once. The slot goes back before the user hears of the end, unless the user cancelled. None of the
+ * methods throws. The pool's lock guards the fields.
  */
 public final class Lease extends IntrusiveList.Node<Lease> implements Signalable {
     /** Where its slot is, or null while it has none. */

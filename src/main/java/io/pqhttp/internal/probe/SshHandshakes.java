@@ -1,12 +1,12 @@
 package io.pqhttp.internal.probe;
 
-import java.net.InetSocketAddress;
 import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.net.HostPatterns;
 import io.pqhttp.internal.ssh.SshConnector;
 import io.pqhttp.internal.ssh.SshKeyExchanges;
 import io.pqhttp.internal.tls.PostQuantumPolicy;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
 import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
@@ -57,7 +57,9 @@ public final class SshHandshakes implements AutoCloseable {
                     session.getServerVersion(),
                     KeyUtils.getFingerPrint(session.getServerKey()),
                     took,
-                    ((InetSocketAddress) session.getIoSession().getRemoteAddress()).getAddress().getHostAddress());
+                    ((InetSocketAddress) session.getIoSession().getRemoteAddress())
+                            .getAddress()
+                            .getHostAddress());
         }
     }
 

@@ -1,8 +1,5 @@
 package io.pqhttp.internal.probe;
 
-import io.pqhttp.internal.connect.Announcer;
-import java.net.InetAddress;
-import software.amazon.awssdk.http.SdkHttpConfigurationOption;
 import io.pqhttp.Http3Mode;
 import io.pqhttp.KeyExchange;
 import io.pqhttp.ProxyConfiguration;
@@ -14,14 +11,17 @@ import io.pqhttp.internal.config.Options;
 import io.pqhttp.internal.config.ResolvedOptions;
 import io.pqhttp.internal.config.Setting;
 import io.pqhttp.internal.config.SettingsResolver;
+import io.pqhttp.internal.connect.Announcer;
 import io.pqhttp.internal.net.Proxy;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.SdkHttpConfigurationOption;
 import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import software.amazon.awssdk.utils.AttributeMap;
 
@@ -70,7 +70,9 @@ public record TlsHandshakes(
 
     public boolean goesThroughTlsProxy(Endpoint endpoint) {
         Proxy inForce = Proxy.of(resolve(options()).proxy());
-        return inForce != null && inForce.serves(endpoint.origin) && inForce.address().secure();
+        return inForce != null
+                && inForce.serves(endpoint.origin)
+                && inForce.address().secure();
     }
 
     /**
@@ -80,12 +82,15 @@ public record TlsHandshakes(
      */
     public Seen offerUsual(Endpoint endpoint, boolean postQuantum) throws IOException, InterruptedException {
         int tries = http3 || !endpoint.origin.secure() ? 0 : RESUMPTION_TRIES;
-        return connect(endpoint, options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum), AttributeMap.empty(), tries);
+        return connect(
+                endpoint, options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum), AttributeMap.empty(), tries);
     }
 
     /** One handshake that takes any certificate, to learn the key exchange of a server whose own was refused. */
     public Seen offerUnverified(Endpoint endpoint) throws IOException, InterruptedException {
-        AttributeMap trustAll = AttributeMap.builder().put(SdkHttpConfigurationOption.TRUST_ALL_CERTIFICATES, true).build();
+        AttributeMap trustAll = AttributeMap.builder()
+                .put(SdkHttpConfigurationOption.TRUST_ALL_CERTIFICATES, true)
+                .build();
         Options options = options().set(Setting.POST_QUANTUM_TLS_ENABLED, true).set(Setting.TRUSTED_CERTIFICATES, null);
         return connect(endpoint, options, trustAll, 0);
     }
@@ -106,7 +111,8 @@ public record TlsHandshakes(
         Seen listener = new Seen();
         List<TlsInfo> seen = listener.handshakes;
         options.set(Setting.CONNECTION_LISTENER, listener).set(Setting.USE_IDLE_CONNECTION_REAPER, false);
-        Client client = new Client(SettingsResolver.resolveForHandshakes(ResolvedOptions.forAsync(options, defaults), "h2,http/1.1"));
+        Client client = new Client(
+                SettingsResolver.resolveForHandshakes(ResolvedOptions.forAsync(options, defaults), "h2,http/1.1"));
         try {
             client.warmUp(endpoint.origin, 1).get();
             for (int more = 1; more <= resumptionTries && seen.stream().noneMatch(TlsInfo::resumed); more++) {

@@ -53,12 +53,17 @@ public final class PostQuantumPolicy {
     }
 
     /** For what was negotiated, before any request byte. {@code protocol} is such as {@code TLSv1.3}. */
-    public void checkKeyExchange(Origin origin, String keyExchange, String protocol, boolean postQuantum) throws NotPostQuantumException {
+    public void checkKeyExchange(Origin origin, String keyExchange, String protocol, boolean postQuantum)
+            throws NotPostQuantumException {
         if (postQuantum) {
             return;
         }
         boolean sike = KeyExchanges.isSike(keyExchange);
-        refuseOrWarn(origin, protocol, keyExchange, "it negotiated " + keyExchange + " in " + protocol + (sike ? ", and SIKE is broken" : ""));
+        refuseOrWarn(
+                origin,
+                protocol,
+                keyExchange,
+                "it negotiated " + keyExchange + " in " + protocol + (sike ? ", and SIKE is broken" : ""));
         if (sike && WARNED_OF_SIKE.compareAndSet(false, true)) {
             Log.warn(origin + " negotiated " + keyExchange + ". SIKE was broken in 2022, so such a connection"
                     + " is only as safe as its classical half, and does not count as post-quantum");

@@ -1,7 +1,7 @@
 package io.pqhttp.internal.transport;
 
-import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.io.TransportException.Kind;
 import io.pqhttp.internal.net.Origin;

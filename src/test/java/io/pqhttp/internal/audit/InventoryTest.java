@@ -40,7 +40,11 @@ class InventoryTest extends ClientTest {
         List<String> lines = Files.readAllLines(file);
         assertThat(lines).hasSize(2);
         assertThat(lines.get(1)).containsOnlyOnce(InventoryLine.START);
-        assertThat(JsonNode.parser().parse(lines.get(1)).asObject().get("client").text())
+        assertThat(JsonNode.parser()
+                        .parse(lines.get(1))
+                        .asObject()
+                        .get("client")
+                        .text())
                 .isEqualTo(name);
     }
 

@@ -59,7 +59,16 @@ public final class FakeClient implements Connector {
     public FakeChannel open() {
         FakeChannel channel = new FakeChannel(time, nextFd++);
         Link link = new Link(channel, time.loop, new DelayedClose());
-        new Http1Connection(link, new Route(ORIGIN, null, null, new Traffic("" + ORIGIN, "PqHttp", null, null, null, Outcome.CLASSICAL)), opening.remove(), settings).open(channel.fd());
+        new Http1Connection(
+                        link,
+                        new Route(
+                                ORIGIN,
+                                null,
+                                null,
+                                new Traffic("" + ORIGIN, "PqHttp", null, null, null, Outcome.CLASSICAL)),
+                        opening.remove(),
+                        settings)
+                .open(channel.fd());
         time.settle();
         return channel;
     }
