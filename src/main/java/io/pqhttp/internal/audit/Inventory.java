@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -41,7 +42,7 @@ final class Inventory {
     /** What cannot be written stays counted, for the next try. */
     void write() {
         Map<Traffic, Count> batch = new LinkedHashMap<>();
-        for (Traffic traffic : unwritten.keySet()) {
+        for (Traffic traffic : List.copyOf(unwritten.keySet())) {
             batch.merge(traffic, unwritten.remove(traffic), Count::plus);
         }
         if (batch.isEmpty()) {
