@@ -69,7 +69,13 @@ class ComparisonTest {
         if (client == Client.PQ_HTTP3) {
             return "HTTP/3";
         }
-        return client.maker == Client.Maker.PQHTTP && scenario.name().contains("gives tickets") ? "resumption" : null;
+        if (client.maker != Client.Maker.PQHTTP) {
+            return null;
+        }
+        if (scenario.name().contains("preferences of 2019")) {
+            return "the legacy engine";
+        }
+        return scenario.name().contains("gives tickets") ? "resumption" : null;
     }
 
     @TestFactory

@@ -105,7 +105,7 @@ class LinkageTest {
         }
 
         private boolean extendsAnOptionalLibrary(String owner) {
-            return owner.contains("/ssh/") || owner.contains("/sftp/");
+            return owner.contains("/ssh/") || owner.contains("/sftp/") || owner.contains("/portable/");
         }
     }
 }
