@@ -4,12 +4,15 @@ import io.pqhttp.internal.base.KeyLog;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import org.bouncycastle.tls.CertificateType;
 import org.bouncycastle.tls.EncryptionAlgorithm;
 import org.bouncycastle.tls.SecurityParameters;
 import org.bouncycastle.tls.TlsUtils;
+import org.bouncycastle.tls.crypto.TlsCertificate;
 import org.bouncycastle.tls.crypto.TlsCipher;
 import org.bouncycastle.tls.crypto.TlsCryptoParameters;
 import org.bouncycastle.tls.crypto.TlsSecret;
+import org.bouncycastle.tls.crypto.impl.bc.BcTlsCertificate;
 import org.bouncycastle.tls.crypto.impl.bc.BcTlsCrypto;
 import org.bouncycastle.tls.crypto.impl.jcajce.JcaTlsCrypto;
 import org.bouncycastle.tls.crypto.impl.jcajce.JcaTlsCryptoProvider;
@@ -37,6 +40,20 @@ public final class Crypto extends BcTlsCrypto {
         return encryption == EncryptionAlgorithm.AES_128_GCM || encryption == EncryptionAlgorithm.AES_256_GCM
                 ? jdk.createCipher(parameters, encryption, mac)
                 : super.createCipher(parameters, encryption, mac);
+    }
+
+    /** A certificate's key usage is part of the verdict, which is the same for every engine. */
+    @Override
+    public TlsCertificate createCertificate(short type, byte[] encoding) throws IOException {
+        if (type != CertificateType.X509) {
+            return super.createCertificate(type, encoding);
+        }
+        return new BcTlsCertificate(this, encoding) {
+            @Override
+            protected boolean supportsKeyUsage(int usage) {
+                return true;
+            }
+        };
     }
 
     /** bctls makes a cipher from each pair of secrets. */
