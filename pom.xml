@@ -459,21 +459,6 @@
                 <manifestEntries>
                   <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                 </manifestEntries>
-                <!-- Or the info command would give them pqhttp's version. -->
-                <manifestSections>
-                  <manifestSection>
-                    <name>org/bouncycastle/crypto/</name>
-                    <manifestEntries>
-                      <Implementation-Version>${bouncycastle.version}</Implementation-Version>
-                    </manifestEntries>
-                  </manifestSection>
-                  <manifestSection>
-                    <name>org/bouncycastle/tls/</name>
-                    <manifestEntries>
-                      <Implementation-Version>${bouncycastle.version}</Implementation-Version>
-                    </manifestEntries>
-                  </manifestSection>
-                </manifestSections>
               </archive>
             </configuration>
           </execution>

@@ -6,7 +6,9 @@ import io.pqhttp.internal.probe.Probes;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
-@Command(name = "info", description = "Prints the platform, the engine, the libraries' versions, and the code that each KEM runs.")
+@Command(
+        name = "info",
+        description = "Prints the platform, the engine, the libraries' versions, and the code that each KEM runs.")
 final class InfoCommand implements Callable<Integer> {
     @Override
     public Integer call() {

@@ -184,7 +184,8 @@ public final class PqSftpClient implements AutoCloseable {
          * The client.
          *
          * @throws IllegalArgumentException for a setting that is impossible, or a key that cannot be read
-         * @throws IllegalStateException if neither the native engine nor the portable one, and so no ML-KEM, is available
+         * @throws IllegalStateException if neither the native engine nor the portable one, and so no ML-KEM, is
+         *     available
          */
         public PqSftpClient build() {
             return new PqSftpClient(this);
