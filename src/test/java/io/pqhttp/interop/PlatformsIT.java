@@ -143,9 +143,9 @@ class PlatformsIT extends ClientTest {
         assertThat(home.resolve("down")).hasBinaryContent(bytes);
         assertThat(home.resolve("inventory.jsonl")).content().contains("X25519MLKEM768", "mlkem768x25519-sha256");
         assertThat(home.resolve("keys.log")).content().contains("CLIENT_TRAFFIC_SECRET_0 ");
-        // Wine keeps an access list as a mode.
+        // Wine turns an access list into a mode, and gives the group what the owner has.
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(home.resolve("keys.log"))))
-                .endsWith("------");
+                .isEqualTo(place == Place.WINDOWS ? "rwxrwx---" : "rw-------");
     }
 
     @ParameterizedTest
