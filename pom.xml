@@ -401,6 +401,8 @@
         <configuration>
           <useModulePath>false</useModulePath>
           <argLine>-Xcheck:jni -Xmx1g</argLine>
+          <!-- Many tests wait for a timeout or a peer. -->
+          <forkCount>2</forkCount>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
           </environmentVariables>
