@@ -18,10 +18,12 @@ import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,13 +34,15 @@ final class InventoryReader {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .build();
-    /** Parts a line from a torn one that it was appended to. */
+    /** Splits a line from a torn one that it was appended to. */
     private static final Pattern BEFORE_LINE = Pattern.compile("(?=" + Pattern.quote(InventoryLine.START) + ")");
 
     /** By all other fields, those included that a later release has added. */
     final Map<Map<String, Object>, Count> totals = new HashMap<>();
     /** Where a line was cut short, as by a crash or a full disk. */
     final List<String> torn = new ArrayList<>();
+    /** The outcomes that can still be read in those lines. */
+    final Set<Outcome> tornOutcomes = EnumSet.noneOf(Outcome.class);
 
     /** {@code file} may be a dash, for standard input. */
     void read(String file) throws IOException {
@@ -86,6 +90,9 @@ final class InventoryReader {
         }
         if (!line.endsWith("}") && (line.startsWith(InventoryLine.START) || InventoryLine.START.startsWith(line))) {
             torn.add(place);
+            Stream.of(Outcome.values())
+                    .filter(outcome -> line.contains("\"outcome\":\"" + outcome))
+                    .forEach(tornOutcomes::add);
             return;
         }
         Map<String, Object> fields = parse(line);

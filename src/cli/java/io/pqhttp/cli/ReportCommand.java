@@ -63,6 +63,10 @@ final class ReportCommand implements Callable<Integer> {
         inventory.torn.forEach(
                 place -> System.err.println(Probes.escape(place) + ": left out a line that is cut short"));
 
+        if (!inventory.tornOutcomes.isEmpty()) {
+            System.err.println("The outcomes in lines that are cut short: " + inventory.tornOutcomes);
+        }
+
         List<Map<String, Object>> rows = new ArrayList<>();
         Map<Outcome, Long> calls = new EnumMap<>(Outcome.class);
         inventory.totals.forEach((fields, count) -> {
@@ -72,7 +76,9 @@ final class ReportCommand implements Callable<Integer> {
         rows.sort(Comparator.comparing(row -> String.join("\n", cells(row))));
         System.out.println(json ? JsonOutput.of(rows) : table(rows) + "\n\n" + summary(calls));
 
-        boolean proven = !calls.isEmpty() && calls.keySet().stream().allMatch(this::passes);
+        boolean proven = !calls.isEmpty()
+                && Stream.concat(calls.keySet().stream(), inventory.tornOutcomes.stream())
+                        .allMatch(this::passes);
         return requirePostQuantum && !proven ? 1 : 0;
     }
 

@@ -141,6 +141,16 @@ class InventoryIT extends ClientTest {
     }
 
     @Test
+    void aTornLineThatShowsAClassicalCallFailsTheProof() throws Exception {
+        List<String> lines = Files.readAllLines(VERSION_1);
+        String torn = lines.get(4).substring(0, lines.get(4).length() - 1);
+        ChildJvm.Result report = cli(lines.get(0) + "\n" + torn, "report", "--require-pq", "-");
+
+        assertThat(report.err()).contains("-:2:", "[classical]");
+        assertThat(report.status()).isOne();
+    }
+
+    @Test
     void nothingProvesNothingAndWhatIsNotUnderstoodIsAnError() throws Exception {
         assertThat(cli("", "report", "--require-pq", "-").status()).isOne();
         String line = Files.readAllLines(VERSION_1).get(0);
