@@ -107,7 +107,7 @@
       <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async|sync|config)" regex="true"/>
     </subpackage>
     <subpackage name="intercept">
-      <allow pkg="io\.pqhttp\.internal\.(base|net|audit|tls|exchange|config|intercept)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|net|audit|config|intercept)" regex="true"/>
     </subpackage>
     <subpackage name="ssh">
       <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async|sync|config|ssh)" regex="true"/>

@@ -1,9 +1,9 @@
 package io.pqhttp.internal.async;
 
+import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.client.Client;
-import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.RequestHead;
 import io.pqhttp.internal.exchange.Watchdog;
 import io.pqhttp.internal.loop.EventLoop;
@@ -54,7 +54,7 @@ public final class AsyncClient implements SdkAsyncHttpClient {
 
     @Override
     public String clientName() {
-        return ExchangeMetrics.CLIENT_NAME;
+        return Traffic.OUR_CLIENT;
     }
 
     @Override

@@ -36,7 +36,7 @@ final class Inventory {
 
     private void add(Traffic traffic, Count count) {
         boolean fits = unwritten.size() < CAPACITY || unwritten.containsKey(traffic);
-        unwritten.merge(fits ? traffic : traffic.anonymous(), count, Count::plus);
+        unwritten.merge(fits ? traffic : Traffic.anonymous(traffic.outcome()), count, Count::plus);
     }
 
     /** What cannot be written stays counted, for the next try. */

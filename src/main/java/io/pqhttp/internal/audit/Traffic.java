@@ -25,8 +25,8 @@ public record Traffic(
         return new Traffic(origin.toString(), client, null, null, null, outcome);
     }
 
-    /** Stands for all that has this outcome and that an inventory had no room to tell apart. */
-    Traffic anonymous() {
+    /** Stands for calls with this outcome whose origin and client an inventory cannot give. */
+    public static Traffic anonymous(Outcome outcome) {
         return new Traffic("*", "*", null, null, null, outcome);
     }
 }

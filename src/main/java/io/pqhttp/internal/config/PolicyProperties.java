@@ -1,6 +1,7 @@
 package io.pqhttp.internal.config;
 
 import io.pqhttp.TlsCipherPreference;
+import io.pqhttp.internal.audit.Audit;
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.net.HostPatterns;
 import io.pqhttp.internal.tls.PostQuantumPolicy.Mode;
@@ -11,11 +12,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The system properties that set a policy for every client. A builder's own setting, if not null, wins. */
 public final class PolicyProperties {
+    public static final String OTHER_CLIENTS = "pqhttp.otherClients";
+
     static final String PREFERENCE = "pqhttp.tlsCipherPreference";
     static final String REQUIRE = "pqhttp.requirePostQuantum";
 
     private static final String RELOAD = "pqhttp.reloadCertificates";
     private static final String EXEMPT = "pqhttp.postQuantumExemptHosts";
+
+    /** What to do about an SDK call that goes by another HTTP client. */
+    public enum Action {
+        IGNORE,
+        WARN,
+        REFUSE
+    }
 
     private PolicyProperties() {}
 
@@ -38,6 +48,26 @@ public final class PolicyProperties {
                 throw new IllegalArgumentException(
                         "-D" + REQUIRE + " must be true, warn or false, not " + Text.quote(value));
         };
+    }
+
+    /** A value that is mistyped must not pass for "ignore". */
+    public static Action otherClients() {
+        String value = System.getProperty(OTHER_CLIENTS);
+        if (value == null) {
+            return mode() == Mode.ALLOW ? Action.IGNORE : Action.WARN;
+        }
+        for (Action action : Action.values()) {
+            if (action.name().equalsIgnoreCase(value.trim())) {
+                return action;
+            }
+        }
+        throw new IllegalArgumentException(
+                "-D" + OTHER_CLIENTS + " must be ignore, warn or refuse, not " + Text.quote(value));
+    }
+
+    /** Whether the interceptor has anything to do. */
+    public static boolean watchesOtherClients() {
+        return otherClients() != Action.IGNORE || Audit.hasInventory();
     }
 
     public static HostPatterns exemptHosts(@Nullable List<String> own) {

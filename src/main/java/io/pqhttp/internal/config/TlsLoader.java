@@ -48,6 +48,7 @@ final class TlsLoader {
             QuicLibrary.require();
         }
         offer.engine().require();
+        InterceptorListing.check();
         return new TlsSettings(
                 offer,
                 legacy && !pinned ? usual : null,

@@ -20,8 +20,6 @@ import software.amazon.awssdk.metrics.NoOpMetricCollector;
  * worth a request.
  */
 public final class ExchangeMetrics {
-    public static final String CLIENT_NAME = Traffic.OUR_CLIENT;
-
     private static final ExchangeMetrics OFF = new ExchangeMetrics(null);
     private static final String FAILED = "A MetricCollector threw an exception";
 
@@ -56,7 +54,7 @@ public final class ExchangeMetrics {
             return;
         }
         try {
-            collector.reportMetric(HttpMetric.HTTP_CLIENT_NAME, CLIENT_NAME);
+            collector.reportMetric(HttpMetric.HTTP_CLIENT_NAME, Traffic.OUR_CLIENT);
             collector.reportMetric(HttpMetric.MAX_CONCURRENCY, max);
             collector.reportMetric(HttpMetric.AVAILABLE_CONCURRENCY, available);
             collector.reportMetric(HttpMetric.LEASED_CONCURRENCY, leased);

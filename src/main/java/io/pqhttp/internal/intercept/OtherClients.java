@@ -7,14 +7,14 @@ import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.base.LruMap;
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.config.PolicyProperties;
-import io.pqhttp.internal.exchange.ExchangeMetrics;
+import io.pqhttp.internal.config.PolicyProperties.Action;
 import io.pqhttp.internal.net.HostPatterns;
 import io.pqhttp.internal.net.Origin;
-import io.pqhttp.internal.tls.PostQuantumPolicy.Mode;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.NonRetryableException;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
@@ -23,22 +23,18 @@ import software.amazon.awssdk.http.SdkHttpRequest;
 
 /** What to do about an SDK call that goes by another HTTP client than ours. Safe for any thread. */
 public final class OtherClients {
-    private static final String PROPERTY = "pqhttp.otherClients";
     private static final String EXEMPT_CLIENTS = "pqhttp.exemptClients";
 
     /** For the whole JVM, since some frameworks build an SDK client for each task. */
     private static final Map<Traffic, Boolean> LOGGED = Collections.synchronizedMap(new LruMap<>(4096));
 
-    private enum Action {
-        IGNORE,
-        WARN,
-        REFUSE
-    }
-
     private final Action action;
     private final HostPatterns exemptHosts = PolicyProperties.exemptHosts(null);
-    private final List<String> exemptClients = List.of(
-            System.getProperty(EXEMPT_CLIENTS, "").toLowerCase(Locale.ROOT).split("[,|\\s\"']+", -1));
+    private final List<String> exemptClients = Stream.of(System.getProperty(EXEMPT_CLIENTS, "")
+                    .toLowerCase(Locale.ROOT)
+                    .split("[,|\\s\"']+", -1))
+            .filter(name -> !name.isEmpty())
+            .toList();
 
     private OtherClients(Action action) {
         this.action = action;
@@ -46,29 +42,13 @@ public final class OtherClients {
 
     /** Null if the system properties ask for nothing. */
     public static @Nullable OtherClients fromProperties() {
-        Action action = action();
-        return action == Action.IGNORE && !Audit.hasInventory() ? null : new OtherClients(action);
-    }
-
-    /** A value that is mistyped must not pass for "ignore". */
-    private static Action action() {
-        String value = System.getProperty(PROPERTY);
-        if (value == null) {
-            return PolicyProperties.mode(null, null) == Mode.ALLOW ? Action.IGNORE : Action.WARN;
-        }
-        for (Action action : Action.values()) {
-            if (action.name().equalsIgnoreCase(value.trim())) {
-                return action;
-            }
-        }
-        throw new IllegalArgumentException(
-                "-D" + PROPERTY + " must be ignore, warn or refuse, not " + Text.quote(value));
+        return PolicyProperties.watchesOtherClients() ? new OtherClients(PolicyProperties.otherClients()) : null;
     }
 
     /** Runs before each attempt is sent, and throws if it must not be. */
     public void check(SdkHttpRequest request, ExecutionAttributes attributes) {
         String client = ClientNames.of(request, attributes);
-        if (client.equals(ExchangeMetrics.CLIENT_NAME)) {
+        if (client.equals(Traffic.OUR_CLIENT)) {
             return;
         }
         Origin origin = Origin.of(request.protocol(), request.host(), request.port());
@@ -93,7 +73,7 @@ public final class OtherClients {
 
     private String explain(Traffic traffic, ExecutionAttributes attributes) {
         String client = Text.escape(traffic.client());
-        return "-D" + PROPERTY + "=" + action.name().toLowerCase(Locale.ROOT) + ": a call to "
+        return "-D" + PolicyProperties.OTHER_CLIENTS + "=" + action.name().toLowerCase(Locale.ROOT) + ": a call to "
                 + attributes.getAttribute(SdkExecutionAttribute.SERVICE_NAME) + " at " + traffic.origin()
                 + " is not covered by pqhttp, since its HTTP client is " + client + ". "
                 + (action == Action.REFUSE ? "No request was sent. " : "") + cure(client)
@@ -102,8 +82,9 @@ public final class OtherClients {
     }
 
     private static String cure(String client) {
-        String usual = "Give that SDK client a PqHttpClient or PqAsyncHttpClient, by its httpClientBuilder or by"
-                + " -Dsoftware.amazon.awssdk.http.service.impl and -Dsoftware.amazon.awssdk.http.async.service.impl";
+        String usual =
+                "Give that SDK client a PqHttpClient or PqAsyncHttpClient, by its httpClientBuilder or, if its code names no HTTP client, by"
+                        + " -Dsoftware.amazon.awssdk.http.service.impl and -Dsoftware.amazon.awssdk.http.async.service.impl";
         return switch (client) {
             case "s3crt" ->
                 "The S3 CRT client takes no other: use S3AsyncClient.builder().multipartEnabled(true) with a"

@@ -5,6 +5,7 @@ import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.config.FipsRules;
+import io.pqhttp.internal.config.InterceptorListing;
 import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.net.HostPatterns;
 import io.pqhttp.internal.net.Origin;
@@ -51,6 +52,7 @@ public final class SshConnector implements AutoCloseable {
     public SshConnector(HostKeys hostKeys, Duration timeout, Mode mode, HostPatterns exempt) {
         FipsRules.refuse(null, "SFTP and SSH");
         Engine.selected().require();
+        InterceptorListing.check();
         this.hostKeys = hostKeys;
         this.timeout = timeout;
         policy = new PostQuantumPolicy("sshd", mode, exempt);

@@ -1,8 +1,8 @@
 package io.pqhttp.internal.sync;
 
+import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.client.Client;
-import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
@@ -41,7 +41,7 @@ public final class SyncClient implements SdkHttpClient {
 
     @Override
     public String clientName() {
-        return ExchangeMetrics.CLIENT_NAME;
+        return Traffic.OUR_CLIENT;
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.pqhttp.internal.tls;
 
 import io.pqhttp.NotPostQuantumException;
 import io.pqhttp.internal.audit.Audit;
-import io.pqhttp.internal.audit.InterceptorListing;
 import io.pqhttp.internal.audit.Outcome;
 import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.KeyExchanges;
@@ -35,9 +34,6 @@ public final class PostQuantumPolicy {
         this.engine = engine;
         this.mode = mode;
         this.exempt = exempt;
-        if (Audit.hasInventory() || mode != Mode.ALLOW || System.getProperty("pqhttp.otherClients") != null) {
-            InterceptorListing.warnIfLost();
-        }
     }
 
     /** Whether a connection to this origin is refused unless it is post-quantum. */

@@ -1,0 +1,45 @@
+package io.pqhttp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.pqhttp.child.InChildLoader;
+import io.pqhttp.support.ChildJvm;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The SDK comes with the platform and pqhttp with the job, so the SDK does not find our interceptor. */
+class LostInterceptorTest {
+    private static String run(String... options) throws Exception {
+        Map<Boolean, List<String>> byIsOurs = Stream.of(
+                        System.getProperty("java.class.path").split(File.pathSeparator))
+                .collect(
+                        Collectors.partitioningBy(entry -> !entry.endsWith(".jar") && !entry.endsWith("test-classes")));
+        return new ChildJvm()
+                .classPath(String.join(File.pathSeparator, byIsOurs.get(false)))
+                .with(options)
+                .run(InChildLoader.class, byIsOurs.get(true).toArray());
+    }
+
+    @Test
+    void theLogAndTheInventorySaySo(@TempDir Path directory) throws Exception {
+        Path inventory = directory.resolve("inventory.jsonl");
+
+        assertThat(run("-Dpqhttp.inventory=" + inventory)).contains("neither checked nor counted");
+        assertThat(Files.readAllLines(inventory))
+                .singleElement()
+                .asString()
+                .contains("\"origin\":\"*\"", "\"outcome\":\"not-covered\"");
+    }
+
+    @Test
+    void withNoPropertyNothingIsSaid() throws Exception {
+        assertThat(run()).doesNotContain("neither checked nor counted");
+    }
+}
