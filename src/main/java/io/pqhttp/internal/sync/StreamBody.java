@@ -13,6 +13,7 @@ import software.amazon.awssdk.http.ContentStreamProvider;
 final class StreamBody extends RequestBody {
     private static final int PIECE = 128 * 1024;
     private static final int FIRST_PIECE = 8 * 1024;
+    private static final int SMALL_READ = 1024;
     private static final int GATHER_BYTES = 64 * 1024;
     private static final long GATHER_TIME = 10 * Clock.MILLISECOND;
     /** A look at the clock costs as much as a small read. */
@@ -62,7 +63,7 @@ final class StreamBody extends RequestBody {
 
     /**
      * Joins small reads, each of which would cost a TLS record and a system call. It stops when the stream is slow, and
-     * the start of a body of unknown length goes out as it comes, in case its writer waits for the server.
+     * the start of a body goes out as it comes, in case its writer waits for the server.
      */
     private void gather(InputStream source) throws IOException {
         int start = used;
@@ -77,7 +78,8 @@ final class StreamBody extends RequestBody {
             }
             used += count;
             total += count;
-            if (piece.length - used < 2 || used - start >= GATHER_BYTES || (length < 0 ? total < FIRST_PIECE : total >= length)) {
+            boolean full = piece.length - used < 2 || used - start >= GATHER_BYTES || total == length;
+            if (full || count > SMALL_READ || total < FIRST_PIECE) {
                 return;
             }
             if (reads == 0) {
