@@ -56,6 +56,8 @@ public final class NettyHttp2Session implements Http2Session {
     private final Map<Integer, Stream> streams = new HashMap<>();
     /** The streams that still have a body to send. Each sends one frame in its turn. */
     private final ArrayDeque<Stream> senders = new ArrayDeque<>();
+    /** By stream. It is returned only in {@link #send}, so a server that reads nothing runs out of window. */
+    private final Map<Integer, Integer> unreturnedPadding = new HashMap<>();
 
     private final int streamWindow;
     private final int fieldLimit;
@@ -138,6 +140,7 @@ public final class NettyHttp2Session implements Http2Session {
     private void remove(Stream stream, long code) {
         streams.remove(stream.id);
         senders.remove(stream);
+        unreturnedPadding.remove(stream.id);
         log.add(CLOSED, stream.id, (int) code, stream.request == Request.SENT ? 1 : 0);
     }
 
@@ -165,6 +168,8 @@ public final class NettyHttp2Session implements Http2Session {
     @Override
     public int send(ByteBuffer output) {
         output.clear();
+        unreturnedPadding.forEach(this::consume);
+        unreturnedPadding.clear();
         int idleTurns = 0;
         while (codec.takeOutput(output)) {
             unsentAcks = 0;
@@ -286,8 +291,8 @@ public final class NettyHttp2Session implements Http2Session {
             }
             if (last) {
                 onResponseEnd(stream);
-            } else {
-                consume(id, padding);
+            } else if (padding > 0) {
+                unreturnedPadding.merge(id, padding, Integer::sum);
             }
             return 0;
         }
