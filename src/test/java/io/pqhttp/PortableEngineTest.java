@@ -61,10 +61,12 @@ class PortableEngineTest extends ClientTest {
                 .contains("X25519MLKEM768\nok on portable\nnative code: false\n", "io.netty:netty-codec-http2");
     }
 
-    @Test
-    void withoutBctlsTheErrorNamesIt() throws Exception {
-        assertThat(runChild(Jars.classPathWithout("bctls-jdk18on"), "-Dpqhttp.engine=portable"))
-                .startsWith("pqhttp's portable engine is not available: add the dependency " + BCTLS);
+    @ParameterizedTest
+    @ValueSource(strings = {"bctls", "bcprov", "bcutil"})
+    void withoutAJarOfBouncyCastleTheErrorNamesIt(String jar) throws Exception {
+        assertThat(runChild(Jars.classPathWithout(jar + "-jdk18on"), "-Dpqhttp.engine=portable"))
+                .startsWith("pqhttp's portable engine is not available: add the dependency " + BCTLS)
+                .contains(jar);
     }
 
     @Test

@@ -9,7 +9,8 @@ public final class PortableLibraries {
     public static final String TLS = "org.bouncycastle:bctls-jdk18on:1.87";
 
     private static final String TLS_CLASS = "org.bouncycastle.tls.TlsClientProtocol";
-    private static final String CRYPTO_CLASS = "org.bouncycastle.crypto.Digest";
+    private static final String BCPROV_CLASS = "org.bouncycastle.crypto.Digest";
+    private static final String BCUTIL_CLASS = "org.bouncycastle.asn1.oiw.OIWObjectIdentifiers";
     private static final String[] HTTP2_CLASSES = {
         "io.netty.handler.codec.http2.Http2FrameReader",
         "io.netty.handler.codec.Headers",
@@ -39,9 +40,10 @@ public final class PortableLibraries {
     static void loadTls() throws IOException {
         try {
             find(TLS_CLASS);
-            find(CRYPTO_CLASS);
+            find(BCPROV_CLASS);
+            find(BCUTIL_CLASS);
         } catch (ClassNotFoundException e) {
-            throw new IOException("add the dependency " + TLS, e);
+            throw new IOException("add the dependency " + TLS + ", with the bcprov and bcutil that it brings", e);
         }
         try {
             find("org.bouncycastle.tls.crypto.impl.bc.BcTlsMLDSASigner");
