@@ -108,27 +108,28 @@ public enum Engine {
             PortableLibraries.loadTls();
             return;
         }
-        boolean portable = portable();
+        boolean portableC = usesPortableC();
         if (this == CURRENT) {
             try {
                 Unpacker.loadNatives(CORE, Native.class);
             } catch (IOException e) {
                 throw new IOException(e.getMessage() + ". " + PortableLibraries.advice(), e);
             }
-            handle = start(null, portable);
+            handle = start(null, portableC);
         } else {
             CURRENT.require();
             FipsModule.refuseOtherLibrary("the legacy engine");
-            handle = Unpacker.load(LEGACY_FILE, LEGACY_FILE, path -> start(path, portable));
+            handle = Unpacker.load(LEGACY_FILE, LEGACY_FILE, path -> start(path, portableC));
         }
     }
 
-    private static long start(@Nullable String path, boolean portable) throws NativeException {
+    private static long start(@Nullable String path, boolean portableC) throws NativeException {
         String[] reason = new String[1];
-        return NativeException.requireMade(Native.engineLoad(Bytes.orNull(path), portable, reason), reason);
+        return NativeException.requireMade(Native.engineLoad(Bytes.orNull(path), portableC, reason), reason);
     }
 
-    static boolean portable() {
+    /** Whether a native library is to do without its assembly. It has nothing to do with {@link #PORTABLE}. */
+    static boolean usesPortableC() {
         String cpu = System.getProperty(CPU_PROPERTY, "auto");
         if (!cpu.equals("auto") && !cpu.equals("portable")) {
             throw new IllegalArgumentException("-D" + CPU_PROPERTY + " must be auto or portable, not " + cpu);

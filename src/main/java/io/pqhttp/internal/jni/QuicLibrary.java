@@ -20,7 +20,7 @@ public final class QuicLibrary {
 
     private static void load() throws IOException {
         FipsModule.refuseOtherLibrary("QUIC");
-        boolean portable = Engine.portable();
+        boolean portable = Engine.usesPortableC();
         Unpacker.loadNatives("libpqhttp-quic.so", QuicNative.class);
         if (!QuicNative.start(portable)) {
             throw new IOException("s2n-tls did not start");
