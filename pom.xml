@@ -709,7 +709,8 @@
       <id>fips</id>
       <properties>
         <!-- Those after a "!" need plain X25519 or the legacy engine. FipsIT has their like on P-256. -->
-        <fips.tests>FipsIT, SdkTest, ExchangeTest, Http2Test, SyncClientTest, ProxyTest,
+        <fips.tests>FipsIT, TrustTest, PoolTest, TimeoutTest, CancellationTest,
+          SdkTest, ExchangeTest, Http2Test, SyncClientTest, ProxyTest,
           CertificateTest, !CertificateTest#serverThatHasTheCertificateButNotItsKey*,
           ClientCertificateTest, !ClientCertificateTest#legacy*,
           ResumptionTest, !ResumptionTest#tls12*+*Legacy*+ticketThatTheServerForgot*</fips.tests>

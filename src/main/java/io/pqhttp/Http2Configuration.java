@@ -71,9 +71,7 @@ public final class Http2Configuration {
             return this;
         }
 
-        /**
-         * The most bytes held for one stream ahead of its subscriber. Default: {@code readBufferSizeInBytes}.
-         */
+        /** The most bytes held for one stream ahead of its subscriber. Default: {@code readBufferSizeInBytes}. */
         public Builder initialWindowSize(@Nullable Integer value) {
             initialWindowSize = value;
             return this;

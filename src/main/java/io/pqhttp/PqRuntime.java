@@ -32,7 +32,7 @@ public final class PqRuntime {
      * @throws IllegalArgumentException if {@code -Dpqhttp.engine} has an unknown value
      */
     public static String engine() {
-        return Engine.selected() == Engine.PORTABLE ? "portable" : "native";
+        return Engine.selected().kind();
     }
 
     /** Such as {@code linux-x86_64-glibc}. */
@@ -52,6 +52,8 @@ public final class PqRuntime {
     /**
      * The name and version of the FIPS module that the runtime runs on, as the module gives them, such as {@code AWS-LC
      * FIPS 3.6.0}. Empty unless it is in FIPS mode, which it is only in the jar with the classifier {@code fips}.
+     *
+     * @throws IllegalStateException if the runtime did not load
      */
     public static Optional<String> fipsModule() {
         return Optional.ofNullable(FipsModule.version());

@@ -19,7 +19,9 @@ import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** In TLS 1.2 an RSA key may sign or decrypt, and the JDK holds a certificate to the use that the cipher suite makes. */
+/**
+ * In TLS 1.2 an RSA key may sign or decrypt, and the JDK holds a certificate to the use that the cipher suite makes.
+ */
 class KeyUsageTest extends ClientTest {
     private static final String SIGNS = "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256";
     private static final String DECRYPTS = "TLS_RSA_WITH_AES_128_GCM_SHA256";
@@ -29,22 +31,27 @@ class KeyUsageTest extends ClientTest {
     void verdictIsTheJdksForTheUseThatIsMade(boolean maySign, boolean signs) throws Exception {
         Cert leaf = Cert.leaf("127.0.0.1")
                 .rsa()
-                .extension(Extension.keyUsage, new KeyUsage(maySign ? KeyUsage.digitalSignature : KeyUsage.keyEncipherment))
+                .extension(
+                        Extension.keyUsage,
+                        new KeyUsage(maySign ? KeyUsage.digitalSignature : KeyUsage.keyEncipherment))
                 .issuedBy(Pki.ROOT);
         AtomicReference<SSLServerSocket> listener = new AtomicReference<>();
         JsseServer server = closing(new JsseServer(leaf, listener::set));
         listener.get().setEnabledProtocols(new String[] {"TLSv1.2"});
         Assumptions.assumeTrue(
-                List.of(listener.get().getEnabledCipherSuites()).contains(DECRYPTS), "Needs a JDK with RSA key transport");
+                List.of(listener.get().getEnabledCipherSuites()).contains(DECRYPTS),
+                "Needs a JDK with RSA key transport");
         listener.get().setEnabledCipherSuites(new String[] {signs ? SIGNS : DECRYPTS});
         SSLContext jdk = SSLContext.getInstance("TLS");
         jdk.init(null, JsseServer.trustManagers(Pki.ROOT), null);
         Throwable jdks;
-        try (SSLSocket socket = (SSLSocket) jdk.getSocketFactory().createSocket("127.0.0.1", server.uri().getPort())) {
+        try (SSLSocket socket = (SSLSocket)
+                jdk.getSocketFactory().createSocket("127.0.0.1", server.uri().getPort())) {
             jdks = catchThrowable(socket::startHandshake);
         }
 
-        Throwable ours = catchThrowable(() -> client(Flavor.SYNC).get(server.uri()).bytes());
+        Throwable ours =
+                catchThrowable(() -> client(Flavor.SYNC).get(server.uri()).bytes());
 
         assertThat(jdks == null).isEqualTo(maySign == signs);
         assertThat(ours == null).as("accepted, or else %s", ours).isEqualTo(jdks == null);

@@ -152,7 +152,8 @@ class SdkTest extends ClientTest {
                             "AvailableConcurrency",
                             "LeasedConcurrency",
                             "PendingConcurrencyAcquires",
-                            "ConcurrencyAcquireDuration");
+                            "ConcurrencyAcquireDuration",
+                            "PostQuantumRefused");
         }
     }
 

@@ -169,7 +169,8 @@ class SyncClientTest extends ClientTest {
     @ParameterizedTest
     @ValueSource(ints = {1, 65_536, 131_071, 131_072, 131_073, 262_144})
     void streamThatIsTooLongFailsEvenIfItCannotSayWhatItHas(int stated) {
-        LocalServer server = server(Flavor.SYNC, call -> call.reply("" + call.body().readAllBytes().length));
+        LocalServer server =
+                server(Flavor.SYNC, call -> call.reply("" + call.body().readAllBytes().length));
         InputStream endless = new InputStream() {
             @Override
             public int read() {

@@ -63,7 +63,7 @@ final class ProbeCommand implements Callable<Integer> {
                     all.isEmpty() ? "There is no target to probe" : "--parallel must be at least 1");
         }
         options.check();
-        List<Report> reports = probeAll(all);
+        List<ProbeResult> reports = probeAll(all);
         System.out.println(
                 json
                         ? JsonOutput.of(
@@ -75,11 +75,11 @@ final class ProbeCommand implements Callable<Integer> {
         return requirePostQuantum && !reports.stream().allMatch(report -> report.is("postQuantum")) ? 1 : 0;
     }
 
-    private List<Report> probeAll(List<String> all) {
+    private List<ProbeResult> probeAll(List<String> all) {
         Progress progress = new Progress(all.size());
         ExecutorService threads = Executors.newFixedThreadPool(Math.min(parallel, all.size()));
         try (progress) {
-            List<CompletableFuture<Report>> reports = all.stream()
+            List<CompletableFuture<ProbeResult>> reports = all.stream()
                     .map(text -> CompletableFuture.supplyAsync(() -> probe(text), threads)
                             .whenComplete((report, failure) -> progress.advance()))
                     .toList();
@@ -89,8 +89,8 @@ final class ProbeCommand implements Callable<Integer> {
         }
     }
 
-    private Report probe(String text) {
-        Report report = new Report(Target.withoutLogin(text));
+    private ProbeResult probe(String text) {
+        ProbeResult report = new ProbeResult(Target.withoutLogin(text));
         try {
             Target target = Target.parse(text);
             report.put("target", target.endpoint().toString());

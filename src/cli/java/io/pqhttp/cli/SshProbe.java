@@ -23,7 +23,7 @@ final class SshProbe {
 
     private SshProbe() {}
 
-    static void run(ProbeOptions options, Target target, Report report) throws IOException {
+    static void run(ProbeOptions options, Target target, ProbeResult report) throws IOException {
         if (options.proxy != null || options.http3) {
             throw new IllegalArgumentException((options.http3 ? "--http3" : "--proxy") + " does not apply to sftp");
         }
@@ -33,7 +33,7 @@ final class SshProbe {
         }
     }
 
-    private static void describe(SshHandshakes.Agreed agreed, Report report) {
+    private static void describe(SshHandshakes.Agreed agreed, ProbeResult report) {
         report.put("reached", true)
                 .put("postQuantum", agreed.postQuantum())
                 .put("address", agreed.address())
@@ -42,7 +42,7 @@ final class SshProbe {
                 .put("cipher", agreed.cipher())
                 .put("keyExchange", agreed.keyExchange())
                 .put("signature", agreed.signature())
-                .put("handshakeMillis", Report.millis(agreed.duration()))
+                .put("handshakeMillis", ProbeResult.millis(agreed.duration()))
                 .put("server", agreed.banner())
                 .put("hostKey", agreed.hostKeyFingerprint());
     }

@@ -19,7 +19,7 @@ final class TableOutput {
 
     private TableOutput() {}
 
-    static String of(List<Report> reports) {
+    static String of(List<ProbeResult> reports) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(List.of("TARGET", "POST-QUANTUM", "KEY EXCHANGE", "PROTOCOL", "CIPHER"));
         reports.forEach(report -> rows.add(row(report)));
@@ -61,12 +61,12 @@ final class TableOutput {
                 .toList();
     }
 
-    private static String text(Report report, String name) {
+    private static String text(ProbeResult report, String name) {
         Object value = report.facts.getOrDefault(name, "");
         return value instanceof Boolean yes ? (yes ? "yes" : "no") : Probes.escape(value.toString());
     }
 
-    private static List<String> row(Report report) {
+    private static List<String> row(ProbeResult report) {
         return List.of(
                 text(report, "target"),
                 report.is("reached") ? text(report, "postQuantum") : "unknown",
@@ -75,7 +75,7 @@ final class TableOutput {
                 text(report, "cipher"));
     }
 
-    private static List<String> details(Report report) {
+    private static List<String> details(ProbeResult report) {
         List<String> lines = new ArrayList<>();
         lines.add(phrases(
                 report,
@@ -115,7 +115,7 @@ final class TableOutput {
     }
 
     /** Takes formats and the names of their facts in turn, and leaves out those that the report lacks. */
-    private static String phrases(Report report, String... pairs) {
+    private static String phrases(ProbeResult report, String... pairs) {
         return IntStream.iterate(0, i -> i < pairs.length, i -> i + 2)
                 .filter(i -> report.facts.containsKey(pairs[i + 1]))
                 .mapToObj(i -> String.format(pairs[i], text(report, pairs[i + 1])))

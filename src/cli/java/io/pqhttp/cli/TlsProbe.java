@@ -17,10 +17,10 @@ import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 final class TlsProbe {
     private final ProbeOptions options;
     private final Target target;
-    private final Report report;
+    private final ProbeResult report;
     private final TlsHandshakes handshakes;
 
-    TlsProbe(ProbeOptions options, Target target, Report report) {
+    TlsProbe(ProbeOptions options, Target target, ProbeResult report) {
         this.options = options;
         this.target = target;
         this.report = report;
@@ -154,7 +154,7 @@ final class TlsProbe {
                         options.http3 ? null : seen.handshakes.stream().anyMatch(TlsInfo::resumed))
                 .put("bytesSent", info.bytesSent())
                 .put("bytesReceived", info.bytesReceived())
-                .put("handshakeMillis", Report.millis(info.duration()));
+                .put("handshakeMillis", ProbeResult.millis(info.duration()));
         X509Certificate leaf = info.peerCertificates().get(0);
         report.put("certificateSubject", leaf.getSubjectX500Principal().getName())
                 .put("certificateIssuer", leaf.getIssuerX500Principal().getName())

@@ -28,7 +28,8 @@ final class SocketResolver {
 
     private final int[] values = new int[TRAFFIC_CLASS + 1];
 
-    SocketResolver(boolean keepAlive, @Nullable TcpKeepAliveConfiguration probing, Map<ChannelOption<?>, Object> given) {
+    SocketResolver(
+            boolean keepAlive, @Nullable TcpKeepAliveConfiguration probing, Map<ChannelOption<?>, Object> given) {
         Arrays.fill(values, -1);
         values[NO_DELAY] = 1;
         values[KEEP_ALIVE] = keepAlive || probing != null ? 1 : -1;

@@ -5,6 +5,7 @@ import io.pqhttp.TlsVersion;
 import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.Offer;
+import io.pqhttp.internal.jni.Platform;
 import io.pqhttp.internal.jni.PortableLibraries;
 import io.pqhttp.internal.jni.QuicLibrary;
 import io.pqhttp.internal.settings.TlsSettings;
@@ -13,6 +14,7 @@ import io.pqhttp.internal.tls.Offers;
 import io.pqhttp.internal.tls.PostQuantumPolicy;
 import io.pqhttp.internal.tls.Trust;
 import io.pqhttp.internal.tls.TrustStores;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,8 @@ import software.amazon.awssdk.http.Protocol;
 
 /** Loads the native engines and the stores that {@link ResolvedTls} names, and refuses what those engines lack. */
 final class TlsLoader {
+    private static final AtomicBoolean WARNED_ON_LINUX = new AtomicBoolean();
+
     private static final String CLIENT_CERTIFICATE =
             "client certificate, from tlsKeyManagersProvider or javax.net.ssl.keyStore,";
 
@@ -34,6 +38,7 @@ final class TlsLoader {
         boolean legacy = offer.engine() == Engine.LEGACY;
         if (Engine.selected() == Engine.PORTABLE) {
             refuseWhatPortableLacks(options, legacy);
+            warnIfUnaskedOnLinux();
             offer = offer.on(Engine.PORTABLE);
             usual = usual.on(Engine.PORTABLE);
         }
@@ -54,14 +59,23 @@ final class TlsLoader {
                 legacy && !pinned ? usual : null,
                 // A pin or a legacy constant is about the origin, and no proxy would speak it.
                 legacy || pinned ? usual : offer,
-                new PostQuantumPolicy(
-                        offer.engine() == Engine.PORTABLE ? "portable" : "native", tls.mode(), tls.exemptHosts()),
+                new PostQuantumPolicy(offer.engine().kind(), tls.mode(), tls.exemptHosts()),
                 alpn,
                 tls.resumption(),
                 Offers.isCnsa2(offer) ? trust(tls).onlyMlDsa87() : trust(tls),
                 identities,
                 tls.reloadCertificates(),
                 tls.listener());
+    }
+
+    /** A jar that was built on a Mac has the usual name, and could reach production unnoticed. */
+    private static void warnIfUnaskedOnLinux() {
+        if (Platform.name().startsWith("linux")
+                && !Engine.isPortableAskedFor()
+                && WARNED_ON_LINUX.compareAndSet(false, true)) {
+            Log.warn("This jar of pqhttp has no native library for " + Platform.name()
+                    + ", so it uses the slower portable" + " engine. If that is meant, set -Dpqhttp.engine=portable");
+        }
     }
 
     private static void refuseWhatPortableLacks(ResolvedOptions options, boolean legacy) {

@@ -12,7 +12,9 @@ public final class Fields {
     /** For a request's target and fields. */
     public static final int MAX_REQUEST_BYTES = 120 * 1024;
 
-    private static final String[] HOP_BY_HOP = {"Connection", "Keep-Alive", "Proxy-Connection", "Transfer-Encoding", "Upgrade"};
+    private static final String[] HOP_BY_HOP = {
+        "Connection", "Keep-Alive", "Proxy-Connection", "Transfer-Encoding", "Upgrade"
+    };
     private static final boolean[] TOKEN = new boolean[128];
 
     static {
@@ -90,7 +92,9 @@ public final class Fields {
         return false;
     }
 
-    /** A Content-Length, or -1 if it is invalid or differs from an {@code earlier} one, which is -1 if there is none. */
+    /**
+     * A Content-Length, or -1 if it is invalid or differs from an {@code earlier} one, which is -1 if there is none.
+     */
     public static long parseLength(String text, long earlier) {
         long length = Text.parseNumber(text.trim());
         return earlier < 0 || length == earlier ? length : -1;

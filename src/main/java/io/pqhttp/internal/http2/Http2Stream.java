@@ -51,8 +51,7 @@ final class Http2Stream extends RequestStream {
                 }
                 response.onFieldsEnd();
             }
-            case Http2Session.DATA ->
-                response.onData(event.dataIn(input));
+            case Http2Session.DATA -> response.onData(event.dataIn(input));
             case Http2Session.RESPONSE_END -> {
                 response.onEnd();
                 onResponseEnd();

@@ -5,8 +5,8 @@ import io.pqhttp.internal.settings.WindowBudget;
 
 /**
  * Sizes the receive windows of one connection's streams. A stream can move one window in each round trip, so a window
- * grows to a few times what its reader takes in that time, and shrinks again when the reader falls behind. It belongs to the
- * connection's owner.
+ * grows to a few times what its reader takes in that time, and shrinks again when the reader falls behind. It belongs
+ * to the connection's owner.
  */
 final class ReceiveWindows {
     /** Credit is given when the reader has taken half the window, or this much. */
@@ -60,7 +60,8 @@ final class ReceiveWindows {
         /** How many more bytes the server is now to be allowed, which may be none. */
         int credit(long received, long delivered, long now) {
             double perRoundTrip = (double) (delivered - stepStart) * roundTrip / Math.max(1, now - stepStartedAt);
-            long wanted = Math.max(initialSize, Math.min((long) (HEADROOM * perRoundTrip), initialSize + GROWTH * delivered));
+            long wanted =
+                    Math.max(initialSize, Math.min((long) (HEADROOM * perRoundTrip), initialSize + GROWTH * delivered));
             // A reader that waits for the server may only seem slow, and one that is behind may only seem fast.
             boolean behind = received - delivered > LARGEST_STEP / 2;
             resize(behind ? Math.min(size, Math.max(wanted, limit - delivered)) : Math.max(size, wanted));

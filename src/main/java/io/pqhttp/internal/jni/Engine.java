@@ -1,7 +1,6 @@
 package io.pqhttp.internal.jni;
 
 import java.io.IOException;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -31,13 +30,15 @@ public enum Engine {
      * that fails to load does not change the answer.
      */
     public static Engine selected() {
+        return isPortableAskedFor() || (!Platform.hasLibrary() && PortableLibraries.hasTls()) ? PORTABLE : CURRENT;
+    }
+
+    public static boolean isPortableAskedFor() {
         String asked = System.getProperty(ENGINE_PROPERTY, "auto").strip();
-        return switch (asked.toLowerCase(Locale.ROOT)) {
-            case "portable" -> PORTABLE;
-            case "auto" -> Platform.hasLibrary() || !PortableLibraries.hasTls() ? CURRENT : PORTABLE;
-            default ->
-                throw new IllegalArgumentException("-D" + ENGINE_PROPERTY + " must be auto or portable, not " + asked);
-        };
+        if (!asked.equalsIgnoreCase("auto") && !asked.equalsIgnoreCase("portable")) {
+            throw new IllegalArgumentException("-D" + ENGINE_PROPERTY + " must be auto or portable, not " + asked);
+        }
+        return asked.equalsIgnoreCase("portable");
     }
 
     /** Why the selected engine cannot be used, or null if it can. */
@@ -52,6 +53,11 @@ public enum Engine {
     /** Whether clients that are built now can use what needs the legacy engine, or else what does not. */
     public static boolean supports(boolean legacy) {
         return selectedFailure() == null && (!legacy || (selected() == CURRENT && LEGACY.failure() == null));
+    }
+
+    /** As users see it. */
+    public String kind() {
+        return this == PORTABLE ? "portable" : "native";
     }
 
     /** Why this engine cannot be used, or null if it can. */

@@ -117,7 +117,10 @@ public final class Origin {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Origin that && port == that.port && host.equals(that.host) && scheme.equals(that.scheme);
+        return other instanceof Origin that
+                && port == that.port
+                && host.equals(that.host)
+                && scheme.equals(that.scheme);
     }
 
     @Override

@@ -36,7 +36,8 @@ final class ServerChain {
     void checkByJdk(List<X509Certificate> anchors) throws CertificateException {
         X509ExtendedTrustManager manager = TrustManagers.trusting(anchors);
         try {
-            manager.checkServerTrusted(sent, authType(agreement), engine(!PlainHosts.matches(sent[0], origin.certificateName())));
+            manager.checkServerTrusted(
+                    sent, authType(agreement), engine(!PlainHosts.matches(sent[0], origin.certificateName())));
         } catch (CertificateException refusal) {
             throw explained(manager, anchors, refusal);
         }

@@ -59,8 +59,7 @@ class CacertsTest extends ClientTest {
             assertSameAsKeyStore(saved(type, false));
             byte[] whole = Files.readAllBytes(saved(type, false));
             for (int length = 0; length < whole.length; length++) {
-                assertThat(Cacerts.certificates(Arrays.copyOf(whole, length)))
-                        .isNull();
+                assertThat(Cacerts.certificates(Arrays.copyOf(whole, length))).isNull();
             }
         }
     }

@@ -71,14 +71,13 @@ enum Contender {
             options.put(SdkHttpConfigurationOption.PROTOCOL, protocol)
                     .put(SdkHttpConfigurationOption.PROTOCOL_NEGOTIATION, ProtocolNegotiation.ALPN);
         }
-        SdkAsyncHttpClient.Builder<?> builder =
-                switch (this) {
-                    case CRT, S3_CRT -> AwsCrtAsyncHttpClient.builder();
-                    case NETTY -> NettyNioAsyncHttpClient.builder();
-                    case NETTY_JDK -> NettyNioAsyncHttpClient.builder().sslProvider(SslProvider.JDK);
-                    case PQHTTP_HTTP3 -> PqAsyncHttpClient.builder().http3(Http3Mode.REQUIRED);
-                    default -> PqAsyncHttpClient.builder();
-                };
+        SdkAsyncHttpClient.Builder<?> builder = switch (this) {
+            case CRT, S3_CRT -> AwsCrtAsyncHttpClient.builder();
+            case NETTY -> NettyNioAsyncHttpClient.builder();
+            case NETTY_JDK -> NettyNioAsyncHttpClient.builder().sslProvider(SslProvider.JDK);
+            case PQHTTP_HTTP3 -> PqAsyncHttpClient.builder().http3(Http3Mode.REQUIRED);
+            default -> PqAsyncHttpClient.builder();
+        };
         return builder.buildWithDefaults(options.build());
     }
 

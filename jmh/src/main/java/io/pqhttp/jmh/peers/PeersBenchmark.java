@@ -1,6 +1,5 @@
 package io.pqhttp.jmh.peers;
 
-import io.pqhttp.internal.client.Client;
 import io.pqhttp.jmh.shared.Child;
 import io.pqhttp.jmh.shared.Lab;
 import io.pqhttp.jmh.shared.Plot;
@@ -53,7 +52,9 @@ public final class PeersBenchmark {
                     .toList();
             double ratio = ours.cost() / peers.get(0).cost();
             ratios.add(ratio);
-            Lab.progress("      %s, which is %s of %s", time(ours.cost()), Table.number(ratio), named(peers.get(0), Result::cost));
+            Lab.progress(
+                    "      %s, which is %s of %s",
+                    time(ours.cost()), Table.number(ratio), named(peers.get(0), Result::cost));
             (work.isWallTime() ? wall : cpu)
                     .add(
                             work.title,
@@ -75,7 +76,9 @@ public final class PeersBenchmark {
         if (works.contains(Work.START)) {
             memory.publish(lab, "resident");
         }
-        List<Work> plotted = works.stream().filter(work -> work.compareTo(Work.SMALL_READS) <= 0).toList();
+        List<Work> plotted = works.stream()
+                .filter(work -> work.compareTo(Work.SMALL_READS) <= 0)
+                .toList();
         if (!plotted.isEmpty()) {
             Plot.bars(
                     lab.result("peers.svg"),
@@ -168,7 +171,8 @@ public final class PeersBenchmark {
         for (int i = 0; i < contenders.size(); i++) {
             Arrays.sort(micros[i]);
             Arrays.sort(resident[i]);
-            results.add(new Result(contenders.get(i), micros[i][runs / 2], micros[i][runs / 2], micros[i][runs - 1], runs));
+            results.add(
+                    new Result(contenders.get(i), micros[i][runs / 2], micros[i][runs / 2], micros[i][runs - 1], runs));
             memory.add(contenders.get(i).label, Table.number(resident[i][runs / 2] / 1024) + " MiB");
         }
         return results;

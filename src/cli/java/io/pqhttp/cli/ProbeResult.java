@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * What is known of one target, under the names that {@code --json} gives it. A value is text, a number, a boolean or a
  * map of such. Text is raw here, and escaped where it is printed.
  */
-final class Report {
+final class ProbeResult {
     final Map<String, Object> facts = new LinkedHashMap<>();
 
-    Report(String target) {
+    ProbeResult(String target) {
         facts.put("target", target);
         facts.put("reached", false);
         facts.put("postQuantum", false);
@@ -23,7 +23,7 @@ final class Report {
         put("pqhttpVersion", PqRuntime.class.getPackage().getImplementationVersion());
     }
 
-    Report put(String name, @Nullable Object value) {
+    ProbeResult put(String name, @Nullable Object value) {
         if (value != null) {
             facts.put(name, value);
         }
