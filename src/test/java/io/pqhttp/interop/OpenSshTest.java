@@ -115,7 +115,10 @@ class OpenSshTest extends ClientTest {
         }
         setProperty("pqhttp.postQuantumExemptHosts", "127.0.0.1");
         assertThat(connect(builder(server), server).keyExchange()).isEqualTo("curve25519-sha256");
+        // Each of the two refusals has a line of its own.
         assertThat(logs.at(Level.WARNING))
+                .hasSize(3)
+                .filteredOn(line -> !line.startsWith("requirePostQuantum is set"))
                 .containsExactly("sftp://127.0.0.1:" + server.port
                         + " is not post-quantum: it negotiated curve25519-sha256 in SSH-2.0");
     }
