@@ -6,10 +6,10 @@
   <allow class="(?!io\.pqhttp\.).*" regex="true"/>
 
   <!-- The public package has the two ends: the builders and clients may import anything, and the value types only the base. -->
+  <allow pkg="io\.pqhttp\.internal\.(base|jni)" regex="true" local-only="true"/>
   <file name="Pq(Async)?Http(Client|Service)|PqClientBuilder|PqRuntime" regex="true">
     <allow pkg="io.pqhttp.internal"/>
   </file>
-  <allow pkg="io\.pqhttp\.internal\.(base|jni)" regex="true" local-only="true"/>
   <subpackage name="sftp">
     <allow pkg="io.pqhttp"/>
   </subpackage>
