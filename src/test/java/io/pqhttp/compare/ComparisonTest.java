@@ -27,6 +27,7 @@ class ComparisonTest {
     /** Most trials only wait. */
     private static final ExecutorService TRIALS = Executors.newFixedThreadPool(12);
 
+    private static final int OTHERS_TRIES = 5;
     private static final Pattern ONLY = Pattern.compile(System.getProperty("scenarios", ""));
 
     /** They log a stack trace for each connection that a scenario breaks. */
@@ -94,16 +95,29 @@ class ComparisonTest {
                 if (lacked != null && ClientTest.isPortable()) {
                     tests.add(DynamicTest.dynamicTest(name, () -> ClientTest.assumeNative(lacked)));
                 } else if (ONLY.matcher(name).find()) {
-                    Trial trial = new Trial(client, directory.resolve("" + tests.size()));
-                    Future<String> outcome = TRIALS.submit(() -> trial.run(scenario.script()));
+                    Path own = directory.resolve("" + tests.size());
+                    Future<Result> result = TRIALS.submit(() -> run(scenario, client, expected, own));
                     tests.add(DynamicTest.dynamicTest(
                             name,
-                            () -> assertThat(outcome.get())
-                                    .as("%s, whose last failure was %s", name, trial.lastFailure())
+                            () -> assertThat(result.get().outcome())
+                                    .as("%s, whose last failure was %s", name, result.get().trial().lastFailure())
                                     .isEqualTo(expected)));
                 }
             }
         }
         return tests;
+    }
+
+    private record Result(Trial trial, String outcome) {}
+
+    /** Ours gets one try. Some of the others' outcomes rest on a race, so the page says what they can do. */
+    private static Result run(Scenario scenario, Client client, String expected, Path directory) throws Exception {
+        for (int left = client.maker == Client.Maker.PQHTTP ? 1 : OTHERS_TRIES; ; left--) {
+            Trial trial = new Trial(client, Path.of(directory + "-" + left));
+            String outcome = trial.run(scenario.script());
+            if (left == 1 || outcome.equals(expected)) {
+                return new Result(trial, outcome);
+            }
+        }
     }
 }

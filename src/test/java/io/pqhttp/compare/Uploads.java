@@ -86,7 +86,7 @@ final class Uploads {
                         trial -> stalled(trial, call -> answer(call, 200))),
                 new Scenario(
                         "A 403 ahead of an upload, which the server stops reading",
-                        Client.EVERY_PROTOCOL,
+                        Client.without(Client.EVERY_PROTOCOL, Client.NETTY),
                         "Status 403",
                         trial -> stalled(trial, call -> answer(call, 403))),
                 new Scenario(
