@@ -6,6 +6,7 @@ import io.pqhttp.jmh.shared.Child;
 import io.pqhttp.jmh.shared.Connections;
 import io.pqhttp.jmh.shared.Experiment;
 import io.pqhttp.jmh.shared.Lab;
+import io.pqhttp.jmh.shared.Network;
 import io.pqhttp.jmh.shared.Plot;
 import io.pqhttp.jmh.shared.Row;
 import io.pqhttp.jmh.shared.Sample;

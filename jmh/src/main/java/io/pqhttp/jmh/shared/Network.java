@@ -1,4 +1,4 @@
-package io.pqhttp.jmh.signatures;
+package io.pqhttp.jmh.shared;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  * Two network namespaces of this run's own, joined by a link that delays each packet: by netem, or by wirefilter where
  * the kernel lacks that. Nothing leads out of them.
  */
-final class Network implements AutoCloseable {
+public final class Network implements AutoCloseable {
     /** Of a range that is for documentation (RFC 5737). */
-    static final String SERVER_ADDRESS = "192.0.2.1";
+    public static final String SERVER_ADDRESS = "192.0.2.1";
 
     private static final String CLIENT_ADDRESS = "192.0.2.2";
 
@@ -28,7 +28,7 @@ final class Network implements AutoCloseable {
     private @Nullable Process filter;
 
     /** Throws with what is missing. It has to be closed even then. */
-    void open() throws IOException, InterruptedException {
+    public void open() throws IOException, InterruptedException {
         for (String name : List.of(client, server)) {
             run("ip netns add " + name);
             made.add(name);
@@ -65,7 +65,7 @@ final class Network implements AutoCloseable {
     }
 
     /** Sets the round trip, and the initial congestion window of both ends in packets. */
-    void shape(double rttMillis, int window) throws IOException, InterruptedException {
+    public void shape(double rttMillis, int window) throws IOException, InterruptedException {
         for (String name : made) {
             run("ip -n " + name + " route replace 192.0.2.0/24 dev wire congctl cubic initcwnd " + window + " initrwnd "
                     + Math.max(window, 44));
@@ -80,15 +80,15 @@ final class Network implements AutoCloseable {
         }
     }
 
-    String describe() {
+    public String describe() {
         return "CUBIC between network namespaces, with " + (netem ? "netem" : "wirefilter");
     }
 
-    List<String> inClient() {
+    public List<String> inClient() {
         return List.of("ip", "netns", "exec", client);
     }
 
-    List<String> inServer() {
+    public List<String> inServer() {
         return List.of("ip", "netns", "exec", server);
     }
 
