@@ -22,6 +22,7 @@
   <subpackage name="internal">
     <disallow class="io\.pqhttp\.(Pq(Async)?Http(Client|Service)|PqClientBuilder|PqRuntime)" regex="true"/>
     <allow pkg="io.pqhttp" exact-match="true"/>
+    <allow pkg="io.pqhttp.TlsCipherPreference"/>
 
     <!-- Base: no policy -->
     <subpackage name="base">

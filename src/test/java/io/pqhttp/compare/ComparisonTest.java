@@ -100,7 +100,9 @@ class ComparisonTest {
                     tests.add(DynamicTest.dynamicTest(
                             name,
                             () -> assertThat(result.get().outcome())
-                                    .as("%s, whose last failure was %s", name, result.get().trial().lastFailure())
+                                    .as(
+                                            "%s, whose last failure was %s",
+                                            name, result.get().trial().lastFailure())
                                     .isEqualTo(expected)));
                 }
             }

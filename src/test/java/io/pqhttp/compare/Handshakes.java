@@ -33,7 +33,7 @@ final class Handshakes {
 
     private Handshakes() {}
 
-    static List<Scenario> all() {
+    static List<Scenario> refusals() {
         return List.of(
                 new Scenario("A server with only CBC suites", Client.EVERY_MAKER, FAILS, trial -> {
                     String[] suites = {"TLS_ECDHE_RSA_WITH_AES_128_CBC_SHA256"};
@@ -83,7 +83,11 @@ final class Handshakes {
                             return trial.failedWith(SSLHandshakeException.class::isInstance)
                                     ? "SSLHandshakeException"
                                     : "The pool's timeout";
-                        }),
+                        }));
+    }
+
+    static List<Scenario> settings() {
+        return List.of(
                 new Scenario(
                         "javax.net.ssl.trustStore",
                         CRT,

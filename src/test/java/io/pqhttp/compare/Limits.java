@@ -31,7 +31,7 @@ final class Limits {
 
     private Limits() {}
 
-    static List<Scenario> all() {
+    static List<Scenario> waits() {
         return List.of(
                 new Scenario(
                         "A server that is silent for 35 s, with the default timeouts",
@@ -71,7 +71,11 @@ final class Limits {
                         trial -> kindOfFailure(
                                 trial,
                                 URI.create("https://127.0.0.1:"
-                                        + trial.closing(unlistening()).getLocalPort()))),
+                                        + trial.closing(unlistening()).getLocalPort()))));
+    }
+
+    static List<Scenario> readers() {
+        return List.of(
                 new Scenario(
                         "A reader that pauses for longer than the read timeout",
                         Client.EVERY_PROTOCOL,

@@ -16,14 +16,18 @@ record Scenario(String name, Set<Client> clients, String outcome, Script script)
 
     static List<Scenario> all() {
         return Stream.of(
-                        Limits.all(),
-                        Uploads.all(),
+                        Limits.waits(),
+                        Limits.readers(),
+                        Uploads.earlyAnswers(),
+                        Uploads.bodies(),
                         Resending.all(),
                         Responses.all(),
                         Multiplexing.all(),
-                        Services.all(),
+                        Services.streams(),
+                        Services.calls(),
                         Proxies.all(),
-                        Handshakes.all(),
+                        Handshakes.refusals(),
+                        Handshakes.settings(),
                         Builders.all(),
                         OtherServers.all())
                 .flatMap(List::stream)

@@ -47,7 +47,7 @@ final class Services {
 
     private Services() {}
 
-    static List<Scenario> all() {
+    static List<Scenario> streams() {
         return List.of(
                 new Scenario(
                         "A sync client for Kinesis, whose default is HTTP/2",
@@ -95,7 +95,11 @@ final class Services {
                                     })
                                     .get());
                     return reports(trial, "The consumer broke");
-                }),
+                }));
+    }
+
+    static List<Scenario> calls() {
+        return List.of(
                 new Scenario(
                         "putObject of 1 MiB",
                         Client.EVERY_PROTOCOL,

@@ -31,7 +31,7 @@ final class Uploads {
 
     private Uploads() {}
 
-    static List<Scenario> all() {
+    static List<Scenario> earlyAnswers() {
         return List.of(
                 new Scenario(
                         "A whole 200 ahead of an upload, which the server goes on reading",
@@ -99,7 +99,11 @@ final class Uploads {
                         "A whole 200 ahead of an upload whose source then fails",
                         Client.without(Client.EVERY_PROTOCOL, Client.NETTY),
                         FAILS,
-                        Uploads::sourceFailsAfterTheAnswer),
+                        Uploads::sourceFailsAfterTheAnswer));
+    }
+
+    static List<Scenario> bodies() {
+        return List.of(
                 new Scenario(
                         "A reset during an upload",
                         Client.EVERY_PROTOCOL,
