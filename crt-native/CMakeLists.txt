@@ -1,4 +1,4 @@
-# The runtime, the legacy engine, the QUIC library, and their tests. ./build runs this.
+# The runtime, the legacy engine, the Kyber and QUIC libraries, and their tests. ./build runs this.
 # fips/build runs it with -DFIPS=ON, for the runtime alone.
 cmake_minimum_required(VERSION 3.18)
 project(crt_native C)
@@ -61,7 +61,8 @@ target_link_options(runtime INTERFACE -Wl,--wrap=s2n_tls13_server_nst_recv)
 
 set(SHIPPED "${OUT}/main/META-INF/native/pqhttp/${PLATFORM}")
 # Its engine is exported too, so that the file that ships can be tested where there is no JVM.
-add_sealed_library(pqhttp "${SHIPPED}" "JNI_OnLoad; pq_engine_table" ${RUNTIME} src/jni/bindings.c)
+add_sealed_library(pqhttp "${SHIPPED}" "JNI_OnLoad; pq_engine_table" ${RUNTIME} src/jni/bindings.c
+                   src/jni/natives.c)
 target_link_libraries(pqhttp PRIVATE runtime)
 
 set(NOTICES "${OUT}/main/META-INF/licenses")
@@ -97,6 +98,8 @@ add_sealed_library(pqhttp-legacy "${SHIPPED}" pq_engine_table ${ENGINE} src/engi
                    src/engine/s2n/legacy_start.c)
 target_link_libraries(pqhttp-legacy PRIVATE legacy ${NO_SYSTEM_CERTIFICATES})
 add_component(s2n-tls "${LEGACY}/Cargo.toml" "\nversion = \"([0-9.]+)" "${LEGACY}")
+
+add_subdirectory(kyber)
 
 if(QUIC)
     file(READ "${QUIC}/crates" crates)

@@ -33,3 +33,12 @@ add_test(NAME shipped_engine
 add_test(NAME legacy_engine
          COMMAND engine_test $<TARGET_FILE:server-legacy> PQ-TLS-1-0-2021-05-26 x25519_kyber-512-r3
                  $<TARGET_FILE:pqhttp-legacy>)
+
+# liboqs keeps the digest of each file of known answers.
+file(READ "${OQS}/liboqs/tests/KATs/kem/kats.json" digests)
+add_executable(kyber_test kyber_test.c)
+target_link_libraries(kyber_test PRIVATE kyber current)
+foreach(level 512 768 1024)
+    string(REGEX MATCH "\"Kyber${level}\": {[^}]*\"all\": \"([0-9a-f]+)" ignored "${digests}")
+    add_test(NAME kyber${level}_known_answers COMMAND kyber_test ${level} ${CMAKE_MATCH_1})
+endforeach()

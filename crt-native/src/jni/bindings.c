@@ -1,20 +1,18 @@
 /*
- * The natives of io.pqhttp.internal.jni.Native, which documents them. Only this file knows JNI.
+ * The natives of io.pqhttp.internal.jni.Native, which documents them. Only this directory knows JNI.
  * A call that makes an object returns its address, or 0 with the reason in failure[0].
  *
  * Any allocation of a Java array or string can fail, and leaves an OutOfMemoryError pending. So it is a function's last
  * JNI call, and no function makes one after it has made an object that only its return value would name. What it was
  * handing over is then lost, so Java closes a connection on which any call has thrown.
  */
-#define _GNU_SOURCE
-#include <dlfcn.h>
-#include <jni.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "engine/loader.h"
 #include "http2/huffman.h"
 #include "http2/session.h"
+#include "jni/natives.h"
 #include "kem/ml_kem.h"
 #include "net/channel.h"
 #include "net/poller.h"
@@ -518,35 +516,7 @@ static const JNINativeMethod METHODS[] = {
     {"mlKemDecapsulate", "(I[B[B" FAILURE ")[B", ml_kem_decapsulate},
 };
 
-/* The loader names this library "<class>.so" after the class with the natives, which shading may have moved. */
-static bool find_class_name(char *name, size_t capacity) {
-    Dl_info self;
-    if (!dladdr(METHODS, &self) || !self.dli_fname) {
-        return false;
-    }
-    const char *slash = strrchr(self.dli_fname, '/');
-    snprintf(name, capacity, "%s", slash ? slash + 1 : self.dli_fname);
-    char *suffix = strrchr(name, '.');
-    if (!suffix) {
-        return false;
-    }
-    *suffix = 0;
-    for (char *dot = name; (dot = strchr(dot, '.'));) {
-        *dot = '/';
-    }
-    return true;
-}
-
 JNIEXPORT jint JNI_OnLoad(JavaVM *vm, void *reserved) {
     (void) reserved;
-    JNIEnv *env = NULL;
-    char name[256];
-    if ((*vm)->GetEnv(vm, (void **) &env, JNI_VERSION_1_8) != JNI_OK || !find_class_name(name, sizeof(name))) {
-        return JNI_ERR;
-    }
-    jclass natives = (*env)->FindClass(env, name);
-    if (!natives || (*env)->RegisterNatives(env, natives, METHODS, PQ_COUNT(METHODS)) != JNI_OK) {
-        return JNI_ERR;
-    }
-    return JNI_VERSION_1_8;
+    return pq_register_natives(vm, METHODS, PQ_COUNT(METHODS));
 }

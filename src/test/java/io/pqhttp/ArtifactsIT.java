@@ -21,7 +21,7 @@ import software.amazon.awssdk.protocols.jsoncore.JsonNode;
 class ArtifactsIT {
     private static final boolean HTTP3 = !System.getProperty("native.options").contains("-DHTTP3=OFF")
             && PqRuntime.platform().endsWith("glibc");
-    private static final int LIBRARIES = HTTP3 ? 3 : 2;
+    private static final int LIBRARIES = HTTP3 ? 4 : 3;
 
     private static List<JsonNode> billOfMaterials() throws IOException {
         return JsonNode.parser()
@@ -60,6 +60,7 @@ class ArtifactsIT {
     void jarHasItsModuleItsNoticesAndThisPlatformAlone() throws IOException {
         assertThat(entries(""))
                 .contains("module-info.class", "META-INF/LICENSE", "META-INF/NOTICE", "META-INF/licenses/aws-lc.txt")
+                .contains("META-INF/licenses/liboqs.txt", "META-INF/licenses/kyber.txt")
                 .noneMatch(name -> name.contains("/cli/"))
                 .filteredOn(name -> name.endsWith(".so"))
                 .hasSize(LIBRARIES)
@@ -88,7 +89,9 @@ class ArtifactsIT {
                         "nghttp2 " + linked.get("nghttp2"),
                         "s2n-tls " + linked.get("s2n-tls-sys"),
                         "s2n-tls " + linked.get("s2n-tls-sys-legacy"));
-        assertThat(texts(components, "name")).contains("http-client-spi").doesNotContain("junit-jupiter", "eddsa");
+        assertThat(texts(components, "name"))
+                .contains("http-client-spi", "liboqs")
+                .doesNotContain("junit-jupiter", "eddsa");
         assertThat(texts(components, "name").contains("s2n-quic")).isEqualTo(HTTP3);
         assertThat(texts(components, "bom-ref")).doesNotHaveDuplicates();
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.child.FipsCalls;
+import io.pqhttp.child.KyberLogin;
 import io.pqhttp.child.Loading;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientHello;
@@ -21,6 +22,7 @@ import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.FakeAws;
 import io.pqhttp.testing.GoServer;
 import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.LocalSftpServer;
 import io.pqhttp.testing.Pki;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -251,6 +253,17 @@ class FipsIT extends ClientTest {
 
         assertThat(on(Jars.packed("-fips"), Jars.packed("")).run(Loading.class, "tryOptionalEngines", uri))
                 .contains("default: X25519MLKEM768", "leaves out QUIC", "leaves out the legacy engine");
+    }
+
+    @Test
+    void kyberIsRefusedByNameWithAnOrdinaryJarBehind() throws Exception {
+        LocalSftpServer server = closing(new LocalSftpServer(directory));
+
+        assertThat(new ChildJvm()
+                        .classPath(Jars.packed("-fips") + ":" + Jars.packed("") + ":"
+                                + Jars.leastClassPath("sshd-osgi", "sshd-sftp"))
+                        .run(KyberLogin.class, server.port(), "usual", "x25519-kyber-512r3-sha256-d00@amazon.com"))
+                .contains("mlkem768x25519-sha256, loaded: false", "the FIPS jar leaves out Kyber");
     }
 
     /** The byte is one of the module's version, which nothing but the integrity test would miss. */

@@ -2,11 +2,14 @@ package io.pqhttp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.child.KyberLogin;
 import io.pqhttp.child.Loading;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Jars;
+import io.pqhttp.testing.KyberServer;
+import io.pqhttp.testing.LocalSftpServer;
 import io.pqhttp.testing.Pki;
 import java.io.IOException;
 import java.net.URI;
@@ -43,10 +46,10 @@ class ReleaseIT extends ClientTest {
 
     @ParameterizedTest
     @CsvSource({
-        "x86_64-glibc, X86-64, 3",
-        "x86_64-musl, X86-64, 2",
-        "aarch64-glibc, AArch64, 3",
-        "aarch64-musl, AArch64, 2"
+        "x86_64-glibc, X86-64, 4",
+        "x86_64-musl, X86-64, 3",
+        "aarch64-glibc, AArch64, 4",
+        "aarch64-musl, AArch64, 3"
     })
     void librariesAskForLittleOfTheirSystem(String platform, String machine, int count) throws Exception {
         try (FileSystem jar = FileSystems.newFileSystem(Jars.packed(""))) {
@@ -90,6 +93,21 @@ class ReleaseIT extends ClientTest {
                     .containsExactly("META-INF/native/pqhttp/linux-" + platform + "/libpqhttp.so");
         }
         assertThat(Files.size(slim)).isLessThanOrEqualTo(2_500_000);
+    }
+
+    @Test
+    void wholeJarHasKyberAndTheSlimJarNamesItsLack() throws Exception {
+        String kyber = "x25519-kyber-512r3-sha256-d00@amazon.com";
+        int port = closing(new LocalSftpServer(
+                        directory, sshd -> sshd.setKeyExchangeFactories(KyberServer.keyExchanges())))
+                .port();
+        String rest = ":" + Jars.leastClassPath("sshd-osgi", "sshd-sftp");
+
+        assertThat(child.classPath(Jars.packed("") + rest).run(KyberLogin.class, port, kyber))
+                .contains(kyber + ", loaded: true");
+        assertThat(child.classPath(Jars.packed("-slim-" + PqRuntime.platform()) + rest)
+                        .run(KyberLogin.class, port, kyber))
+                .contains("Kyber for SSH is not available: this jar has no libpqhttp-kyber.so");
     }
 
     @Test

@@ -80,6 +80,11 @@ class RequireFipsTest extends ClientTest {
                         ::build,
                 "2021_05) on the legacy engine");
         assertRefused(PqSftpClient.builder().password("secret")::build, "SFTP");
+        assertRefused(
+                PqSftpClient.builder()
+                        .password("secret")
+                        .keyExchanges(List.of("x25519-kyber-512r3-sha256-d00@amazon.com"))::build,
+                "SFTP");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.pqhttp.cli;
 
+import io.pqhttp.internal.probe.Failure;
 import io.pqhttp.internal.probe.SshHandshakes;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -28,7 +29,15 @@ final class SshProbe {
             throw new IllegalArgumentException((options.http3 ? "--http3" : "--proxy") + " does not apply to sftp");
         }
         try (SshHandshakes handshakes = new SshHandshakes(options.timeout)) {
-            describe(handshakes.offer(target.endpoint(), SshHandshakes.keyExchanges()), report);
+            try {
+                describe(handshakes.offer(target.endpoint(), SshHandshakes.usual()), report);
+            } catch (IOException e) {
+                // A server that refuses the usual offer may still have Kyber.
+                if (options.all && Failure.of(e).cause() == Failure.Cause.NO_SHARED_KEY_EXCHANGE) {
+                    report.put("keyExchanges", tryEach(handshakes, target));
+                }
+                throw e;
+            }
             report.put("keyExchanges", options.all ? tryEach(handshakes, target) : null);
         }
     }
@@ -50,7 +59,7 @@ final class SshProbe {
     /** Whether the server takes each key exchange, offered alone. */
     private static Map<String, Boolean> tryEach(SshHandshakes handshakes, Target target) {
         Map<String, Boolean> taken = new LinkedHashMap<>();
-        for (String only : SshHandshakes.keyExchanges()) {
+        for (String only : SshHandshakes.available()) {
             try {
                 handshakes.offer(target.endpoint(), List.of(only));
                 taken.put(only, true);

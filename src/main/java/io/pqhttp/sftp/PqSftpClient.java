@@ -39,7 +39,7 @@ public final class PqSftpClient implements AutoCloseable {
     private final SshConnector connector;
 
     private PqSftpClient(Builder builder) {
-        offer = builder.keyExchanges == null ? SshKeyExchanges.all() : SshKeyExchanges.named(builder.keyExchanges);
+        offer = builder.keyExchanges == null ? SshKeyExchanges.usual() : SshKeyExchanges.named(builder.keyExchanges);
         Mode mode = PolicyProperties.mode(builder.requirePostQuantum, true);
         if (mode == Mode.REQUIRE && offer.stream().noneMatch(kex -> KeyExchanges.isPostQuantum(kex.getName()))) {
             throw new IllegalArgumentException("requirePostQuantum contradicts keyExchanges, which are all classical");
@@ -112,7 +112,8 @@ public final class PqSftpClient implements AutoCloseable {
 
         /**
          * What to offer, by SSH's names, in order. Default: {@code mlkem768x25519-sha256},
-         * {@code mlkem768nistp256-sha256}, {@code mlkem1024nistp384-sha384}, and then MINA's own.
+         * {@code mlkem768nistp256-sha256}, {@code mlkem1024nistp384-sha384}, and then MINA's own. Round 3's Kyber, such
+         * as {@code x25519-kyber-512r3-sha256-d00@amazon.com}, is offered only when it is named here.
          */
         public Builder keyExchanges(@Nullable List<String> value) {
             keyExchanges = value == null ? null : List.copyOf(value);
@@ -185,7 +186,7 @@ public final class PqSftpClient implements AutoCloseable {
          *
          * @throws IllegalArgumentException for a setting that is impossible, or a key that cannot be read
          * @throws IllegalStateException if neither the native engine nor the portable one, and so no ML-KEM, is
-         *     available
+         *     available, or if {@link #keyExchanges} names Kyber and this jar has no library for it
          */
         public PqSftpClient build() {
             return new PqSftpClient(this);

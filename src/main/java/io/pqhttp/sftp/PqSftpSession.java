@@ -28,7 +28,7 @@ public final class PqSftpSession implements AutoCloseable {
         return session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);
     }
 
-    /** Whether that has ML-KEM or sntrup761 in it. */
+    /** Whether that has ML-KEM, Kyber or sntrup761 in it. */
     public boolean postQuantum() {
         return KeyExchanges.isPostQuantum(keyExchange());
     }

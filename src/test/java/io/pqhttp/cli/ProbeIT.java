@@ -11,7 +11,9 @@ import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Jars;
 import io.pqhttp.testing.Call;
 import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.KyberServer;
 import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.LocalSftpServer;
 import io.pqhttp.testing.Pki;
 import io.pqhttp.testing.Relay;
 import java.net.DatagramSocket;
@@ -27,6 +29,9 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
+import org.apache.sshd.common.kex.BuiltinDHFactories;
+import org.apache.sshd.common.kex.KeyExchangeFactory;
+import org.apache.sshd.server.ServerBuilder;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.GeneralName;
 import org.bouncycastle.asn1.x509.GeneralNames;
@@ -393,6 +398,29 @@ class ProbeIT extends ClientTest {
         assertThat(reports(result).get(2))
                 .containsAllEntriesOf(Map.of("keyExchange", "curve25519-sha256", "postQuantum", "false"));
         assertThat(modern.log() + older.log()).contains("KEX done").doesNotContain("userauth");
+    }
+
+    @Test
+    void allTriesEachKyberMethodAloneEvenWhereTheUsualOfferIsRefused() throws Exception {
+        List<KeyExchangeFactory> kyber = KyberServer.keyExchanges();
+        List<KeyExchangeFactory> mixed = List.of(kyber.get(0), ServerBuilder.DH2KEX.apply(BuiltinDHFactories.ecdhp256));
+        LocalSftpServer some = closing(new LocalSftpServer(directory, sshd -> sshd.setKeyExchangeFactories(mixed)));
+        LocalSftpServer only = closing(new LocalSftpServer(directory, sshd -> sshd.setKeyExchangeFactories(kyber)));
+        ChildJvm.Result result =
+                probe("--json", "--all", "sftp://127.0.0.1:" + some.port(), "sftp://127.0.0.1:" + only.port());
+
+        assertThat(result.status()).isEqualTo(2);
+        assertThat(reports(result).get(0))
+                .containsEntry("keyExchange", "ecdh-sha2-nistp256")
+                .containsEntry(kyber.get(0).getName(), "true")
+                .containsEntry(kyber.get(1).getName(), "false");
+        assertThat(reports(result).get(1))
+                .containsEntry("reached", "false")
+                .containsEntry("ecdh-sha2-nistp256", "false");
+        assertThat(kyber)
+                .hasSize(4)
+                .allSatisfy(each -> assertThat(reports(result).get(1)).containsEntry(each.getName(), "true"));
+        assertThat(some.logins() + only.logins()).isZero();
     }
 
     @Test

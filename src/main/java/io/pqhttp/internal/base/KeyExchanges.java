@@ -29,6 +29,10 @@ public final class KeyExchanges {
             "mlkem768x25519-sha256",
             "mlkem768nistp256-sha256",
             "mlkem1024nistp384-sha384",
+            "ecdh-nistp256-kyber-512r3-sha256-d00@openquantumsafe.org",
+            "ecdh-nistp384-kyber-768r3-sha384-d00@openquantumsafe.org",
+            "ecdh-nistp521-kyber-1024r3-sha512-d00@openquantumsafe.org",
+            "x25519-kyber-512r3-sha256-d00@amazon.com",
             "sntrup761x25519-sha512",
             "sntrup761x25519-sha512@openssh.com");
 

@@ -1,6 +1,7 @@
 package io.pqhttp.internal.probe;
 
 import io.pqhttp.internal.io.TransportException;
+import io.pqhttp.internal.ssh.NoSharedKeyExchangeException;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -34,6 +35,8 @@ public record Failure(Phase phase, Cause cause, String detail) {
         CERTIFICATE,
         /** The TLS engine gave up, as it does on an alert. */
         TLS_ERROR,
+        /** An SSH server has none of the key exchanges that were offered. */
+        NO_SHARED_KEY_EXCHANGE,
         OTHER
     }
 
@@ -69,6 +72,9 @@ public record Failure(Phase phase, Cause cause, String detail) {
     }
 
     private static Cause ownCause(Throwable thrown) {
+        if (thrown instanceof NoSharedKeyExchangeException) {
+            return Cause.NO_SHARED_KEY_EXCHANGE;
+        }
         if (thrown instanceof SocketTimeoutException || thrown instanceof TimeoutException) {
             return Cause.TIMEOUT;
         }

@@ -36,12 +36,19 @@ public final class SshHandshakes implements AutoCloseable {
                 (host, port) -> anyKey, timeout, PostQuantumPolicy.Mode.ALLOW, new HostPatterns(List.of(), false));
     }
 
-    /** The names of all that can be offered, best first. */
-    public static List<String> keyExchanges() {
-        return SshKeyExchanges.all().stream().map(KeyExchangeFactory::getName).toList();
+    /** The names of what a client offers by default, best first. */
+    public static List<String> usual() {
+        return SshKeyExchanges.usual().stream().map(KeyExchangeFactory::getName).toList();
     }
 
-    /** {@code names} are some of {@link #keyExchanges}. */
+    /** The names of all that can be offered. */
+    public static List<String> available() {
+        return SshKeyExchanges.available().stream()
+                .map(KeyExchangeFactory::getName)
+                .toList();
+    }
+
+    /** {@code names} are some of {@link #available}. */
     public Agreed offer(Endpoint endpoint, List<String> names) throws IOException {
         List<KeyExchangeFactory> offer = SshKeyExchanges.named(names);
         long start = System.nanoTime();

@@ -95,11 +95,15 @@ public final class SshConnector implements AutoCloseable {
             return session;
         } catch (ExecutionException | TimeoutException e) {
             attempt.abandon();
-            String reason = explain(handshake, policy.requires(origin), e);
-            Exception cause = policy.requires(origin) && handshake.lacksShared(KexProposalOption.ALGORITHMS)
+            String message = "The SSH handshake with " + origin.hostAndPort() + " failed: "
+                    + explain(handshake, policy.requires(origin), e);
+            if (!handshake.lacksShared(KexProposalOption.ALGORITHMS)) {
+                throw new IOException(message, e);
+            }
+            Exception cause = policy.requires(origin)
                     ? policy.refuse(origin, PROTOCOL, null, "it has no post-quantum key exchange of ours")
                     : e;
-            throw new IOException("The SSH handshake with " + origin.hostAndPort() + " failed: " + reason, cause);
+            throw new NoSharedKeyExchangeException(message, cause);
         } catch (InterruptedException e) {
             attempt.abandon();
             throw e;
@@ -116,11 +120,15 @@ public final class SshConnector implements AutoCloseable {
             return refusal;
         }
         if (handshake.lacksShared(KexProposalOption.ALGORITHMS)) {
+            List<String> theirs = handshake.serverOffer(KexProposalOption.ALGORITHMS);
             return (required
                             ? "requirePostQuantum is set, and it has no post-quantum key exchange of ours"
                             : "it has none of our key exchanges")
                     + ". No credential was sent. It offers "
-                    + Text.escape("" + handshake.serverOffer(KexProposalOption.ALGORITHMS));
+                    + Text.escape("" + theirs)
+                    + (SshKeyExchanges.kyberAmong(theirs).isEmpty()
+                            ? ""
+                            : ". Kyber is offered only when keyExchanges names it");
         }
         if (handshake.lacksShared(KexProposalOption.SERVERKEYS)) {
             return "it has no kind of host key that can be checked, but "

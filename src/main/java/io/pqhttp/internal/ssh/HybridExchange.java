@@ -9,17 +9,17 @@ import org.apache.sshd.common.kex.ECDH;
 import org.apache.sshd.common.kex.KeyEncapsulationMethod;
 import org.apache.sshd.common.kex.MontgomeryCurve;
 import org.apache.sshd.common.kex.XDH;
+import org.jspecify.annotations.Nullable;
 
-/** The ML-KEM hybrids of SSH as MINA SSHD does them, but with the engine's ML-KEM. In order of preference. */
-public enum MlKemExchange implements DHFactory {
-    X25519("mlkem768x25519-sha256"),
-    P256("mlkem768nistp256-sha256"),
-    P384("mlkem1024nistp384-sha384");
-
-    private final String name;
-
-    MlKemExchange(String name) {
-        this.name = name;
+/**
+ * A hybrid key exchange as MINA SSHD does them, but with a KEM of our choice. Its secret is the hash of the KEM's and
+ * then the curve's, which keeps its leading zeroes.
+ *
+ * @param curve a NIST curve, with the hash that RFC 5656 gives it, or null for X25519 with SHA-256
+ */
+public record HybridExchange(String name, @Nullable ECCurves curve, KeyEncapsulationMethod kem) implements DHFactory {
+    static HybridExchange onX25519(String name, KeyEncapsulationMethod kem) {
+        return new HybridExchange(name, null, kem);
     }
 
     @Override
@@ -39,11 +39,11 @@ public enum MlKemExchange implements DHFactory {
 
     @Override
     public AbstractDH create(Object... parameters) throws Exception {
-        if (this == X25519) {
+        if (curve == null) {
             return new XDH(MontgomeryCurve.x25519, true) {
                 @Override
                 public KeyEncapsulationMethod getKeyEncapsulation() {
-                    return MlKem.LEVEL_768;
+                    return kem;
                 }
 
                 @Override
@@ -52,8 +52,7 @@ public enum MlKemExchange implements DHFactory {
                 }
             };
         }
-        MlKem kem = this == P256 ? MlKem.LEVEL_768 : MlKem.LEVEL_1024;
-        return new ECDH(this == P256 ? ECCurves.nistp256 : ECCurves.nistp384, true) {
+        return new ECDH(curve, true) {
             @Override
             public KeyEncapsulationMethod getKeyEncapsulation() {
                 return kem;
