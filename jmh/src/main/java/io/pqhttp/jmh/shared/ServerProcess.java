@@ -3,6 +3,7 @@ package io.pqhttp.jmh.shared;
 import io.pqhttp.KeyExchange;
 import io.pqhttp.testing.Call;
 import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.KyberServer;
 import io.pqhttp.testing.LocalServer;
 import io.pqhttp.testing.LocalSftpServer;
 import io.pqhttp.testing.Pki;
@@ -102,7 +103,11 @@ public final class ServerProcess {
     }
 
     private String sftp(long roundTrip) throws IOException {
-        LocalSftpServer server = new LocalSftpServer(roots.getParent());
+        LocalSftpServer server = new LocalSftpServer(
+                roots.getParent(),
+                sshd -> sshd.setKeyExchangeFactories(
+                        Stream.concat(sshd.getKeyExchangeFactories().stream(), KyberServer.keyExchanges().stream())
+                                .toList()));
         AtomicInteger counted = new AtomicInteger();
         String port = expose(server.port(), roundTrip, () -> {
             int logins = server.logins();

@@ -7,6 +7,7 @@ import io.pqhttp.testing.Cert;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,7 @@ public class SshConnections {
                 .requirePostQuantum(false)
                 .knownHosts(Path.of(Trial.current().text("roots")))
                 .password(Cert.PASSWORD)
+                .timeout(Duration.ofSeconds(5))
                 .build();
     }
 
