@@ -228,7 +228,7 @@ public record Cert(X509Certificate certificate, KeyPair keys, Cert issuer) {
                     builder.addExtension(entry.getKey(), critical, entry.getValue());
                 }
                 String kind = signer.getPublic().getAlgorithm();
-                JcaContentSignerBuilder signing = kind.startsWith("ML-DSA")
+                JcaContentSignerBuilder signing = kind.startsWith("ML-DSA") || kind.startsWith("SLH-DSA")
                         ? new JcaContentSignerBuilder(kind).setProvider(Bouncy.PROVIDER)
                         : new JcaContentSignerBuilder(signature(kind));
                 X509Certificate made = new JcaX509CertificateConverter()

@@ -38,9 +38,6 @@ final class CertificateSignatures {
     private static final List<String> ONLY_FOR_TLS_12 =
             List.of("dsa_sha256", "ecdsa_sha224", "rsa_sha224", "dsa_sha224", "dsa_sha1");
 
-    /** NIST's signature algorithms. Numbers 17 to 31 are ML-DSA and SLH-DSA. */
-    private static final String NIST = "2.16.840.1.101.3.4.3.";
-
     private CertificateSignatures() {}
 
     /** JSSE's, less the schemes that {@code jdk.tls.disabledAlgorithms} names, and the chain's post-quantum ones. */
@@ -60,16 +57,12 @@ final class CertificateSignatures {
             }
         }
         for (X509Certificate certificate : chain) {
-            if (isPostQuantum(certificate.getSigAlgOID())) {
+            if (PostQuantumCertificate.hasPostQuantumSignature(certificate)) {
                 // A JDK that does not know an algorithm calls it by its identifier.
                 allowed.add(certificate.getSigAlgOID());
                 allowed.add(certificate.getSigAlgName());
             }
         }
         return allowed.toArray(new String[0]);
-    }
-
-    private static boolean isPostQuantum(String oid) {
-        return oid.startsWith(NIST) && oid.substring(NIST.length()).matches("1[7-9]|2[0-9]|3[01]");
     }
 }

@@ -21,8 +21,8 @@ final class PortableMlDsa {
     static void verify(X509Certificate certificate, PublicKey issuerKey)
             throws SignatureException, CertificateEncodingException {
         int scheme = switch (certificate.getSigAlgOID()) {
-            case MlDsaCertificate.ML_DSA_44 -> SignatureScheme.mldsa44;
-            case MlDsaCertificate.ML_DSA_65 -> SignatureScheme.mldsa65;
+            case PostQuantumCertificate.ML_DSA_44 -> SignatureScheme.mldsa44;
+            case PostQuantumCertificate.ML_DSA_65 -> SignatureScheme.mldsa65;
             default -> SignatureScheme.mldsa87;
         };
         try {

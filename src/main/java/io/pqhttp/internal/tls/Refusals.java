@@ -2,6 +2,7 @@ package io.pqhttp.internal.tls;
 
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.net.Origin;
+import java.security.NoSuchAlgorithmException;
 import java.security.cert.CertPathBuilderException;
 import java.security.cert.CertPathValidatorException;
 import java.security.cert.CertPathValidatorException.BasicReason;
@@ -101,9 +102,18 @@ final class Refusals {
             return subject + " is not yet valid: it starts at "
                     + culprit.getNotBefore().toInstant();
         }
+        if (invalid.getCause() instanceof NoSuchAlgorithmException && SlhDsa.lacksProvider(culprit)) {
+            return noProvider(culprit);
+        }
         String words = WORDS.get(invalid.getReason());
         String message = printable(String.valueOf(invalid.getMessage()));
         return subject + " is refused: " + (words == null ? message : words + " (" + message + ")");
+    }
+
+    static String noProvider(X509Certificate certificate) {
+        return "the certificate " + name(certificate.getSubjectX500Principal()) + " is signed with "
+                + SlhDsa.signatureOf(certificate) + ", which no registered security provider can check. Add"
+                + " org.bouncycastle:bcprov-jdk18on, and call Security.addProvider(new BouncyCastleProvider())";
     }
 
     /** As OpenSSL prints one, such as /O=Example/CN=Root. */

@@ -28,7 +28,7 @@ final class ServerChain {
             throw new CertificateException("the server sent no certificate");
         }
         for (int i = 0; i < sent.length; i++) {
-            sent[i] = MlDsaCertificate.verifiable(sent[i]);
+            sent[i] = PostQuantumCertificate.verifiable(sent[i]);
         }
     }
 
@@ -47,10 +47,21 @@ final class ServerChain {
     /** The host is checked whether or not the user's manager does so. */
     void checkByUser(X509TrustManager manager) throws CertificateException {
         checkHost();
-        if (manager instanceof X509ExtendedTrustManager extended) {
-            extended.checkServerTrusted(sent.clone(), authType(agreement), engine(true));
-        } else {
-            manager.checkServerTrusted(sent.clone(), authType(agreement));
+        try {
+            if (manager instanceof X509ExtendedTrustManager extended) {
+                extended.checkServerTrusted(sent.clone(), authType(agreement), engine(true));
+            } else {
+                manager.checkServerTrusted(sent.clone(), authType(agreement));
+            }
+        } catch (CertificateException refusal) {
+            // The manager's own words come first, since it may have had another reason.
+            for (X509Certificate certificate : sent) {
+                if (SlhDsa.lacksProvider(certificate)) {
+                    throw new CertificateException(
+                            refusal.getMessage() + "; " + Refusals.noProvider(certificate), refusal);
+                }
+            }
+            throw refusal;
         }
     }
 

@@ -148,7 +148,7 @@ public abstract class Trust {
         @Override
         public Peer verify(byte[] chain, Origin origin, Agreement sofar) throws CertificateException {
             for (X509Certificate certificate : Certificates.parse(Bytes.split(chain))) {
-                if (!certificate.getSigAlgOID().equals(MlDsaCertificate.ML_DSA_87)) {
+                if (!certificate.getSigAlgOID().equals(PostQuantumCertificate.ML_DSA_87)) {
                     throw new CertificateException("TLS_CIPHER_PREF_CNSA_2 allows only ML-DSA-87, but the certificate "
                             + Text.quote(certificate.getSubjectX500Principal().getName()) + " is signed with "
                             + certificate.getSigAlgName());

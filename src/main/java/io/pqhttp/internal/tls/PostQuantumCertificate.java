@@ -4,6 +4,7 @@ import io.pqhttp.internal.jni.Engine;
 import io.pqhttp.internal.jni.MlDsa;
 import java.math.BigInteger;
 import java.security.InvalidKeyException;
+import java.security.KeyFactory;
 import java.security.NoSuchAlgorithmException;
 import java.security.NoSuchProviderException;
 import java.security.Principal;
@@ -14,39 +15,50 @@ import java.security.cert.CertificateException;
 import java.security.cert.CertificateExpiredException;
 import java.security.cert.CertificateNotYetValidException;
 import java.security.cert.X509Certificate;
+import java.security.spec.InvalidKeySpecException;
+import java.security.spec.X509EncodedKeySpec;
 import java.util.Date;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A certificate signed with ML-DSA, which a JDK before 24 can parse but not verify. The engine then verifies that one
- * signature. Every other check stays the JDK's, so such a certificate opens no second way to be trusted.
+ * A certificate signed with ML-DSA or SLH-DSA, which the JDK can parse but may be unable to verify. A registered
+ * provider verifies that one signature, or for ML-DSA the engine. Every other check stays the JDK's, so such a
+ * certificate opens no second way to be trusted.
  */
 @SuppressWarnings("serial") // A certificate is serialized as its encoding.
-final class MlDsaCertificate extends X509Certificate {
+final class PostQuantumCertificate extends X509Certificate {
     static final String ML_DSA_44 = "2.16.840.1.101.3.4.3.17";
     static final String ML_DSA_65 = "2.16.840.1.101.3.4.3.18";
     static final String ML_DSA_87 = "2.16.840.1.101.3.4.3.19";
 
-    private static final Set<String> OIDS = Set.of(ML_DSA_44, ML_DSA_65, ML_DSA_87);
+    private static final Set<String> ML_DSA = Set.of(ML_DSA_44, ML_DSA_65, ML_DSA_87);
 
     private final X509Certificate parsed;
 
-    private MlDsaCertificate(X509Certificate parsed) {
+    private PostQuantumCertificate(X509Certificate parsed) {
         this.parsed = parsed;
     }
 
     /** Returns a certificate with any other signature as it is. */
     static X509Certificate verifiable(X509Certificate parsed) {
-        return OIDS.contains(parsed.getSigAlgOID()) ? new MlDsaCertificate(parsed) : parsed;
+        return hasPostQuantumSignature(parsed) ? new PostQuantumCertificate(parsed) : parsed;
+    }
+
+    static boolean hasPostQuantumSignature(X509Certificate certificate) {
+        return ML_DSA.contains(certificate.getSigAlgOID()) || SlhDsa.signatureOf(certificate) != null;
     }
 
     @Override
     public void verify(PublicKey key)
-            throws CertificateException, InvalidKeyException, NoSuchProviderException, SignatureException {
+            throws CertificateException, InvalidKeyException, NoSuchAlgorithmException, NoSuchProviderException,
+                    SignatureException {
         try {
-            parsed.verify(key);
-        } catch (NoSuchAlgorithmException notInThisJdk) {
+            verifyByProvider(key);
+        } catch (NoSuchAlgorithmException noProvider) {
+            if (!ML_DSA.contains(getSigAlgOID())) {
+                throw noProvider;
+            }
             if (Engine.selected() == Engine.PORTABLE) {
                 PortableMlDsa.verify(parsed, key);
             } else {
@@ -57,8 +69,28 @@ final class MlDsaCertificate extends X509Certificate {
 
     @Override
     public void verify(PublicKey key, @Nullable String provider)
-            throws CertificateException, InvalidKeyException, NoSuchProviderException, SignatureException {
+            throws CertificateException, InvalidKeyException, NoSuchAlgorithmException, NoSuchProviderException,
+                    SignatureException {
         verify(key);
+    }
+
+    /**
+     * The JDK remembers the certificates that it has parsed. One from before the provider was registered has an opaque
+     * key, which the provider takes only once it has decoded it itself.
+     */
+    private void verifyByProvider(PublicKey key)
+            throws CertificateException, InvalidKeyException, NoSuchAlgorithmException, NoSuchProviderException,
+                    SignatureException {
+        try {
+            parsed.verify(key);
+        } catch (InvalidKeyException opaque) {
+            try {
+                parsed.verify(KeyFactory.getInstance(getSigAlgOID())
+                        .generatePublic(new X509EncodedKeySpec(key.getEncoded())));
+            } catch (InvalidKeySpecException otherKind) {
+                throw new SignatureException("the issuer's key cannot have made this signature", otherKind);
+            }
+        }
     }
 
     @Override
