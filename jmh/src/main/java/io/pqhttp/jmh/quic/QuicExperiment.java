@@ -9,6 +9,7 @@ import io.pqhttp.jmh.shared.Connections;
 import io.pqhttp.jmh.shared.Experiment;
 import io.pqhttp.jmh.shared.Lab;
 import io.pqhttp.jmh.shared.Plot;
+import io.pqhttp.jmh.shared.Programs;
 import io.pqhttp.jmh.shared.Rates;
 import io.pqhttp.jmh.shared.Request;
 import io.pqhttp.jmh.shared.Row;
@@ -20,7 +21,9 @@ import io.pqhttp.jmh.shared.Table;
 import io.pqhttp.jmh.shared.Tally;
 import io.pqhttp.jmh.shared.Trial;
 import io.pqhttp.testing.Cert;
+import io.pqhttp.testing.GoServer;
 import io.pqhttp.testing.Pki;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -33,28 +36,58 @@ import software.amazon.awssdk.http.SdkHttpMethod;
 @Command(
         name = "quic",
         description =
-                "Sequential one-byte HTTP/3 connections as a rate, and bulk throughput beside HTTP/2. It needs Go.")
+                "Sequential one-byte HTTP/3 connections as a rate, and bulk throughput beside HTTP/2. It needs Go."
+                        + " Without --quick it also builds the last s2n-quic that had Kyber, which needs Rust.")
 public final class QuicExperiment extends Experiment {
     @Override
     public void run() throws Exception {
         Cert leaf = Pki.leafOf(Chain.ECDSA_P256::keys);
         Path roots = Cert.bundle(leaf.root());
+        if (lab().quick()) {
+            Lab.progress("--quick leaves out Kyber, whose library takes minutes to build");
+        } else {
+            kyberRate(leaf, roots);
+        }
         URI server = URI.create("https://127.0.0.1:"
                 + lab().goServer(leaf, "-http2", "-http3", "-tickets").getPort());
         Child client = client();
         try (PqHttpClient counting =
                 PqHttpClient.builder().trustedCertificates(roots).build()) {
-            URI front = rtt() == 0 ? server : servers().delayUdp(rtt(), server);
-            Site site = new Site(front.resolve("/download?size=1"), () -> count(new SyncCaller(counting), server));
-            connectionRate(
+            Site site = new Site(
+                    delayed(server).resolve("/download?size=1"), () -> count(new SyncCaller(counting), server));
+            Map<KeyExchange, Row> rows = connectionRate(
                     client,
                     site,
-                    Trial.of(Connections.class).with("roots", roots).with("http3", true));
+                    Trial.of(Connections.class).with("roots", roots).with("http3", true),
+                    KeyExchange.X25519,
+                    KeyExchange.X25519_MLKEM768,
+                    KeyExchange.SECP256R1_MLKEM768,
+                    KeyExchange.SECP384R1_MLKEM1024);
+            Rates.publish(this, "quic", "Sequential connections over QUIC", rows);
         }
         throughput(
                 client,
                 new Site(server, null),
                 Trial.of(Transfers.class).with("roots", roots).with("keyExchange", KeyExchange.X25519_MLKEM768));
+    }
+
+    /** Both ends are the program of jmh/kyber-quic. Its client checks the key exchange of each connection. */
+    private void kyberRate(Cert leaf, Path roots) throws Exception {
+        Lab.progress("Building the last s2n-quic that had Kyber. The first time takes a few minutes.");
+        Path build = lab().libraryTarget().resolveSibling("jmh/kyber-quic/build");
+        String program = Programs.start(lab(), build.toString()).answer();
+        URI server = lab().closing(new GoServer(Path.of(program), leaf.chain())).uri();
+        Map<KeyExchange, Row> rows = connectionRate(
+                Programs.start(lab(), program),
+                new Site(delayed(server), null),
+                Trial.of(Connections.class).with("roots", roots),
+                KeyExchange.LEGACY_X25519,
+                KeyExchange.X25519_KYBER512_R3);
+        Rates.publish(this, "quic-kyber", "Sequential connections on the last s2n-quic with Kyber", rows);
+    }
+
+    private URI delayed(URI server) throws IOException {
+        return rtt() == 0 ? server : servers().delayUdp(rtt(), server);
     }
 
     private static Tally count(Caller caller, URI server) {
@@ -66,20 +99,17 @@ public final class QuicExperiment extends Experiment {
         return Tally.parse(reply + " NaN NaN NaN");
     }
 
-    private void connectionRate(Child client, Site site, Trial trial) throws Exception {
+    private Map<KeyExchange, Row> connectionRate(Child client, Site site, Trial trial, KeyExchange... keyExchanges)
+            throws Exception {
         Lab.progress("Warming up");
         Map<KeyExchange, Row> rows = new LinkedHashMap<>();
-        for (KeyExchange only : List.of(
-                KeyExchange.X25519,
-                KeyExchange.X25519_MLKEM768,
-                KeyExchange.SECP256R1_MLKEM768,
-                KeyExchange.SECP384R1_MLKEM1024)) {
+        for (KeyExchange only : keyExchanges) {
             Row row = new Row(client, site, trial.with("keyExchange", only));
             row.warmUp(scale(3000, 10));
             rows.put(only, row);
         }
         Rates.measure(this, rows);
-        Rates.publish(this, "quic", "Sequential connections over QUIC", rows);
+        return rows;
     }
 
     /** Always on bare loopback: a relay would end TCP's congestion control and not QUIC's. */
