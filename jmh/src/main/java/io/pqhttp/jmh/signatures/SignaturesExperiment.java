@@ -1,9 +1,5 @@
 package io.pqhttp.jmh.signatures;
 
-import io.pqhttp.KeyExchange;
-import io.pqhttp.jmh.shared.Chain;
-import io.pqhttp.jmh.shared.Child;
-import io.pqhttp.jmh.shared.Connections;
 import io.pqhttp.jmh.shared.Experiment;
 import io.pqhttp.jmh.shared.Lab;
 import io.pqhttp.jmh.shared.Network;
@@ -11,122 +7,106 @@ import io.pqhttp.jmh.shared.Plot;
 import io.pqhttp.jmh.shared.Row;
 import io.pqhttp.jmh.shared.Sample;
 import io.pqhttp.jmh.shared.Series;
-import io.pqhttp.jmh.shared.Servers;
 import io.pqhttp.jmh.shared.Table;
 import io.pqhttp.jmh.shared.Tally;
-import io.pqhttp.jmh.shared.Trial;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 @Command(
         name = "signatures",
         description =
-                "ML-DSA chains beside RSA and ECDSA, at several round-trip times and initial congestion windows. The windows need root and iproute2.")
+                "ML-DSA and SLH-DSA beside RSA and ECDSA, at several round-trip times and initial congestion windows. The windows need root and iproute2.")
 public final class SignaturesExperiment extends Experiment {
-    private record Case(Chain chain, KeyExchange keyExchange) {
-        @Override
-        public String toString() {
-            return chain.name().replace('_', '-') + (keyExchange.postQuantum() ? "" : ", X25519");
-        }
-    }
-
-    private static final List<Case> CASES = Stream.concat(
-                    Stream.of(new Case(Chain.RSA_2048, KeyExchange.X25519)),
-                    Stream.of(Chain.values()).map(chain -> new Case(chain, KeyExchange.X25519_MLKEM768)))
-            .toList();
+    /** Linux's, in packets. */
+    private static final int USUAL_WINDOW = 10;
 
     private final Table table = new Table(
             "Chain", "Round trip ms", "Initial window", "Connections", "Bytes", "Bytes in", "Median ms", "95th ms");
     private final Series series = new Series();
-    private String conditions = "a relay, which has no congestion window";
+    private @Nullable Network network;
+
+    @Override
+    protected double usualRtt() {
+        return scale(40, 20);
+    }
 
     @Override
     public void run() throws Exception {
-        List<Double> trips = rtt != null ? List.of(rtt) : scale(List.of(10.0, 40.0, 80.0), List.of(20.0));
-        Network network = lab().closing(new Network());
-        boolean perPacket = open(network);
-        Servers servers = perPacket ? new Servers(lab(), network.inServer(), Network.SERVER_ADDRESS) : servers();
-        Child client = clientUnder(perPacket ? network.inClient() : List.of());
-        if (perPacket) {
-            network.shape(0, 10);
-        }
-        Lab.progress("Warming up");
-        for (Row row : rows(client, servers, 0)) {
-            row.warmUp(scale(2000, 10));
-        }
-        for (double trip : trips) {
-            for (int window : perPacket ? scale(List.of(5, 10, 20), List.of(10, 20)) : List.of(0)) {
-                Lab.progress("Round trip %.0f ms%s", trip, perPacket ? ", initial window " + window : "");
-                if (perPacket) {
-                    network.shape(trip, window);
-                }
-                measure(
-                        rows(client, servers, perPacket ? 0 : trip),
-                        trip,
-                        perPacket ? "" + window : "",
-                        trip == trips.get(trips.size() - 1));
+        network = openNetwork();
+        List<String> prefix = network == null ? List.of() : network.inClient();
+        Cases cases = new Cases(lab(), network, clientUnder(prefix), clientUnder(prefix));
+        Map<String, Row> all = cases.rows(0, 1);
+        if (!lab().quick()) {
+            Lab.progress("Warming up");
+            for (Row row : all.values()) {
+                row.warmUp(2000);
             }
+        }
+        for (int window :
+                network == null ? List.of(USUAL_WINDOW) : scale(List.of(5, 10, 15, 20, 30, 40), List.of(20))) {
+            String name = network == null ? "no window" : "initial window " + window;
+            measure(cases, rtt(), window)
+                    .forEach(row -> series.add(name, row.sample().median()));
+        }
+        if (rtt == null && !lab().quick()) {
+            measure(cases, 10, USUAL_WINDOW);
+            measure(cases, 80, USUAL_WINDOW);
         }
         publish(table, "signatures");
         Plot.bars(
                 lab().result("signatures.svg"),
-                "A connection and one request, at a round trip of " + Table.count(trips.get(trips.size() - 1)) + " ms",
+                "A connection and one request, at a round trip of " + Table.count(rtt()) + " ms",
                 "median ms",
-                CASES.stream().map(Case::toString).toList(),
+                List.copyOf(all.keySet()),
                 series.all());
     }
 
-    private boolean open(Network network) throws InterruptedException {
+    /** With no delay yet, or null where it cannot be made. */
+    private @Nullable Network openNetwork() throws IOException, InterruptedException {
+        Network opened = lab().closing(new Network());
         try {
-            network.open();
-            conditions = network.describe();
-            return true;
+            opened.open();
         } catch (IOException e) {
             System.out.println(
                     "The congestion window is NOT measured, and a relay gives only the round trip. It needs root, or"
                             + " CAP_NET_ADMIN and CAP_SYS_ADMIN, and iproute2, but " + e.getMessage());
-            return false;
+            return null;
         }
+        opened.shape(0, USUAL_WINDOW);
+        return opened;
     }
 
-    private static List<Row> rows(Child client, Servers servers, double relayed) throws IOException {
-        List<Row> rows = new ArrayList<>();
-        for (Case each : CASES) {
-            Trial trial = Trial.of(Connections.class)
-                    .with("keyExchange", each.keyExchange())
-                    .with("roots", servers.roots());
-            rows.add(new Row(client, servers.https(relayed, each.keyExchange(), each.chain(), false), trial));
+    private List<Row> measure(Cases cases, double trip, int window) throws Exception {
+        Lab.progress("Round trip %.0f ms%s", trip, network == null ? "" : ", initial window " + window);
+        if (network != null) {
+            network.shape(trip, window);
         }
-        return rows;
-    }
-
-    private void measure(List<Row> rows, double trip, String window, boolean plotted) throws Exception {
+        double relayed = network == null ? trip : 0;
         // The first packets over a new link also pay for ARP.
-        rows.get(0).warmUp(1);
-        for (int i = 0; i < rows.size(); i++) {
-            rows.get(i).measure(scale(Math.max(1000, Math.round(trip * 70)), 10L));
-            Sample sample = rows.get(i).oneConnectionEach();
+        cases.rows(relayed, 1).values().iterator().next().warmUp(1);
+        Map<String, Row> rows = cases.rows(relayed, scale(15, 1));
+        for (Map.Entry<String, Row> row : rows.entrySet()) {
+            row.getValue().measure(1);
+            Sample sample = row.getValue().oneConnectionEach();
             Tally seen = sample.seen();
             table.add(
-                    CASES.get(i).toString(),
+                    row.getKey(),
                     Table.count(trip),
-                    window,
+                    network == null ? "" : "" + window,
                     Table.count(seen.connections()),
                     Table.count(seen.bytesEach()),
                     Table.count(seen.bytesOut() / seen.connections()),
                     Table.number(sample.median()),
                     Table.number(sample.percentile(95)));
-            if (plotted) {
-                series.add(window.isEmpty() ? "no window" : "initial window " + window, sample.median());
-            }
         }
+        return List.copyOf(rows.values());
     }
 
     @Override
     protected String conditions() {
-        return conditions;
+        return network == null ? "a relay, which has no congestion window" : network.describe();
     }
 }
