@@ -90,7 +90,7 @@ public final class SshExperiment extends Experiment {
         });
         publish(table, "ssh");
         List<String> labels = KEY_EXCHANGES.stream()
-                .map(name -> name.replaceAll("-sha\\d{3}.*", ""))
+                .map(name -> name.replaceAll("ecdh-(sha2-)?|(r3)?-sha\\d{3}.*", ""))
                 .toList();
         Plot.bars(lab().result("ssh.svg"), "From nothing to an SFTP session", "ms", labels, series.all());
     }
@@ -148,7 +148,9 @@ public final class SshExperiment extends Experiment {
                 lab().result("ssh-logins.svg"),
                 "From nothing to a login by key, by round trip",
                 "ms",
-                FOUR.stream().map(combination -> combination.label).toList(),
+                FOUR.stream()
+                        .map(combination -> combination.label.replace("ntruhrss701", "NTRU"))
+                        .toList(),
                 series.all());
     }
 
