@@ -5,6 +5,8 @@
 
 #define FIELD_OVERHEAD 32
 #define FRAME_SIZE 16384
+/* What a server may send. A frame of the default size is 9 bytes too long for a TLS record, and many then send two. */
+#define LARGEST_FRAME (256 * 1024)
 /* Each stream's own window bounds memory, so the shared one need never make a stream wait for another. */
 #define CONNECTION_WINDOW (1 << 30)
 
@@ -258,6 +260,7 @@ static pq_status start(pq_h2 *h2, uint32_t stream_window) {
     nghttp2_settings_entry settings[] = {
         {NGHTTP2_SETTINGS_ENABLE_PUSH, 0},
         {NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, stream_window},
+        {NGHTTP2_SETTINGS_MAX_FRAME_SIZE, LARGEST_FRAME},
         {NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE, h2->field_limit},
     };
     PQ_TRY(check(h2, nghttp2_submit_settings(h2->session, NGHTTP2_FLAG_NONE, settings, PQ_COUNT(settings))));

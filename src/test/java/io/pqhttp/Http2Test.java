@@ -15,8 +15,10 @@ import io.pqhttp.testing.LocalServer;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
@@ -265,6 +267,21 @@ class Http2Test extends ClientTest {
             call.write(new byte[9]);
         });
         assertThatThrownBy(client(Flavor.HTTP2).get(server.uri())::bytes).isInstanceOf(IOException.class);
+    }
+
+    @Test
+    void frameOfTheLargestSizeArrivesWholeAndALargerOneIsRefused() throws Exception {
+        byte[] largest = new byte[isPortable() ? 16 * 1024 : 256 * 1024];
+        new Random(1).nextBytes(largest);
+        LocalServer server = h2(100, call -> {
+            call.respond(200, -1);
+            call.peer().frame(Http2Peer.DATA, 1, call.id(), Arrays.copyOf(largest, largest.length + call.id() / 2));
+            call.awaitCancel();
+        });
+        TestClient client = client(Flavor.HTTP2);
+
+        assertThat(client.get(server.uri()).bytes()).isEqualTo(largest);
+        assertThatThrownBy(client.get(server.uri())::bytes).isInstanceOf(IOException.class);
     }
 
     @Test
