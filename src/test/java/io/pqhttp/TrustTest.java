@@ -1,5 +1,6 @@
 package io.pqhttp;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -84,6 +85,26 @@ class TrustTest extends ClientTest {
 
         assertThat(byJvm().get(server(Flavor.ASYNC, ClientTest::ok).uri()).text())
                 .isEqualTo("ok");
+    }
+
+    @Test
+    void damagedCertificateInAStoreWithNoPasswordFailsOnlyItsOwnChains() throws Exception {
+        Cert other = Cert.ca("other root").selfSigned();
+        Path store = Cert.save(Cert.store("JKS", false, Pki.ROOT, other), directory.resolve("store"));
+        byte[] file = Files.readAllBytes(store);
+        byte[] key = other.certificate().getPublicKey().getEncoded();
+        // The key's outer tag.
+        file[new String(file, ISO_8859_1).indexOf(new String(key, ISO_8859_1))]++;
+        setProperty("javax.net.ssl.trustStore", Files.write(store, file));
+        LocalServer underOther = closing(LocalServer.builder()
+                .chain(Cert.leaf("localhost", "127.0.0.1").issuedBy(other).chain())
+                .serve(ClientTest::ok));
+
+        assertThat(byJvm().get(server(Flavor.ASYNC, ClientTest::ok).uri()).text())
+                .isEqualTo("ok");
+        assertThatThrownBy(byJvm().get(underOther.uri())::head)
+                .isInstanceOf(SSLHandshakeException.class)
+                .hasMessageContainingAll("javax.net.ssl.trustStore", "cannot be used");
     }
 
     @Test

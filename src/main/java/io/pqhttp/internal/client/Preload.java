@@ -15,7 +15,9 @@ public final class Preload implements Runnable {
             "connect.Opening connect.Dial net.AddressRace connect.TcpAttempt connect.NativeHandshake loop.EventLoop jni.NativeChannel"
                     + " pool.OriginPool http1.Http1Connection http1.Http1Stream http1.ResponseParser http1.ResponseHead"
                     + " http1.RequestEncoder exchange.Watchdog transport.Link tls.Negotiated tls.Tickets tls.Peer"
-                    + " pool.Lease pool.Resend io.Scratch jni.TlsConfig jni.Agreement net.IpLiteral base.KeyExchanges";
+                    + " pool.Lease pool.Resend io.Scratch jni.TlsConfig jni.Agreement net.IpLiteral base.KeyExchanges"
+                    + " tls.ServerChain tls.PlainHosts tls.HandshakeSession tls.CertificateSignatures transport.Route"
+                    + " exchange.Upload";
 
     private static final long JOIN_MILLIS = 1000;
     private static final AtomicReference<@Nullable Thread> THREAD = new AtomicReference<>();
@@ -48,13 +50,14 @@ public final class Preload implements Runnable {
 
     @Override
     public void run() {
+        // The caller is loading the native library meanwhile.
+        Trust.preload();
         try {
             if (Engine.selectedFailure() == null) {
                 String internal = Preload.class.getPackageName().replace(".client", ".");
                 for (String name : CLASSES.split(" ", -1)) {
                     Class.forName(internal + name);
                 }
-                Trust.preload();
             }
         } catch (ClassNotFoundException | LinkageError e) {
             // A shrinker may have renamed them.

@@ -10,8 +10,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lists the certificates of the JVM's own trust store without parsing them, so that building a client does not wait
- * while a fresh JVM parses some 150. A verdict parses the few that it needs.
+ * Lists the certificates of a store like cacerts, which opens with no password, without parsing them. So building a
+ * client does not wait while a fresh JVM parses some 150, and a verdict parses the few that it needs.
  */
 final class Cacerts {
     private static final int JKS_MAGIC = 0xfeedfeed;

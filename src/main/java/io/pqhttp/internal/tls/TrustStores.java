@@ -32,8 +32,7 @@ public final class TrustStores {
         String path = chosen != null ? chosen : jvmFile(new File(home, "lib/security"));
         String name = (chosen != null ? PROPERTY : "The JVM's trust store") + " " + path;
         return ofFile(name, path, file -> {
-            List<byte[]> listed =
-                    chosen == null && file != null && format.isDefault() ? Cacerts.certificates(file) : null;
+            List<byte[]> listed = file != null && format.isDefault() ? Cacerts.certificates(file) : null;
             if (listed == null) {
                 listed = file != null && Pem.isPem(file) ? fromPem(file) : fromKeyStore(format, file);
             }
