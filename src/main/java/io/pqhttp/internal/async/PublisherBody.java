@@ -14,8 +14,11 @@ import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;
 import org.reactivestreams.Subscription;
 
-/** A request body from a publisher, which is subscribed to at the first pull and asked for one buffer at a time. */
+/** A request body from a publisher, which is subscribed to at the first pull and asked for a few buffers ahead. */
 final class PublisherBody extends RequestBody implements Subscriber<ByteBuffer> {
+    /** With only one, a source on another thread, such as the SDK's reader of files, would stop after each. */
+    private static final int BUFFERS_AHEAD = 4;
+
     /** Calls on a subscription must not overlap (Reactive Streams rule 2.7). */
     private static final int IDLE = 0;
 
@@ -32,7 +35,8 @@ final class PublisherBody extends RequestBody implements Subscriber<ByteBuffer> 
     /** The thread inside {@link #pull}, which needs no signal. Another thread can never read itself here. */
     private @Nullable Thread puller;
 
-    private boolean requested;
+    /** Buffers that were asked for and not yet pulled. */
+    private int requested;
 
     PublisherBody(RequestHead head, @Nullable Publisher<ByteBuffer> publisher, long length, Runnable signal) {
         super(head, length);
@@ -57,8 +61,8 @@ final class PublisherBody extends RequestBody implements Subscriber<ByteBuffer> 
                 unsubscribed = null;
                 publisher.subscribe(this);
             }
-            if (inbox.isEmpty() && !requested) {
-                requestOne();
+            if (requested <= BUFFERS_AHEAD / 2) {
+                requestMore();
             }
         } finally {
             puller = null;
@@ -68,18 +72,21 @@ final class PublisherBody extends RequestBody implements Subscriber<ByteBuffer> 
             throw Failures.toThrow(failure);
         }
         ByteBuffer next = inbox.poll();
-        requested &= next == null;
+        if (next != null && requested > 0) {
+            requested--;
+        }
         return next;
     }
 
-    private void requestOne() {
+    private void requestMore() {
         Subscription current = subscription;
         if (current == null || terminated || !state.compareAndSet(IDLE, REQUESTING)) {
             return;
         }
-        requested = true;
+        int count = BUFFERS_AHEAD - requested;
+        requested = BUFFERS_AHEAD;
         try {
-            current.request(1);
+            current.request(count);
         } finally {
             if (!state.compareAndSet(REQUESTING, IDLE) && !terminated) {
                 current.cancel();
