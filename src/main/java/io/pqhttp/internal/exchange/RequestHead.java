@@ -78,15 +78,10 @@ public final class RequestHead {
 
     /** Values go out as UTF-8, the form in which the SDK signs them. */
     private static int checkedSize(String name, String value) {
-        int wide = 0;
-        for (int i = 0; i < value.length(); i++) {
-            char c = value.charAt(i);
-            if (c <= '\r' && (c == '\r' || c == '\n' || c == 0)) {
-                throw new IllegalArgumentException("The value of the header " + name + " holds a line break or a NUL");
-            }
-            wide |= c;
+        if (value.indexOf('\r') >= 0 || value.indexOf('\n') >= 0 || value.indexOf(0) >= 0) {
+            throw new IllegalArgumentException("The value of the header " + name + " holds a line break or a NUL");
         }
-        return wide < 0x80 ? value.length() : value.getBytes(StandardCharsets.UTF_8).length;
+        return value.getBytes(StandardCharsets.UTF_8).length;
     }
 
     /** Adds {@code Expect: 100-continue}. Only the thread that made this may call it, before sharing it. */
