@@ -91,10 +91,14 @@ public final class Main implements LabSource {
                             paramLabel = "WORK",
                             description = "Some of: ${COMPLETION-CANDIDATES}")
                     @Nullable
-                    List<Work> only)
+                    List<Work> only,
+            @Option(
+                            names = "--tails",
+                            description = "Go on until a row of CPU has the samples for its 99th percentile.")
+                    boolean tails)
             throws Exception {
         try (Lab lab = openLab()) {
-            new PeersBenchmark(lab).run(only == null ? List.of(Work.values()) : only);
+            new PeersBenchmark(lab, tails).run(only == null ? List.of(Work.values()) : only);
         }
     }
 

@@ -23,6 +23,7 @@ import software.amazon.awssdk.utils.AttributeMap;
 enum Contender {
     PQHTTP("pqhttp"),
     PQHTTP_HTTP3("pqhttp"),
+    PQHTTP_HTTP3_WIDE("pqhttp"),
     PQHTTP_SYNC("pqhttp"),
     PORTABLE("portable engine"),
     CRT("CRT"),
@@ -56,9 +57,13 @@ enum Contender {
         return this == PQHTTP_SYNC || this == CRT_SYNC || this == APACHE;
     }
 
+    boolean usesHttp3() {
+        return this == PQHTTP_HTTP3 || this == PQHTTP_HTTP3_WIDE;
+    }
+
     /** As the server names it. */
     String expectedProtocol(Protocol asked) {
-        return this == PQHTTP_HTTP3 ? "HTTP/3" : asked == Protocol.HTTP2 ? "HTTP/2" : "HTTP/1.1";
+        return usesHttp3() ? "HTTP/3" : asked == Protocol.HTTP2 ? "HTTP/2" : "HTTP/1.1";
     }
 
     Caller open(Protocol protocol) {
@@ -76,6 +81,10 @@ enum Contender {
             case NETTY -> NettyNioAsyncHttpClient.builder();
             case NETTY_JDK -> NettyNioAsyncHttpClient.builder().sslProvider(SslProvider.JDK);
             case PQHTTP_HTTP3 -> PqAsyncHttpClient.builder().http3(Http3Mode.REQUIRED);
+            case PQHTTP_HTTP3_WIDE ->
+                PqAsyncHttpClient.builder()
+                        .http3(Http3Mode.REQUIRED)
+                        .http2Configuration(http2 -> http2.initialWindowSize(16 << 20));
             default -> PqAsyncHttpClient.builder();
         };
         return builder.buildWithDefaults(options.build());

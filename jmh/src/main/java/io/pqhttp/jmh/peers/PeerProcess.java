@@ -50,7 +50,10 @@ public final class PeerProcess {
         return text.toString();
     }
 
-    /** Takes milliseconds to run for, where 0 is one operation, "reset", and in the end "report". */
+    /**
+     * Takes milliseconds to run for, where 0 is one operation, or "reset", and answers with the count of samples. In
+     * the end it takes "report".
+     */
     private static void obey(BufferedReader commands, Load load) throws IOException, InterruptedException {
         for (String line = commands.readLine(); !line.equals("report"); line = commands.readLine()) {
             if (line.equals("reset")) {
@@ -58,7 +61,7 @@ public final class PeerProcess {
             } else {
                 load.run(Long.parseLong(line));
             }
-            System.out.println("done");
+            System.out.println(load.samples());
         }
         System.out.println(load.cpuMicros() + " " + load.latencyMicros(0.5) + " " + load.latencyMicros(0.99) + " "
                 + load.samples());

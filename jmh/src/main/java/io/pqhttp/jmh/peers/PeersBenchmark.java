@@ -29,11 +29,14 @@ public final class PeersBenchmark {
     private record Result(Contender contender, double cost, double median, double tail, double samples) {}
 
     private final Lab lab;
+    private final boolean tails;
     private final Map<Contender, Child> processes = new EnumMap<>(Contender.class);
     private final Table memory = new Table("Client", "Resident after the first reply");
 
-    public PeersBenchmark(Lab lab) {
+    /** With {@code tails}, a row of CPU goes on until each client has enough samples for its 99th percentile. */
+    public PeersBenchmark(Lab lab, boolean tails) {
         this.lab = lab;
+        this.tails = tails;
     }
 
     public void run(List<Work> works) throws IOException, InterruptedException {
@@ -123,14 +126,17 @@ public final class PeersBenchmark {
         if (lab.quick()) {
             takeTurns(work, 1, "0");
         } else if (work.isWallTime()) {
-            takeTurns(work, 1, "1000");
+            takeTurns(work, 1, work.movesAFile() ? "6000" : "1500");
             takeTurns(work, 1, "reset");
-            takeTurns(work, 3, "1000");
+            takeTurns(work, work.movesAFile() ? 5 : 3, "1000");
         } else {
             takeTurns(work, 1, "6000");
             takeTurns(work, 2, SLICE_MILLIS);
             takeTurns(work, 1, "reset");
-            takeTurns(work, 16, SLICE_MILLIS);
+            int samples = takeTurns(work, 16, SLICE_MILLIS);
+            while (tails && samples < SAMPLES_FOR_TAIL) {
+                samples = takeTurns(work, 1, SLICE_MILLIS);
+            }
         }
         List<Result> results = new ArrayList<>();
         for (Contender contender : work.contenders()) {
@@ -140,16 +146,21 @@ public final class PeersBenchmark {
         return results;
     }
 
-    private void takeTurns(Work work, int rounds, String command) throws IOException {
+    /** Returns the fewest samples that a client has. */
+    private int takeTurns(Work work, int rounds, String command) throws IOException {
+        int fewest = 0;
         for (int round = 0; round < rounds; round++) {
+            fewest = Integer.MAX_VALUE;
             for (Contender contender : work.contenders()) {
-                processes.get(contender).ask(command);
+                fewest = Math.min(
+                        fewest, Integer.parseInt(processes.get(contender).ask(command)));
             }
         }
+        return fewest;
     }
 
     private List<Result> startUp(URI server) throws IOException, InterruptedException {
-        int runs = lab.quick() ? 1 : 11;
+        int runs = lab.quick() ? 1 : 21;
         List<Contender> contenders = Work.START.contenders();
         double[][] micros = new double[contenders.size()][runs];
         double[][] resident = new double[contenders.size()][runs];

@@ -30,6 +30,7 @@ public enum Work {
     FAR_DOWNLOAD_HTTP2("64 MiB down at 50 ms, HTTP/2"),
     FAR_UPLOAD_HTTP2("64 MiB up at 50 ms, HTTP/2"),
     FAR_DOWNLOAD_HTTP3("64 MiB down at 50 ms, HTTP/3 beside HTTP/2"),
+    FAR_DOWNLOAD_HTTP3_WIDE("The same with an initialWindowSize of 16 MiB"),
     FAR_UPLOAD_HTTP3("64 MiB up at 50 ms, HTTP/3 beside HTTP/2"),
     TRANSFER_DOWNLOAD("1 GiB down at 20 ms, S3 transfer manager"),
     TRANSFER_UPLOAD("1 GiB up at 20 ms, S3 transfer manager");
@@ -50,6 +51,7 @@ public enum Work {
             case PORTABLE_DOWNLOAD -> List.of(Contender.PORTABLE, Contender.PQHTTP);
             case FAR_DOWNLOAD_HTTP3, FAR_UPLOAD_HTTP3 ->
                 List.of(Contender.PQHTTP_HTTP3, Contender.CRT, Contender.NETTY);
+            case FAR_DOWNLOAD_HTTP3_WIDE -> List.of(Contender.PQHTTP_HTTP3_WIDE, Contender.CRT);
             case TRANSFER_DOWNLOAD, TRANSFER_UPLOAD ->
                 List.of(Contender.PQHTTP, Contender.CRT, Contender.NETTY, Contender.S3_CRT);
             default -> List.of(Contender.PQHTTP, Contender.CRT, Contender.NETTY);
@@ -62,19 +64,33 @@ public enum Work {
 
     Protocol protocol() {
         return switch (this) {
-            case HTTP2, DOWNLOAD_HTTP2, FAR_DOWNLOAD_HTTP2, FAR_UPLOAD_HTTP2, FAR_DOWNLOAD_HTTP3, FAR_UPLOAD_HTTP3 ->
-                Protocol.HTTP2;
+            case HTTP2,
+                    DOWNLOAD_HTTP2,
+                    FAR_DOWNLOAD_HTTP2,
+                    FAR_UPLOAD_HTTP2,
+                    FAR_DOWNLOAD_HTTP3,
+                    FAR_DOWNLOAD_HTTP3_WIDE,
+                    FAR_UPLOAD_HTTP3 -> Protocol.HTTP2;
             default -> Protocol.HTTP1_1;
         };
     }
 
     int roundTripMillis() {
         return switch (this) {
-            case FAR_DOWNLOAD, FAR_UPLOAD, FAR_DOWNLOAD_HTTP2, FAR_UPLOAD_HTTP2, FAR_DOWNLOAD_HTTP3, FAR_UPLOAD_HTTP3 ->
-                50;
+            case FAR_DOWNLOAD,
+                    FAR_UPLOAD,
+                    FAR_DOWNLOAD_HTTP2,
+                    FAR_UPLOAD_HTTP2,
+                    FAR_DOWNLOAD_HTTP3,
+                    FAR_DOWNLOAD_HTTP3_WIDE,
+                    FAR_UPLOAD_HTTP3 -> 50;
             case TRANSFER_DOWNLOAD, TRANSFER_UPLOAD -> 20;
             default -> 0;
         };
+    }
+
+    boolean movesAFile() {
+        return this == TRANSFER_DOWNLOAD || this == TRANSFER_UPLOAD;
     }
 
     /** Otherwise its figure is CPU. */
@@ -86,7 +102,7 @@ public enum Work {
         return new String[] {
             "-tickets=" + (this == RESUMPTION),
             "-http2=" + (protocol() == Protocol.HTTP2),
-            "-http3=" + contenders().contains(Contender.PQHTTP_HTTP3),
+            "-http3=" + contenders().get(0).usesHttp3(),
             "-round-trip=" + roundTripMillis() + "ms"
         };
     }
@@ -96,8 +112,13 @@ public enum Work {
         long bulk = (quick ? 2 : 64) * MIB;
         return switch (this) {
             case HANDSHAKE, PORTABLE_HANDSHAKE, RESUMPTION -> Request.small(server.resolve("/?close"));
-            case DOWNLOAD, DOWNLOAD_HTTP2, PORTABLE_DOWNLOAD, FAR_DOWNLOAD, FAR_DOWNLOAD_HTTP2, FAR_DOWNLOAD_HTTP3 ->
-                Request.download(server, bulk);
+            case DOWNLOAD,
+                    DOWNLOAD_HTTP2,
+                    PORTABLE_DOWNLOAD,
+                    FAR_DOWNLOAD,
+                    FAR_DOWNLOAD_HTTP2,
+                    FAR_DOWNLOAD_HTTP3,
+                    FAR_DOWNLOAD_HTTP3_WIDE -> Request.download(server, bulk);
             case UPLOAD, FAR_UPLOAD, FAR_UPLOAD_HTTP2, FAR_UPLOAD_HTTP3 -> Request.upload(server, bulk, 0);
             case SMALL_READS -> Request.upload(server, 4 * MIB, 0);
             case TRANSFER_DOWNLOAD, TRANSFER_UPLOAD -> Request.upload(server, 16 * bulk, 0);
