@@ -293,7 +293,8 @@ class FipsIT extends ClientTest {
         try (FileSystem jar = FileSystems.newFileSystem(Jars.packed("-fips"));
                 Stream<Path> files = Files.walk(jar.getPath("META-INF/native"))) {
             assertThat(files.filter(Files::isRegularFile).map(Path::toString))
-                    .containsExactly("META-INF/native/pqhttp/" + PqRuntime.platform() + "/libpqhttp.so");
+                    .contains("META-INF/native/pqhttp/" + PqRuntime.platform() + "/libpqhttp.so")
+                    .allMatch(name -> name.endsWith("-glibc/libpqhttp.so"));
             assertThat(jar.getPath("META-INF/licenses/aws-lc.txt")).exists();
             assertThat(jar.getPath("module-info.class")).exists();
         }

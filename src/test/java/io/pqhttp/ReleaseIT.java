@@ -2,6 +2,7 @@ package io.pqhttp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.child.FipsCalls;
 import io.pqhttp.child.KyberLogin;
 import io.pqhttp.child.Loading;
 import io.pqhttp.support.ChildJvm;
@@ -121,10 +122,7 @@ class ReleaseIT extends ClientTest {
         URI uri = server(Flavor.HTTP3, ClientTest::ok).uri();
         String platform = "linux-" + arch + "-glibc";
         if (arch.equals("aarch64")) {
-            String root = System.getenv("PQHTTP_TOOLCHAINS") + "/debian-arm64";
-            child.under("qemu-aarch64", "-L", root)
-                    .javaHome(root + "/usr/lib/jvm/java-17-openjdk-arm64")
-                    .with("-Xint", "-Xmx128m");
+            emulateAarch64();
         }
 
         assertThat(child.classPath(Jars.packed("") + ":" + Jars.leastClassPath())
@@ -136,5 +134,24 @@ class ReleaseIT extends ClientTest {
                         "default: X25519MLKEM768",
                         "this jar has no libpqhttp-quic.so",
                         "this jar has no libpqhttp-legacy.so");
+    }
+
+    /** The module has passed its self-tests if the process lives. FipsIT has the rest, on x86-64. */
+    @Test
+    void fipsJarMakesAPostQuantumCallOnAarch64() throws Exception {
+        URI uri = server(Flavor.SYNC, ClientTest::ok).uri();
+        emulateAarch64();
+
+        assertThat(child.classPath(Jars.packed("-fips") + ":" + Jars.leastClassPath())
+                        .with("-Dpqhttp.requireFips=true", "-Dpqhttp.requirePostQuantum=true")
+                        .run(FipsCalls.class, "get", uri))
+                .endsWith("ok\n");
+    }
+
+    private void emulateAarch64() {
+        String root = System.getenv("PQHTTP_TOOLCHAINS") + "/debian-arm64";
+        child.under("qemu-aarch64", "-L", root)
+                .javaHome(root + "/usr/lib/jvm/java-17-openjdk-arm64")
+                .with("-Xint", "-Xmx128m");
     }
 }
