@@ -28,34 +28,30 @@ public final class FootprintBenchmark {
         URI server = lab.goServer();
         int many = lab.quick() ? 200 : 5000;
         long huge = lab.quick() ? 256L << 20 : 10L << 30;
-        Table table = new Table("Measure", "Result", "Goal");
+        Table table = new Table("Measure", "Result");
 
         // A heap that is all touched from the start keeps the resident size's growth to what is native.
         double[] idle =
                 measure("idle", server, many, "-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch", "-XX:TieredStopAtLevel=1");
         table.add(
                 "Memory for each of " + many + " idle connections",
-                Table.number(idle[0] + idle[1]) + " KiB, of which " + Table.number(idle[1]) + " is heap",
-                "64 KiB");
-        table.add("CPU of the client's threads over 3 s, with those open", Table.number(idle[2]) + " ms", "none");
+                Table.number(idle[0] + idle[1]) + " KiB, of which " + Table.number(idle[1]) + " is heap");
+        table.add("CPU of the client's threads over 3 s, with those open", Table.number(idle[2]) + " ms");
 
         double[] transfer = measure("transfer", server, huge, "-Xmx64m");
         table.add(
                 (huge >> 20) + " MiB up to a slow server, then down to a slow reader, in a 64 MiB heap",
-                "done, peak resident size " + Table.number(transfer[0] / 1024) + " MiB",
-                "done");
+                "done, peak resident size " + Table.number(transfer[0] / 1024) + " MiB");
 
         double[] growth = measure("growth", server, many);
         table.add(
                 "CPU for each request with " + many + " connections in use, over that with " + many / 10,
                 Table.number(growth[1] / growth[0]) + " (" + Table.number(growth[1]) + " us over "
-                        + Table.number(growth[0]) + ")",
-                "1.3");
+                        + Table.number(growth[0]) + ")");
         table.add(
                 "The same with 50 in use and the rest idle",
                 Table.number(growth[3] / growth[2]) + " (" + Table.number(growth[3]) + " us over "
-                        + Table.number(growth[2]) + ")",
-                "1.3");
+                        + Table.number(growth[2]) + ")");
         System.out.println("\n" + Lab.machine());
         table.publish(lab, "footprint");
     }
