@@ -16,7 +16,9 @@ typedef struct stream {
     int32_t id;
     pq_buffer body;
     bool body_ended, deferred;
-    bool had_turn; /* it has sent its frame of this round */
+    bool had_turn;   /* it has sent its frame of this round */
+    bool padded;     /* padding has taken some of its window since the last send */
+    int64_t balance; /* the credit that its reader has given, less the body that has come */
     size_t field_bytes;
 } stream;
 
@@ -25,6 +27,7 @@ struct pq_h2 {
     stream *streams;
     uint32_t field_limit;
     bool round_started;
+    bool padded; /* some stream is */
     const uint8_t *input;
     pq_bytes unsent; /* nghttp2's, and valid until it is asked for more */
     pq_buffer log;
@@ -106,6 +109,10 @@ static int on_data(nghttp2_session *session, uint8_t flags, int32_t id, const ui
     if (nghttp2_session_consume_connection(session, size) != 0) {
         return NGHTTP2_ERR_CALLBACK_FAILURE;
     }
+    stream *target = find(h2, id);
+    if (target) {
+        target->balance -= (int64_t) size;
+    }
     return record(h2, PQ_H2_DATA, id, (size_t) (data - h2->input), size);
 }
 
@@ -113,9 +120,9 @@ static int on_frame(nghttp2_session *session, const nghttp2_frame *frame, void *
     pq_h2 *h2 = context;
     int32_t id = frame->hd.stream_id;
     bool ack = frame->hd.flags & NGHTTP2_FLAG_ACK;
-    /* Padding counts against the window, and no reader will take it. */
-    if (frame->hd.type == NGHTTP2_DATA && pq_h2_consume(h2, id, (uint32_t) frame->data.padlen) < 0) {
-        return NGHTTP2_ERR_CALLBACK_FAILURE;
+    stream *padded = frame->hd.type == NGHTTP2_DATA && frame->data.padlen > 0 ? find(h2, id) : NULL;
+    if (padded) {
+        padded->padded = h2->padded = true;
     }
     switch (frame->hd.type) {
     case NGHTTP2_HEADERS:
@@ -205,6 +212,29 @@ static pq_status start_round(pq_h2 *h2) {
         }
     }
     return true;
+}
+
+/*
+ * Padding takes up a window, and no reader will give it back. It is returned only when we can send, so a server that
+ * reads nothing runs out of window. nghttp2 may have returned some of it already.
+ */
+static pq_status return_padding(pq_h2 *h2) {
+    if (!h2->padded) {
+        return PQ_OK;
+    }
+    h2->padded = false;
+    int64_t initial = nghttp2_session_get_local_settings(h2->session, NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE);
+    for (stream *next = h2->streams; next; next = next->next) {
+        if (next->padded) {
+            next->padded = false;
+            int64_t due = initial + next->balance - nghttp2_session_get_stream_local_window_size(h2->session, next->id);
+            if (due > 0) {
+                PQ_TRY(
+                    check(h2, nghttp2_submit_window_update(h2->session, NGHTTP2_FLAG_NONE, next->id, (int32_t) due)));
+            }
+        }
+    }
+    return PQ_OK;
 }
 
 static void *memory_alloc(size_t size, void *unused) {
@@ -351,6 +381,10 @@ uint32_t pq_h2_queued(pq_h2 *h2, int32_t id) {
 }
 
 pq_status pq_h2_consume(pq_h2 *h2, int32_t id, uint32_t size) {
+    stream *target = find(h2, id);
+    if (target) {
+        target->balance += size;
+    }
     return check(h2, nghttp2_submit_window_update(h2->session, NGHTTP2_FLAG_NONE, id, (int32_t) size));
 }
 
@@ -376,6 +410,7 @@ pq_status pq_h2_receive(pq_h2 *h2, pq_bytes input) {
 }
 
 pq_status pq_h2_send(pq_h2 *h2, uint8_t *output, uint32_t size) {
+    PQ_TRY(return_padding(h2));
     uint32_t filled = 0;
     while (filled < size) {
         if (h2->unsent.size == 0) {

@@ -2,51 +2,94 @@ package io.pqhttp.internal.portable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.internal.io.Http2Session;
+import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.jni.NativeHttp2Session;
+import io.pqhttp.support.ClientTest;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.HexFormat;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Padding takes up a stream's window, and no reader is there to give it back. */
 class Http2PaddingTest {
     private static final int WINDOW = 1000;
+    private static final int WINDOW_UPDATE = 8;
     private static final String SETTINGS = "000000" + "04" + "00" + "00000000";
+    private static final String SETTINGS_ACK = "000000" + "04" + "01" + "00000000";
     private static final String STATUS_200 = "000001" + "01" + "04" + "00000001" + "88";
     /** A DATA frame that has only the length of its padding, which takes one byte of the window. */
     private static final String PADDING = "000001" + "00" + "08" + "00000001" + "00";
 
-    private final NettyHttp2Session session = new NettyHttp2Session(WINDOW, 4096);
+    private static final String ONE_BYTE = "000001" + "00" + "00" + "00000001" + "78";
 
-    @BeforeEach
-    void openAStream() throws Exception {
-        session.request(ByteBuffer.allocate(0), false);
-        receive(SETTINGS + STATUS_200);
-        send();
+    private Http2Session session;
+
+    private void openAStream(boolean portable) throws Exception {
+        if (portable) {
+            session = new NettyHttp2Session(WINDOW, 4096);
+        } else {
+            ClientTest.assumeNative("nghttp2");
+            Engine.selected().require();
+            session = new NativeHttp2Session(WINDOW, 4096);
+        }
+        session.request(ByteBuffer.allocateDirect(1), false);
+        sendCredits();
+        receive(SETTINGS + SETTINGS_ACK + STATUS_200);
+        sendCredits();
     }
 
-    @Test
-    void paddingIsReturnedInOneFrame() {
-        for (int round = 0; round < 3; round++) {
-            assertThat(receive(PADDING.repeat(WINDOW))).isEmpty();
-            assertThat(send()).isEqualTo("000004" + "08" + "00" + "00000001" + "000003e8");
+    @AfterEach
+    void close() {
+        if (session != null) {
+            session.close();
         }
     }
 
-    @Test
-    void serverThatPadsAndNeverReadsRunsOutOfWindow() {
-        assertThat(receive(PADDING.repeat(WINDOW + 1))).contains("FLOW_CONTROL_ERROR");
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void exactlyThePaddingIsReturnedInAFrameOrTwo(boolean portable) throws Exception {
+        openAStream(portable);
+        for (int padding : List.of(WINDOW - 100, 7, WINDOW - 100)) {
+            receive(PADDING.repeat(padding) + ONE_BYTE.repeat(100));
+            List<Integer> credits = sendCredits();
+            assertThat(credits).hasSizeBetween(1, 2);
+            assertThat(credits.stream().mapToInt(credit -> credit).sum()).isEqualTo(padding);
+
+            session.consume(1, 100);
+            assertThat(sendCredits()).containsExactly(100);
+        }
     }
 
-    /** Returns the session's log, as text. */
-    private String receive(String frames) {
-        session.receive(ByteBuffer.wrap(HexFormat.of().parseHex(frames)));
-        byte[] log = session.takeLog();
-        return log == null ? "" : new String(log, StandardCharsets.ISO_8859_1);
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void serverThatPadsAndNeverReadsRunsOutOfWindow(boolean portable) throws Exception {
+        openAStream(portable);
+        receive(PADDING.repeat(2 * WINDOW));
+
+        assertThat(sendCredits()).hasSizeLessThanOrEqualTo(2);
+        assertThat(new String(session.takeLog(), StandardCharsets.ISO_8859_1)).contains("FLOW_CONTROL_ERROR");
     }
 
-    private String send() {
-        ByteBuffer output = ByteBuffer.allocate(64 * 1024);
-        return HexFormat.of().formatHex(output.array(), 0, session.send(output));
+    private void receive(String frames) throws Exception {
+        byte[] bytes = HexFormat.of().parseHex(frames);
+        session.receive(ByteBuffer.allocateDirect(bytes.length).put(bytes).flip());
+    }
+
+    /** Returns the increments of the WINDOW_UPDATE frames among what is sent. */
+    private List<Integer> sendCredits() throws Exception {
+        ByteBuffer output = ByteBuffer.allocateDirect(64 * 1024);
+        int end = session.send(output);
+        List<Integer> credits = new ArrayList<>();
+        for (int at = 0; at < end; at += 9 + (output.getInt(at) >>> 8)) {
+            if (output.get(at + 3) == WINDOW_UPDATE) {
+                credits.add(output.getInt(at + 9));
+            }
+        }
+        return credits;
     }
 }
