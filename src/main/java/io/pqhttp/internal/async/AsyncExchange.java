@@ -134,6 +134,12 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void whenBodyDropped(Runnable action) {
+        future.whenComplete((ignored, cause) -> action.run());
+    }
+
+    @Override
     public void fail(Throwable cause) {
         failure = cause;
         deliver();

@@ -66,6 +66,11 @@ public abstract class Exchange {
     /** Ends the exchange, and tells the user. */
     public abstract void fail(Throwable cause);
 
+    /** Runs {@code action} once, on any thread, when none of the response's body is held for its reader any more. */
+    public void whenBodyDropped(Runnable action) {
+        action.run();
+    }
+
     /** The new holder must look at {@link #cancellation} afterwards. */
     public final void setHolder(@Nullable Signalable next) {
         holder = next;

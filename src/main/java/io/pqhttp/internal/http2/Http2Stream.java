@@ -82,7 +82,7 @@ final class Http2Stream extends RequestStream {
     @Override
     protected void removeFromSession(boolean whole) throws TransportException {
         connection.unregister(this);
-        window.close();
+        window.close(response.received() - exchange.bytesDelivered(), exchange::whenBodyDropped);
         if (!whole && !closedBySession) {
             session.cancel(id);
         }

@@ -2,18 +2,22 @@ package io.pqhttp.internal.http2;
 
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.settings.WindowBudget;
+import java.util.function.Consumer;
 
 /**
  * Sizes the receive windows of one connection's streams. A stream can move one window in each round trip, so a window
- * grows to a few times what its reader takes in that time, and shrinks again when the reader falls behind. It belongs
- * to the connection's owner.
+ * grows to a few times what its reader takes in that time, and shrinks again when the reader slows down. Credit cannot
+ * be taken back, so a reader that stops keeps what it had. It belongs to the connection's owner.
  */
 final class ReceiveWindows {
     /** Credit is given when the reader has taken half the window, or this much. */
     private static final int LARGEST_STEP = 1024 * 1024;
     /** A window grows by at most this multiple of what its reader has taken. */
-    private static final int GROWTH = 8;
-    /** A stream that its window holds back may move only half of it in a round trip, and this then doubles it. */
+    private static final int GROWTH = 4;
+    /**
+     * A window is this multiple of what its reader takes in a round trip. A full one moves half its size, so it
+     * doubles.
+     */
     private static final int HEADROOM = 4;
 
     private final int initialSize;
@@ -80,7 +84,14 @@ final class ReceiveWindows {
             }
         }
 
-        void close() {
+        /** The growth that {@code unread} bytes still fill stays out of the client's budget until they are dropped. */
+        void close(long unread, Consumer<Runnable> whenDropped) {
+            long filled = Math.min(size, unread) - initialSize;
+            if (filled > 0) {
+                whenDropped.accept(() -> client.take(-filled));
+                grown -= filled;
+                size -= filled;
+            }
             resize(initialSize);
         }
     }

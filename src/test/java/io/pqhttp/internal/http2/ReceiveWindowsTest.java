@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.settings.WindowBudget;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** A server 50 ms away, on a path with no limit of its own, sends all that it is allowed in each round trip. */
@@ -44,7 +46,7 @@ class ReceiveWindowsTest {
     @Test
     void fastReaderGetsTheConnectionsLimitInAFewRoundTrips() {
         Download download = new Download(new ReceiveWindows(MIB, new WindowBudget(128 * MIB)));
-        assertThat(download.read(3, 1000)).isBetween(31L * MIB, 33L * MIB);
+        assertThat(download.read(4, 1000)).isBetween(31L * MIB, 33L * MIB);
     }
 
     @Test
@@ -73,8 +75,23 @@ class ReceiveWindowsTest {
 
         first.close();
         assertThat(ending.read(5, 1000)).isGreaterThan(7 * MIB);
-        ending.window.close();
+        ending.window.close(0, Runnable::run);
         assertThat(budget.take(Long.MAX_VALUE)).isEqualTo(8 * MIB);
+    }
+
+    @Test
+    void unreadBytesStayInTheClientsBudgetAfterTheirStreamAndConnectionEnd() {
+        WindowBudget budget = new WindowBudget(8 * MIB);
+        ReceiveWindows connection = new ReceiveWindows(MIB, budget);
+        Download download = new Download(connection);
+        download.read(5, 1000);
+        List<Runnable> whenDropped = new ArrayList<>();
+
+        download.window.close(6 * MIB, whenDropped::add);
+        connection.close();
+        assertThat(budget.take(Long.MAX_VALUE)).isEqualTo(3 * MIB);
+        whenDropped.forEach(Runnable::run);
+        assertThat(budget.take(Long.MAX_VALUE)).isEqualTo(5 * MIB);
     }
 
     @Test
