@@ -16,8 +16,6 @@ final class StreamBody extends RequestBody {
     private static final int SMALL_READ = 1024;
     private static final int GATHER_BYTES = 64 * 1024;
     private static final long GATHER_TIME = 10 * Clock.MILLISECOND;
-    /** A look at the clock costs as much as a small read. */
-    private static final int READS_PER_LOOK = 16;
 
     private final @Nullable ContentStreamProvider provider;
     private final long length;
@@ -62,13 +60,14 @@ final class StreamBody extends RequestBody {
     }
 
     /**
-     * Joins small reads, each of which would cost a TLS record and a system call. It stops when the stream is slow, and
-     * the start of a body goes out as it comes, in case its writer waits for the server.
+     * Joins small reads, each of which would cost a TLS record and a system call. A slow read is the last to be joined.
+     * The start of a body goes out as it comes, in case its writer waits for the server.
      */
     private void gather(InputStream source) throws IOException {
         int start = used;
-        long until = 0;
-        for (int reads = 0; ; reads++) {
+        boolean joins = total >= FIRST_PIECE;
+        long until = joins ? Clock.SYSTEM.now() + GATHER_TIME : 0;
+        while (true) {
             // The read that reaches the stated length has to ask for more, so it must not be the one to fill the piece.
             int room = piece.length - used;
             int count = source.read(piece, used, room > 1 && room == length - total ? room - 1 : room);
@@ -79,12 +78,7 @@ final class StreamBody extends RequestBody {
             used += count;
             total += count;
             boolean full = piece.length - used < 2 || used - start >= GATHER_BYTES || total == length;
-            if (full || count > SMALL_READ || total < FIRST_PIECE) {
-                return;
-            }
-            if (reads == 0) {
-                until = Clock.SYSTEM.now() + GATHER_TIME;
-            } else if ((reads == 1 || reads % READS_PER_LOOK == 0) && Clock.SYSTEM.now() >= until) {
+            if (!joins || full || count > SMALL_READ || Clock.SYSTEM.now() >= until) {
                 return;
             }
         }
