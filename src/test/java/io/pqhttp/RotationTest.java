@@ -92,7 +92,20 @@ class RotationTest extends ClientTest {
 
         replace(how, store(type, false, OTHER_ROOT, Pki.ROOT));
         client.get(uri).text();
-        assertThat(client.handshakes()).extracting(TlsInfo::resumed).containsExactly(false, true, false);
+        assertThat(client.handshakes()).extracting(TlsInfo::resumed).containsExactly(false, !isPortable(), false);
+    }
+
+    @Test
+    void aStoreWithADamagedCertificateDoesNotReplaceAGoodOne() throws Exception {
+        byte[] store = store("JKS", false, Pki.ROOT);
+        replace(Replacement.IN_PLACE, store);
+        setProperty("javax.net.ssl.trustStore", file);
+        TestClient client = client(Flavor.SYNC, b -> b.trustedCertificates(null).reloadCertificates(true));
+
+        replace(Replacement.RENAME, Pki.ROOT.damagedIn(store));
+
+        assertThat(client.get(oneRequestEach()).text()).isEqualTo("ok");
+        assertThat(logs.at(Level.WARNING)).singleElement().asString().contains(file.toString(), "stays in use");
     }
 
     @ParameterizedTest

@@ -1,6 +1,5 @@
 package io.pqhttp;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -91,11 +90,7 @@ class TrustTest extends ClientTest {
     void damagedCertificateInAStoreWithNoPasswordFailsOnlyItsOwnChains() throws Exception {
         Cert other = Cert.ca("other root").selfSigned();
         Path store = Cert.save(Cert.store("JKS", false, Pki.ROOT, other), directory.resolve("store"));
-        byte[] file = Files.readAllBytes(store);
-        byte[] key = other.certificate().getPublicKey().getEncoded();
-        // The key's outer tag.
-        file[new String(file, ISO_8859_1).indexOf(new String(key, ISO_8859_1))]++;
-        setProperty("javax.net.ssl.trustStore", Files.write(store, file));
+        setProperty("javax.net.ssl.trustStore", Files.write(store, other.damagedIn(Files.readAllBytes(store))));
         LocalServer underOther = closing(LocalServer.builder()
                 .chain(Cert.leaf("localhost", "127.0.0.1").issuedBy(other).chain())
                 .serve(ClientTest::ok));

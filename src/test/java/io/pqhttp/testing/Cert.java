@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -150,6 +151,14 @@ public record Cert(X509Certificate certificate, KeyPair keys, Cert issuer) {
             }
         }
         return store;
+    }
+
+    /** A copy of a store that holds this certificate in DER, in which its key no longer parses. */
+    public byte[] damagedIn(byte[] store) {
+        String key = new String(certificate().getPublicKey().getEncoded(), StandardCharsets.ISO_8859_1);
+        byte[] damaged = store.clone();
+        damaged[new String(store, StandardCharsets.ISO_8859_1).indexOf(key)]++;
+        return damaged;
     }
 
     public static Path save(KeyStore store, Path file) throws IOException, GeneralSecurityException {

@@ -24,6 +24,9 @@ final class StoreFile<T> implements Reloadable<T> {
         /** {@code file} is null for a store that has none, such as a token. */
         T parse(byte @Nullable [] file) throws IOException, GeneralSecurityException;
 
+        /** Checks what {@link #parse} leaves for later, before a new file takes the place of one that works. */
+        default void verify(T parsed) throws GeneralSecurityException {}
+
         /** Whether a file that has parsed may still be only the start of what is being written. */
         default boolean mayBeCut(byte[] file, T parsed, T inUse) {
             return false;
@@ -87,6 +90,7 @@ final class StoreFile<T> implements Reloadable<T> {
             return;
         }
         T parsed = parser.parse(file);
+        parser.verify(parsed);
         if (!parser.mayBeCut(file, parsed, inUse) || hasSettled()) {
             inUse = parsed;
             checksumInUse = checksum;

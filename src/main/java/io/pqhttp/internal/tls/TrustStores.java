@@ -73,6 +73,11 @@ public final class TrustStores {
                 return new TrustStore(name, listing.parse(file));
             }
 
+            @Override
+            public void verify(TrustStore parsed) throws CertificateException {
+                parsed.all();
+            }
+
             /** Only PEM has no mark of its end, and a cut does harm only if it loses a certificate. */
             @Override
             public boolean mayBeCut(byte[] file, TrustStore parsed, TrustStore inUse) {
