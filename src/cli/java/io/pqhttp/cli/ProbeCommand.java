@@ -119,6 +119,9 @@ final class ProbeCommand implements Callable<Integer> {
                             ? ". The server may have no HTTP/3, or UDP may be blocked on the path"
                             : "");
         }
+        if (failure.cause() == Failure.Cause.NO_SHARED_KEY_EXCHANGE) {
+            return failure.detail().replace("when keyExchanges names it", "with --all");
+        }
         return switch (failure.phase()) {
             case LOOKUP -> "Unknown host " + failure.detail();
             case TLS_HANDSHAKE ->

@@ -33,10 +33,10 @@ final class SshProbe {
                 describe(handshakes.offer(target.endpoint(), SshHandshakes.usual()), report);
             } catch (IOException e) {
                 // A server that refuses the usual offer may still have Kyber.
-                if (options.all && Failure.of(e).cause() == Failure.Cause.NO_SHARED_KEY_EXCHANGE) {
-                    report.put("keyExchanges", tryEach(handshakes, target));
+                if (!options.all || Failure.of(e).cause() != Failure.Cause.NO_SHARED_KEY_EXCHANGE) {
+                    throw e;
                 }
-                throw e;
+                describe(handshakes.offer(target.endpoint(), SshHandshakes.available()), report);
             }
             report.put("keyExchanges", options.all ? tryEach(handshakes, target) : null);
         }

@@ -409,14 +409,17 @@ class ProbeIT extends ClientTest {
         ChildJvm.Result result =
                 probe("--json", "--all", "sftp://127.0.0.1:" + some.port(), "sftp://127.0.0.1:" + only.port());
 
-        assertThat(result.status()).isEqualTo(2);
+        assertThat(result.status()).isZero();
         assertThat(reports(result).get(0))
                 .containsEntry("keyExchange", "ecdh-sha2-nistp256")
                 .containsEntry(kyber.get(0).getName(), "true")
                 .containsEntry(kyber.get(1).getName(), "false");
         assertThat(reports(result).get(1))
-                .containsEntry("reached", "false")
+                .containsEntry("postQuantum", "true")
                 .containsEntry("ecdh-sha2-nistp256", "false");
+        assertThat(reports(probe("--json", "sftp://127.0.0.1:" + only.port())).get(0))
+                .containsEntry("reached", "false")
+                .hasEntrySatisfying("error", error -> assertThat(error).contains("Kyber is offered only with --all"));
         assertThat(kyber)
                 .hasSize(4)
                 .allSatisfy(each -> assertThat(reports(result).get(1)).containsEntry(each.getName(), "true"));

@@ -60,9 +60,11 @@ public final class SshKeyExchanges {
     public static List<KeyExchangeFactory> named(List<String> names) {
         Map<String, KeyExchangeFactory> known = new LinkedHashMap<>();
         all().forEach(factory -> known.put(factory.getName(), factory));
-        if (names.isEmpty() || !known.keySet().containsAll(names)) {
+        List<String> unknown =
+                names.stream().filter(name -> !known.containsKey(name)).toList();
+        if (names.isEmpty() || !unknown.isEmpty()) {
             throw new IllegalArgumentException(
-                    "keyExchanges must be some of " + known.keySet() + ", not " + Text.escape(names.toString()));
+                    "keyExchanges must be some of " + known.keySet() + ", not " + Text.escape(unknown.toString()));
         }
         List<String> kyber = kyberAmong(names);
         if (!kyber.isEmpty()) {
