@@ -63,7 +63,7 @@ final class NioSocket implements Layer {
 
     static TransportException failure(String call, Exception cause) {
         String reason = Objects.requireNonNullElse(cause.getMessage(), cause.toString());
-        return new TransportException(TransportException.Kind.SOCKET, call + ": " + reason);
+        return new TransportException(TransportException.Kind.SOCKET, reason + " (" + call + ")");
     }
 
     static void closeQuietly(@Nullable Closeable resource) {
