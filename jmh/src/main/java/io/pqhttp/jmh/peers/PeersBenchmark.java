@@ -11,11 +11,15 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** pqhttp beside the SDK's clients. They take turns in short slices, so that noise on the machine affects all alike. */
@@ -31,6 +35,9 @@ public final class PeersBenchmark {
     private final Lab lab;
     private final boolean tails;
     private final Map<Contender, Child> processes = new EnumMap<>(Contender.class);
+    /** The peers whose JVM has crashed in this row, which goes on without them. */
+    private final Set<Contender> crashed = EnumSet.noneOf(Contender.class);
+
     private final Table memory = new Table("Client", "Resident after the first reply");
 
     /** With {@code tails}, a row of CPU goes on until each client has enough samples for its 99th percentile. */
@@ -47,6 +54,7 @@ public final class PeersBenchmark {
         for (Work work : works) {
             Lab.progress("[%d/%d] %s", works.indexOf(work) + 1, works.size(), work.title);
             URI server = lab.goServer(work.serverFlags());
+            crashed.clear();
             List<Result> results = work == Work.START ? startUp(server) : steady(work, server);
             Result ours = results.get(0);
             List<Result> peers = results.stream()
@@ -63,9 +71,9 @@ public final class PeersBenchmark {
                             work.title,
                             time(ours.cost()),
                             named(peers.get(0), Result::cost),
-                            peers.stream()
-                                    .skip(1)
-                                    .map(peer -> named(peer, Result::cost))
+                            Stream.concat(
+                                            peers.stream().skip(1).map(peer -> named(peer, Result::cost)),
+                                            crashed.stream().map(peer -> peer.label + " crashed"))
                                     .collect(Collectors.joining(", ")),
                             Table.number(ratio));
             if (!work.isWallTime()) {
@@ -80,7 +88,7 @@ public final class PeersBenchmark {
             memory.publish(lab, "resident");
         }
         List<Work> plotted = works.stream()
-                .filter(work -> work.compareTo(Work.SMALL_READS) <= 0)
+                .filter(work -> !work.isWallTime() && !work.contenders().contains(Contender.PORTABLE))
                 .toList();
         if (!plotted.isEmpty()) {
             Plot.bars(
@@ -111,12 +119,17 @@ public final class PeersBenchmark {
                 enough ? Table.number(ours.tail() / byTail.tail()) : "");
     }
 
-    private List<Result> steady(Work work, URI server) throws IOException {
+    private List<Result> steady(Work work, URI server) throws IOException, InterruptedException {
         for (Contender contender : work.contenders()) {
             if (!processes.containsKey(contender)) {
                 processes.put(contender, lab.start(PeerProcess.class, contender.jvmOptions(), contender.name()));
             }
-            String view = processes.get(contender).ask(work + " " + server + " " + lab.quick());
+            String view = ask(work, contender, work + " " + server + " " + lab.quick())
+                    .orElse(null);
+            // The S3 CRT client can make no request but S3's, so that view is of the CRT's HTTP client.
+            if (view == null || contender == Contender.S3_CRT) {
+                continue;
+            }
             Lab.progress("      the server sees %s as %s", contender.label, view);
             if ((contender.isPostQuantum() && !view.contains("X25519MLKEM768"))
                     || !view.startsWith(contender.expectedProtocol(work.protocol()))) {
@@ -139,24 +152,49 @@ public final class PeersBenchmark {
             }
         }
         List<Result> results = new ArrayList<>();
-        for (Contender contender : work.contenders()) {
-            double[] report = Child.numbers(processes.get(contender).ask("report"));
-            results.add(new Result(contender, report[work.isWallTime() ? 1 : 0], report[1], report[2], report[3]));
+        for (Contender contender : running(work)) {
+            ask(work, contender, "report")
+                    .map(Child::numbers)
+                    .ifPresent(report -> results.add(
+                            new Result(contender, report[work.isWallTime() ? 1 : 0], report[1], report[2], report[3])));
         }
         return results;
     }
 
     /** Returns the fewest samples that a client has. */
-    private int takeTurns(Work work, int rounds, String command) throws IOException {
+    private int takeTurns(Work work, int rounds, String command) throws IOException, InterruptedException {
         int fewest = 0;
         for (int round = 0; round < rounds; round++) {
             fewest = Integer.MAX_VALUE;
-            for (Contender contender : work.contenders()) {
+            for (Contender contender : running(work)) {
                 fewest = Math.min(
-                        fewest, Integer.parseInt(processes.get(contender).ask(command)));
+                        fewest,
+                        ask(work, contender, command).map(Integer::parseInt).orElse(fewest));
             }
         }
         return fewest;
+    }
+
+    /** Empty if a peer's JVM has crashed, as the CRT's does in HTTP/2 uploads. The row still needs us and one peer. */
+    private Optional<String> ask(Work work, Contender contender, String command)
+            throws IOException, InterruptedException {
+        try {
+            return Optional.of(processes.get(contender).ask(command));
+        } catch (IOException e) {
+            boolean spare =
+                    contender != work.contenders().get(0) && running(work).size() > 2;
+            if (!spare || !processes.remove(contender).hasCrashed()) {
+                throw e;
+            }
+            crashed.add(contender);
+            return Optional.empty();
+        }
+    }
+
+    private List<Contender> running(Work work) {
+        return work.contenders().stream()
+                .filter(each -> !crashed.contains(each))
+                .toList();
     }
 
     private List<Result> startUp(URI server) throws IOException, InterruptedException {

@@ -6,6 +6,9 @@ import java.util.stream.Stream;
 
 /** A process that answers each line it is sent with one line. */
 public final class Child implements AutoCloseable {
+    /** The exit status of SIGABRT. */
+    private static final int ABORTED = 134;
+
     private final Process process;
 
     Child(Process process) {
@@ -24,10 +27,17 @@ public final class Child implements AutoCloseable {
 
     public String answer() throws IOException {
         String line = process.inputReader().readLine();
-        if (line == null) {
+        // A JVM that crashes starts its report with this line.
+        if (line == null || line.equals("#")) {
+            process.inputReader().lines().forEach(System.err::println);
             throw new EOFException("A benchmark process has failed; its error is above");
         }
         return line;
+    }
+
+    /** For one that has stopped answering: whether its JVM aborted, as it does on a fault in native code. */
+    public boolean hasCrashed() throws InterruptedException {
+        return process.waitFor() == ABORTED;
     }
 
     public static double[] numbers(String line) {

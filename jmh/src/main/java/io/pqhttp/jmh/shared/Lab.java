@@ -91,6 +91,7 @@ public final class Lab implements AutoCloseable {
         List<String> command = new ArrayList<>(prefix);
         command.addAll(List.of(
                 System.getProperty("java.home") + "/bin/java",
+                "-XX:ErrorFile=" + trustStore.resolveSibling("hs_err_pid%p.log"),
                 "-cp",
                 System.getProperty("java.class.path"),
                 "-Djavax.net.ssl.trustStore=" + trustStore));
