@@ -17,6 +17,9 @@ public final class Network implements AutoCloseable {
     /** Of a range that is for documentation (RFC 5737). */
     public static final String SERVER_ADDRESS = "192.0.2.1";
 
+    /** Linux's initial congestion window, in packets. */
+    public static final int USUAL_WINDOW = 10;
+
     private static final String CLIENT_ADDRESS = "192.0.2.2";
 
     private final String client = "pqhttp-" + ProcessHandle.current().pid() + "-client";
@@ -27,8 +30,24 @@ public final class Network implements AutoCloseable {
     private @Nullable Process hub;
     private @Nullable Process filter;
 
-    /** Throws with what is missing. It has to be closed even then. */
-    public void open() throws IOException, InterruptedException {
+    private Network() {}
+
+    /** With no delay yet. Where it cannot be made, this says so and returns null. */
+    public static @Nullable Network open(Lab lab) throws IOException, InterruptedException {
+        Network network = lab.closing(new Network());
+        try {
+            network.link();
+        } catch (IOException e) {
+            System.out.println(
+                    "\nThe congestion window is NOT measured, and a relay gives only the round trip. It needs root, or"
+                            + " CAP_NET_ADMIN and CAP_SYS_ADMIN, and iproute2, but " + e.getMessage());
+            return null;
+        }
+        network.shape(0, USUAL_WINDOW);
+        return network;
+    }
+
+    private void link() throws IOException, InterruptedException {
         for (String name : List.of(client, server)) {
             run("ip netns add " + name);
             made.add(name);
@@ -80,8 +99,10 @@ public final class Network implements AutoCloseable {
         }
     }
 
-    public String describe() {
-        return "CUBIC between network namespaces, with " + (netem ? "netem" : "wirefilter");
+    public static String describe(@Nullable Network network) {
+        return network == null
+                ? "a relay, which has no congestion window"
+                : "CUBIC between network namespaces, with " + (network.netem ? "netem" : "wirefilter");
     }
 
     public List<String> inClient() {

@@ -9,7 +9,6 @@ import io.pqhttp.jmh.shared.Sample;
 import io.pqhttp.jmh.shared.Series;
 import io.pqhttp.jmh.shared.Table;
 import io.pqhttp.jmh.shared.Tally;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +19,6 @@ import picocli.CommandLine.Command;
         description =
                 "ML-DSA and SLH-DSA beside RSA and ECDSA, at several round-trip times and initial congestion windows. The windows need root and iproute2.")
 public final class SignaturesExperiment extends Experiment {
-    /** Linux's, in packets. */
-    private static final int USUAL_WINDOW = 10;
-
     private final Table table = new Table(
             "Chain", "Round trip ms", "Initial window", "Connections", "Bytes", "Bytes in", "Median ms", "95th ms");
     private final Series series = new Series();
@@ -35,7 +31,7 @@ public final class SignaturesExperiment extends Experiment {
 
     @Override
     public void run() throws Exception {
-        network = openNetwork();
+        network = Network.open(lab());
         List<String> prefix = network == null ? List.of() : network.inClient();
         Cases cases = new Cases(lab(), network, clientUnder(prefix), clientUnder(prefix));
         Map<String, Row> all = cases.rows(0, 1);
@@ -46,14 +42,14 @@ public final class SignaturesExperiment extends Experiment {
             }
         }
         for (int window :
-                network == null ? List.of(USUAL_WINDOW) : scale(List.of(5, 10, 15, 20, 30, 40), List.of(20))) {
+                network == null ? List.of(Network.USUAL_WINDOW) : scale(List.of(5, 10, 15, 20, 30, 40), List.of(20))) {
             String name = network == null ? "no window" : "initial window " + window;
             measure(cases, rtt(), window)
                     .forEach(row -> series.add(name, row.sample().median()));
         }
         if (rtt == null && !lab().quick()) {
-            measure(cases, 10, USUAL_WINDOW);
-            measure(cases, 80, USUAL_WINDOW);
+            measure(cases, 10, Network.USUAL_WINDOW);
+            measure(cases, 80, Network.USUAL_WINDOW);
         }
         publish(table, "signatures");
         Plot.bars(
@@ -62,21 +58,6 @@ public final class SignaturesExperiment extends Experiment {
                 "median ms",
                 List.copyOf(all.keySet()),
                 series.all());
-    }
-
-    /** With no delay yet, or null where it cannot be made. */
-    private @Nullable Network openNetwork() throws IOException, InterruptedException {
-        Network opened = lab().closing(new Network());
-        try {
-            opened.open();
-        } catch (IOException e) {
-            System.out.println(
-                    "The congestion window is NOT measured, and a relay gives only the round trip. It needs root, or"
-                            + " CAP_NET_ADMIN and CAP_SYS_ADMIN, and iproute2, but " + e.getMessage());
-            return null;
-        }
-        opened.shape(0, USUAL_WINDOW);
-        return opened;
     }
 
     private List<Row> measure(Cases cases, double trip, int window) throws Exception {
@@ -107,6 +88,6 @@ public final class SignaturesExperiment extends Experiment {
 
     @Override
     protected String conditions() {
-        return network == null ? "a relay, which has no congestion window" : network.describe();
+        return Network.describe(network);
     }
 }

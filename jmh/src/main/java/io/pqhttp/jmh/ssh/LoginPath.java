@@ -57,7 +57,12 @@ final class LoginPath {
 
     Sample turn(Combination only, long millis) throws Exception {
         return sites.computeIfAbsent(only, first -> new MinaSite(() -> start(only)))
-                .turn(client, Trial.of(Logins.class).with("keyExchange", only), millis);
+                .turn(
+                        client,
+                        Trial.of(Logins.class)
+                                .with("combination", only)
+                                .with("keyExchange", only.keyExchange().getName()),
+                        millis);
     }
 
     private Site start(Combination only) throws IOException {

@@ -39,7 +39,7 @@ public class Logins {
 
     @Setup
     public void open() {
-        Combination only = Combination.valueOf(Trial.current().text("keyExchange"));
+        Combination only = Combination.valueOf(Trial.current().text("combination"));
         client.setKeyExchangeFactories(List.of(ClientBuilder.DH2KEX.apply(only.keyExchange())));
         client.setSignatureFactories(List.of(only.signature()));
         client.setUserAuthFactories(List.of(UserAuthPublicKeyFactory.INSTANCE));

@@ -9,13 +9,11 @@ import io.pqhttp.jmh.shared.Sample;
 import io.pqhttp.jmh.shared.Series;
 import io.pqhttp.jmh.shared.Table;
 import io.pqhttp.jmh.shared.Trial;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -45,7 +43,6 @@ public final class SshExperiment extends Experiment {
 
     private static final List<Combination> BY_WINDOW =
             List.of(Combination.CLASSICAL, Combination.SLH_DSA_128F, Combination.SLH_DSA_192F);
-    private static final int LINUX_WINDOW = 10;
     private static final double LOGIN_RTT = 40;
 
     private String conditions = "";
@@ -54,8 +51,8 @@ public final class SshExperiment extends Experiment {
     public void run() throws Exception {
         keyExchanges();
 
-        Network network = openNetwork();
-        conditions = network == null ? "a relay, which has no congestion window" : network.describe();
+        Network network = Network.open(lab());
+        conditions = Network.describe(network);
         LoginPath path = new LoginPath(lab(), network, clientUnder(network == null ? List.of() : network.inClient()));
         double trip = rtt == null ? LOGIN_RTT : rtt;
         combinations(path, trip);
@@ -95,21 +92,9 @@ public final class SshExperiment extends Experiment {
         Plot.bars(lab().result("ssh.svg"), "From nothing to an SFTP session", "ms", labels, series.all());
     }
 
-    private @Nullable Network openNetwork() throws InterruptedException {
-        Network network = lab().closing(new Network());
-        try {
-            network.open();
-            return network;
-        } catch (IOException e) {
-            System.out.println(
-                    "\nThe congestion window is NOT measured. It needs root and iproute2, but " + e.getMessage());
-            return null;
-        }
-    }
-
     /** With no delay, a difference is all CPU. */
     private void combinations(LoginPath path, double trip) throws Exception {
-        path.shape(0, LINUX_WINDOW);
+        path.shape(0, Network.USUAL_WINDOW);
         Lab.progress("Warming up the logins");
         path.measure(List.of(Combination.values()), scale(2, 0), 2000);
         Table table = new Table(
@@ -123,7 +108,7 @@ public final class SshExperiment extends Experiment {
         Series series = new Series();
         for (double each : trip == 0 || lab().quick() ? List.of(trip) : List.of(0.0, trip)) {
             Lab.progress("Round trip %.0f ms", each);
-            path.shape(each, LINUX_WINDOW);
+            path.shape(each, Network.USUAL_WINDOW);
             Map<Combination, Sample> samples = path.measure(FOUR, scale(3, 1), scale(each == 0 ? 1000 : 3000, 1));
             double base =
                     Objects.requireNonNull(samples.get(Combination.CLASSICAL)).median();
@@ -155,7 +140,7 @@ public final class SshExperiment extends Experiment {
     }
 
     private void windows(LoginPath path, double trip) throws Exception {
-        List<Integer> windows = scale(List.of(LINUX_WINDOW, 12, 13, 20, 25, 30, 35), List.of(30));
+        List<Integer> windows = scale(List.of(Network.USUAL_WINDOW, 12, 13, 20, 25, 30, 35), List.of(30));
         Table table = new Table("Key exchange and signature", "Initial window", "Logins", "Median ms", "95th ms");
         Series series = new Series();
         for (int window : windows) {
