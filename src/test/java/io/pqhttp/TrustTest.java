@@ -129,7 +129,7 @@ class TrustTest extends ClientTest {
 
     @EveryTcpClient
     void trustManagerJudgesTheChainAndTheHostIsStillChecked(Flavor flavor) throws Exception {
-        for (KeyExchange keyExchange : List.of(KeyExchange.X25519_MLKEM768, KeyExchange.TLS12_X25519)) {
+        for (KeyExchange keyExchange : List.of(KeyExchange.X25519_MLKEM768, KeyExchange.TLS12_SECP256R1)) {
             URI uri = server(flavor, LocalServer.builder().only(keyExchange), ClientTest::ok)
                     .uri();
             TestClient trusting = byManager(flavor, JsseServer.trustManagers(Pki.ROOT));
