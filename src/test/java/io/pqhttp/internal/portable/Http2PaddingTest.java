@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -48,6 +49,23 @@ class Http2PaddingTest {
         if (session != null) {
             session.close();
         }
+    }
+
+    /** nghttp2 returns half a window by itself, so only the portable session can be held to the byte. */
+    @Test
+    void portableSessionTakesAWholeWindowOfPaddingAndNoMore() throws Exception {
+        openAStream(true);
+        session.takeLog();
+        for (int round = 0; round < 3; round++) {
+            receive(PADDING.repeat(WINDOW));
+            assertThat(session.takeLog()).isNullOrEmpty();
+            ByteBuffer output = ByteBuffer.allocate(64 * 1024);
+            assertThat(HexFormat.of().formatHex(output.array(), 0, session.send(output)))
+                    .isEqualTo("000004" + "08" + "00" + "00000001" + "000003e8");
+        }
+
+        receive(PADDING.repeat(WINDOW + 1));
+        assertThat(new String(session.takeLog(), StandardCharsets.ISO_8859_1)).contains("FLOW_CONTROL_ERROR");
     }
 
     @ParameterizedTest
