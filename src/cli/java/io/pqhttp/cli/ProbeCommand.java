@@ -119,8 +119,8 @@ final class ProbeCommand implements Callable<Integer> {
                             ? ". The server may have no HTTP/3, or UDP may be blocked on the path"
                             : "");
         }
-        if (failure.cause() == Failure.Cause.NO_SHARED_KEY_EXCHANGE) {
-            return failure.detail().replace("when keyExchanges names it", "with --all");
+        if (failure.cause() == Failure.Cause.KYBER_NOT_OFFERED) {
+            return failure.detail() + ". Kyber is offered only with --all";
         }
         return switch (failure.phase()) {
             case LOOKUP -> "Unknown host " + failure.detail();

@@ -32,8 +32,7 @@ final class SshProbe {
             try {
                 describe(handshakes.offer(target.endpoint(), SshHandshakes.usual()), report);
             } catch (IOException e) {
-                // A server that refuses the usual offer may still have Kyber.
-                if (!options.all || Failure.of(e).cause() != Failure.Cause.NO_SHARED_KEY_EXCHANGE) {
+                if (!options.all || Failure.of(e).cause() != Failure.Cause.KYBER_NOT_OFFERED) {
                     throw e;
                 }
                 describe(handshakes.offer(target.endpoint(), SshHandshakes.available()), report);

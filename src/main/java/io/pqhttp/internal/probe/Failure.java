@@ -37,11 +37,16 @@ public record Failure(Phase phase, Cause cause, String detail) {
         TLS_ERROR,
         /** An SSH server has none of the key exchanges that were offered. */
         NO_SHARED_KEY_EXCHANGE,
+        /** The same, but it has one of Kyber's. */
+        KYBER_NOT_OFFERED,
         OTHER
     }
 
     public static Failure of(Throwable thrown) {
         Phase phase = phaseOf(thrown);
+        if (thrown instanceof NoSharedKeyExchangeException none) {
+            return new Failure(phase, causeOf(thrown), none.reason());
+        }
         Throwable speaker = phase == Phase.TLS_HANDSHAKE && thrown.getCause() != null ? thrown.getCause() : thrown;
         return new Failure(phase, causeOf(thrown), Objects.requireNonNullElse(speaker.getMessage(), thrown.toString()));
     }
@@ -72,8 +77,8 @@ public record Failure(Phase phase, Cause cause, String detail) {
     }
 
     private static Cause ownCause(Throwable thrown) {
-        if (thrown instanceof NoSharedKeyExchangeException) {
-            return Cause.NO_SHARED_KEY_EXCHANGE;
+        if (thrown instanceof NoSharedKeyExchangeException none) {
+            return none.serverHasKyber() ? Cause.KYBER_NOT_OFFERED : Cause.NO_SHARED_KEY_EXCHANGE;
         }
         if (thrown instanceof SocketTimeoutException || thrown instanceof TimeoutException) {
             return Cause.TIMEOUT;

@@ -6,7 +6,21 @@ import java.io.IOException;
 public final class NoSharedKeyExchangeException extends IOException {
     private static final long serialVersionUID = 1L;
 
-    NoSharedKeyExchangeException(String message, Exception cause) {
-        super(message, cause);
+    private final String reason;
+    private final boolean serverHasKyber;
+
+    NoSharedKeyExchangeException(String reason, boolean serverHasKyber, Exception cause) {
+        super(reason + (serverHasKyber ? ". Kyber is offered only when keyExchanges names it" : ""), cause);
+        this.reason = reason;
+        this.serverHasKyber = serverHasKyber;
+    }
+
+    /** The message without its advice. */
+    public String reason() {
+        return reason;
+    }
+
+    public boolean serverHasKyber() {
+        return serverHasKyber;
     }
 }

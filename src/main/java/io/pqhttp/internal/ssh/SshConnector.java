@@ -103,7 +103,8 @@ public final class SshConnector implements AutoCloseable {
             Exception cause = policy.requires(origin)
                     ? policy.refuse(origin, PROTOCOL, null, "it has no post-quantum key exchange of ours")
                     : e;
-            throw new NoSharedKeyExchangeException(message, cause);
+            List<String> kyber = SshKeyExchanges.kyberAmong(handshake.serverOffer(KexProposalOption.ALGORITHMS));
+            throw new NoSharedKeyExchangeException(message, !kyber.isEmpty(), cause);
         } catch (InterruptedException e) {
             attempt.abandon();
             throw e;
@@ -120,15 +121,11 @@ public final class SshConnector implements AutoCloseable {
             return refusal;
         }
         if (handshake.lacksShared(KexProposalOption.ALGORITHMS)) {
-            List<String> theirs = handshake.serverOffer(KexProposalOption.ALGORITHMS);
             return (required
                             ? "requirePostQuantum is set, and it has no post-quantum key exchange of ours"
                             : "it has none of our key exchanges")
                     + ". No credential was sent. It offers "
-                    + Text.escape("" + theirs)
-                    + (SshKeyExchanges.kyberAmong(theirs).isEmpty()
-                            ? ""
-                            : ". Kyber is offered only when keyExchanges names it");
+                    + Text.escape("" + handshake.serverOffer(KexProposalOption.ALGORITHMS));
         }
         if (handshake.lacksShared(KexProposalOption.SERVERKEYS)) {
             return "it has no kind of host key that can be checked, but "
