@@ -9,9 +9,7 @@ import io.pqhttp.support.JsseServer;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.Pki;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLServerSocket;
 import javax.net.ssl.SSLSocket;
 import org.bouncycastle.asn1.x509.Extension;
 import org.bouncycastle.asn1.x509.KeyUsage;
@@ -29,21 +27,21 @@ class KeyUsageTest extends ClientTest {
     @ParameterizedTest
     @CsvSource({"true, true", "true, false", "false, true", "false, false"})
     void verdictIsTheJdksForTheUseThatIsMade(boolean maySign, boolean signs) throws Exception {
+        SSLContext jdk = SSLContext.getInstance("TLS");
+        jdk.init(null, JsseServer.trustManagers(Pki.ROOT), null);
+        Assumptions.assumeTrue(
+                List.of(jdk.getDefaultSSLParameters().getCipherSuites()).contains(DECRYPTS),
+                "Needs a JDK with RSA key transport");
         Cert leaf = Cert.leaf("127.0.0.1")
                 .rsa()
                 .extension(
                         Extension.keyUsage,
                         new KeyUsage(maySign ? KeyUsage.digitalSignature : KeyUsage.keyEncipherment))
                 .issuedBy(Pki.ROOT);
-        AtomicReference<SSLServerSocket> listener = new AtomicReference<>();
-        JsseServer server = closing(new JsseServer(leaf, listener::set));
-        listener.get().setEnabledProtocols(new String[] {"TLSv1.2"});
-        Assumptions.assumeTrue(
-                List.of(listener.get().getEnabledCipherSuites()).contains(DECRYPTS),
-                "Needs a JDK with RSA key transport");
-        listener.get().setEnabledCipherSuites(new String[] {signs ? SIGNS : DECRYPTS});
-        SSLContext jdk = SSLContext.getInstance("TLS");
-        jdk.init(null, JsseServer.trustManagers(Pki.ROOT), null);
+        JsseServer server = closing(new JsseServer(leaf, socket -> {
+            socket.setEnabledProtocols(new String[] {"TLSv1.2"});
+            socket.setEnabledCipherSuites(new String[] {signs ? SIGNS : DECRYPTS});
+        }));
         Throwable jdks;
         try (SSLSocket socket = (SSLSocket)
                 jdk.getSocketFactory().createSocket("127.0.0.1", server.uri().getPort())) {

@@ -25,7 +25,10 @@ public final class JsseServer implements AutoCloseable {
     private final SSLServerSocket listener;
     private final Thread thread = new Thread(this::serveAll, "jsse-server");
 
-    /** With any {@code clientCas}, it demands a certificate from one of them. */
+    /**
+     * With any {@code clientCas}, it demands a certificate from one of them. Make every setting inside
+     * {@code configure}: the JDK copies them when {@code accept} is called, which is before a client connects.
+     */
     public JsseServer(Cert identity, Consumer<SSLServerSocket> configure, Cert... clientCas) throws Exception {
         this(InetAddress.getLoopbackAddress(), identity, configure, clientCas);
     }
