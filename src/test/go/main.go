@@ -7,6 +7,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -18,6 +19,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/quic-go/quic-go"
@@ -180,6 +182,25 @@ func loadIdentity(path string) (identity tls.Certificate) {
 	return identity
 }
 
+// Listens on a TCP port whose number is free for UDP too.
+func listen() net.Listener {
+	for {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			log.Fatal(err)
+		}
+		socket, err := net.ListenPacket("udp", listener.Addr().String())
+		if err == nil {
+			socket.Close()
+			return listener
+		}
+		if !errors.Is(err, syscall.EADDRINUSE) {
+			log.Fatal(err)
+		}
+		listener.Close()
+	}
+}
+
 func main() {
 	cert := flag.String("cert", "", "a PEM file with the chain and the key")
 	group := flag.String("group", "", "the only group to accept")
@@ -214,10 +235,7 @@ func main() {
 	protocols.SetHTTP1(true)
 	protocols.SetHTTP2(*http2)
 
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		log.Fatal(err)
-	}
+	listener := listen()
 	if *withHttp3 {
 		serveQuic(listener.Addr().String(), config, func(connection *quic.Conn) {
 			handshakes.Add(1)

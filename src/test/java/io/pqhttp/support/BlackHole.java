@@ -1,5 +1,6 @@
 package io.pqhttp.support;
 
+import io.pqhttp.testing.Ports;
 import java.io.IOException;
 import java.net.DatagramSocket;
 import java.net.InetAddress;
@@ -16,7 +17,7 @@ public final class BlackHole implements AutoCloseable {
     private final List<Socket> filling = new ArrayList<>();
 
     public BlackHole(InetAddress address, int port) throws IOException {
-        listener = new ServerSocket(port, 1, address);
+        listener = Ports.listen(port, 1, address);
         datagrams = new DatagramSocket(listener.getLocalSocketAddress());
         try {
             while (true) {

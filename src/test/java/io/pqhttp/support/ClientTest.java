@@ -12,6 +12,7 @@ import io.pqhttp.testing.GoServer;
 import io.pqhttp.testing.Http2Peer;
 import io.pqhttp.testing.LocalServer;
 import io.pqhttp.testing.Pki;
+import io.pqhttp.testing.Ports;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.DatagramSocket;
@@ -182,13 +183,13 @@ public abstract class ClientTest {
 
     /** Takes TCP connections and datagrams, and never reads or writes. */
     protected final URI silentServer() throws IOException {
-        ServerSocket socket = closing(new ServerSocket(0, 1000, InetAddress.getLoopbackAddress()));
+        ServerSocket socket = closing(Ports.listen(0, 1000, InetAddress.getLoopbackAddress()));
         closing(new DatagramSocket(socket.getLocalSocketAddress()));
         return URI.create("https://127.0.0.1:" + socket.getLocalPort());
     }
 
     public static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        try (ServerSocket socket = Ports.listen(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         }
     }

@@ -56,14 +56,24 @@ public final class LocalServer implements AutoCloseable {
                         builder.alpn,
                         builder.tickets,
                         builder.wholeFlights);
-        listener = NativeServer.listen(
-                ByteBuffer.wrap(builder.address.getAddress()).getInt(), builder.port);
+        listener = listen(builder.address, builder.port);
         if (listener < 0 || (offer != null && config == 0)) {
             throw new IllegalStateException("could not start a server for " + offer);
         }
         port = NativeServer.port(listener);
         acceptor.setDaemon(true);
         acceptor.start();
+    }
+
+    /** As {@link Ports#listen}, for a native socket. */
+    private static int listen(InetAddress address, int port) {
+        while (true) {
+            int fd = NativeServer.listen(ByteBuffer.wrap(address.getAddress()).getInt(), port);
+            if (fd < 0 || port != 0 || Ports.isFreeForUdp(NativeServer.port(fd), address)) {
+                return fd;
+            }
+            NativeServer.close(fd, false);
+        }
     }
 
     /** By default it speaks what today's AWS endpoints do, and gives no tickets. */
