@@ -4,6 +4,13 @@ use s2n_quic::provider::event::{events, ConnectionInfo, ConnectionMeta, Subscrib
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+/// Offsets in what a stream sends.
+pub struct Progress {
+    pub sent: u64,
+    /// The server's flow control allows no byte from here on.
+    pub limit: u64,
+}
+
 #[derive(Default)]
 pub struct Facts {
     /// The cipher, the key exchange, ALPN, and then the server's certificates.
@@ -14,8 +21,13 @@ pub struct Facts {
     pub max_streams: u64,
     /// Counts only those that decrypted.
     pub packets_received: u64,
-    /// How far each request stream has been sent.
-    pub sent: BTreeMap<u64, u64>,
+    /// The limits with which a request stream and the control stream start.
+    pub first_bidirectional_limit: u64,
+    pub first_unidirectional_limit: u64,
+    /// For each open stream.
+    pub progress: BTreeMap<u64, Progress>,
+    /// Streams whose limit the server has raised.
+    pub raised: Vec<u64>,
     /// Streams on which a read or a write may now get further.
     pub woken: Vec<u64>,
 }
@@ -51,7 +63,11 @@ impl Subscriber for Shared {
         _: &ConnectionMeta,
         event: &events::TransportParametersReceived,
     ) {
-        self.get().max_streams = event.transport_parameters.initial_max_streams_bidi;
+        let parameters = &event.transport_parameters;
+        let mut facts = self.get();
+        facts.max_streams = parameters.initial_max_streams_bidi;
+        facts.first_bidirectional_limit = parameters.initial_max_stream_data_bidi_remote;
+        facts.first_unidirectional_limit = parameters.initial_max_stream_data_uni;
     }
 
     fn on_packet_received(&mut self, _: &mut (), _: &ConnectionMeta, _: &events::PacketReceived) {
@@ -60,8 +76,18 @@ impl Subscriber for Shared {
 
     fn on_frame_sent(&mut self, _: &mut (), _: &ConnectionMeta, event: &events::FrameSent) {
         if let events::Frame::Stream { id, offset, len, .. } = event.frame {
-            if let Some(sent) = self.get().sent.get_mut(&id) {
-                *sent = (offset + u64::from(len)).max(*sent);
+            if let Some(progress) = self.get().progress.get_mut(&id) {
+                progress.sent = (offset + u64::from(len)).max(progress.sent);
+            }
+        }
+    }
+
+    fn on_frame_received(&mut self, _: &mut (), _: &ConnectionMeta, event: &events::FrameReceived) {
+        if let events::Frame::MaxStreamData { id, value, .. } = event.frame {
+            let mut facts = self.get();
+            if let Some(progress) = facts.progress.get_mut(&id).filter(|progress| value > progress.limit) {
+                progress.limit = value;
+                facts.raised.push(id);
             }
         }
     }

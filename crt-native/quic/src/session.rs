@@ -148,6 +148,7 @@ impl Session {
     pub fn receive(&mut self, space: &mut [u8]) -> Outcome<bool> {
         let mut queue = self.udp.incoming(space);
         self.endpoint.receive_from(&mut queue, &self.clock);
+        self.streams.flush_raised();
         let more = !queue.is_empty();
         self.udp.take_failure()?;
         Ok(more)

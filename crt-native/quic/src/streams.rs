@@ -1,6 +1,6 @@
 //! A connection's open streams, by id.
 
-use crate::facts::Shared;
+use crate::facts::{Progress, Shared};
 use crate::status::{Outcome, Stop};
 use bytes::{Buf, Bytes};
 use s2n_quic::application;
@@ -30,13 +30,17 @@ enum Sending {
 }
 
 pub struct Stream {
+    id: u64,
+    facts: Shared,
     waker: Waker,
     receiver: Option<ReceiveStream>,
     unread: Bytes,
     sender: Option<SendStream>,
-    /// What s2n-quic has had no room for yet.
+    /// What is past the server's limit, or what s2n-quic has had no room for yet.
     unsent: VecDeque<Bytes>,
     written: u64,
+    /// How much of what was written s2n-quic has taken.
+    taken: u64,
     sending: Sending,
 }
 
@@ -73,7 +77,9 @@ impl Stream {
 
     /// Takes all of `data`.
     pub fn write(&mut self, data: &[u8], last: bool) -> Outcome<()> {
-        self.unsent.push_back(Bytes::copy_from_slice(data));
+        if !data.is_empty() {
+            self.unsent.push_back(Bytes::copy_from_slice(data));
+        }
         self.written += data.len() as u64;
         if last {
             self.sending = Sending::Ending;
@@ -87,19 +93,27 @@ impl Stream {
         Ok(self.sending == Sending::Acknowledged)
     }
 
+    /// Gives s2n-quic no byte past the server's limit. It would count such bytes in a RESET_STREAM's final size, and
+    /// the server would close the connection with FLOW_CONTROL_ERROR.
     fn flush(&mut self) -> Outcome<()> {
         let Some(sender) = self.sender.as_mut() else {
             return Ok(());
         };
         let context = &mut Context::from_waker(&self.waker);
-        while let Some(chunk) = self.unsent.front_mut() {
-            if sender.poll_send(chunk, context)?.is_pending() {
+        let limit = self.facts.get().progress[&self.id].limit;
+        while let Some(chunk) = self.unsent.front_mut().filter(|_| self.taken < limit) {
+            let size = (limit - self.taken).min(chunk.len() as u64);
+            if sender.poll_send(&mut chunk.slice(..size as usize), context)?.is_pending() {
                 return Ok(());
             }
-            self.unsent.pop_front();
+            self.taken += size;
+            chunk.advance(size as usize);
+            if chunk.is_empty() {
+                self.unsent.pop_front();
+            }
         }
-        if self.sending == Sending::Open {
-            // This registers the waker, and reports a STOP_SENDING from the server.
+        if self.sending == Sending::Open || self.taken < self.written {
+            // This reports a STOP_SENDING from the server.
             let _ = sender.poll_send_ready(context)?;
         } else if self.sending == Sending::Ending && sender.poll_close(context)?.is_ready() {
             self.sending = Sending::Acknowledged;
@@ -119,15 +133,20 @@ impl Streams {
     }
 
     pub fn add(&mut self, id: u64, receiver: Option<ReceiveStream>, sender: Option<SendStream>) -> i64 {
-        let facts = self.facts.clone();
-        facts.get().sent.insert(id, 0);
+        let mut facts = self.facts.get();
+        let limit = if receiver.is_some() { facts.first_bidirectional_limit } else { facts.first_unidirectional_limit };
+        facts.progress.insert(id, Progress { sent: 0, limit });
+        drop(facts);
         let stream = Stream {
-            waker: Arc::new(StreamWaker { id, facts }).into(),
+            id,
+            facts: self.facts.clone(),
+            waker: Arc::new(StreamWaker { id, facts: self.facts.clone() }).into(),
             receiver,
             unread: Bytes::new(),
             sender,
             unsent: VecDeque::new(),
             written: 0,
+            taken: 0,
             sending: Sending::Open,
         };
         self.open.insert(id, stream);
@@ -139,17 +158,26 @@ impl Streams {
         found.ok_or_else(|| Stop::broken("no such stream"))
     }
 
+    /// Passes on what waited for the limits that the server has just raised.
+    pub fn flush_raised(&mut self) {
+        let raised = std::mem::take(&mut self.facts.get().raised);
+        for id in raised {
+            // A failure comes again when Java next asks for the stream's backlog.
+            let _ = self.open.get_mut(&id).map(Stream::flush);
+        }
+    }
+
     /// How many written bytes flow control or congestion control has not yet let out.
     pub fn backlog(&mut self, id: i64) -> Outcome {
         let stream = self.get(id)?;
         stream.flush()?;
         let written = stream.written;
-        Ok((written - self.facts.get().sent[&(id as u64)]) as i64)
+        Ok((written - self.facts.get().progress[&(id as u64)].sent) as i64)
     }
 
-    /// With a code, resets what is unfinished. Without one, what was written is still sent, and ends the stream.
+    /// With a code, resets what is unfinished. Without one, the backlog has to be empty, and the stream ends as usual.
     pub fn remove(&mut self, id: i64, code: Option<application::Error>) {
-        self.facts.get().sent.remove(&(id as u64));
+        self.facts.get().progress.remove(&(id as u64));
         if let (Some(stream), Some(code)) = (self.open.remove(&(id as u64)), code) {
             // These fail only on a direction that has already ended.
             let _ = stream.sender.map(|mut half| half.reset(code));

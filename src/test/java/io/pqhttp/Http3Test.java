@@ -12,11 +12,13 @@ import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
 import io.pqhttp.support.Pending;
+import io.pqhttp.support.Pipe;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.LocalServer;
 import io.pqhttp.testing.Pki;
 import io.pqhttp.testing.UdpRelay;
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.DatagramSocket;
@@ -25,9 +27,11 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -39,6 +43,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only HTTP/3 has. What it shares with the other protocols is tested with them, as {@link Flavor#HTTP3}. */
 class Http3Test extends ClientTest {
@@ -296,6 +301,42 @@ class Http3Test extends ClientTest {
 
         assertThat(client.get(server.uri()).bytes()).isEqualTo(bytes);
         assertThat(paused.readAllBytes()).isEqualTo(bytes);
+        assertThat(client.handshakes()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void uploadThatEndsAtAFullWindowLeavesTheConnectionToItsNeighbours(boolean cancelled) throws Exception {
+        CountDownLatch drop = new CountDownLatch(1);
+        LocalServer server = server(Flavor.HTTP3, call -> {
+            requests.incrementAndGet();
+            if (call.target().equals("/unread")) {
+                drop.await();
+                throw new IOException("break off");
+            }
+            call.echo();
+        });
+        closing(drop::countDown);
+        TestClient client = client(Flavor.HTTP3);
+        Pipe source = new Pipe();
+        source.feed("before, ");
+        Pending neighbour = client.post(server.uri(), Body.streaming(source));
+        AtomicLong taken = new AtomicLong();
+        Pending upload = client.post(server.uri().resolve("/unread"), Body.endless(taken));
+        Await.until(() -> requests.get() == 2);
+        Await.standstill(taken::get, Long.MAX_VALUE);
+
+        if (cancelled) {
+            upload.cancel();
+        } else {
+            drop.countDown();
+        }
+        assertThatThrownBy(upload::bytes).hasMessageContaining(cancelled ? "aborted" : "reset");
+        assertThat(client.post(server.uri(), Body.of("next")).text()).isEqualTo("next");
+        source.feed("after");
+        source.end();
+
+        assertThat(neighbour.text()).isEqualTo("before, after");
         assertThat(client.handshakes()).hasSize(1);
     }
 

@@ -40,7 +40,8 @@ final class Http3Stream extends RequestStream {
     @Override
     protected void removeFromSession(boolean whole) {
         connection.unregister(this);
-        session.remove(id, whole ? QuicSession.NO_RESET : Wire.REQUEST_CANCELLED);
+        // A server may refuse a head that is larger than its window, and never let the rest out.
+        session.remove(id, whole && queued == 0 ? QuicSession.NO_RESET : Wire.REQUEST_CANCELLED);
     }
 
     /** A response that had come whole, and waits for its reader, outlives the connection. */

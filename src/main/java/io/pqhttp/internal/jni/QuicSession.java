@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class QuicSession {
     /** In place of a result: the peer has reset the stream or stopped reading it, with {@link #resetCode}. */
     public static final int RESET = Status.RESET;
-    /** For {@link #remove}: what was written still goes out. */
+    /** For {@link #remove}, of a stream with no {@link #backlog}: a lost packet is still sent again. */
     public static final long NO_RESET = -1;
 
     private static final int MAX_ERROR_BYTES = 320;
