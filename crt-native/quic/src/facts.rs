@@ -22,8 +22,8 @@ pub struct Facts {
     /// Counts only those that decrypted.
     pub packets_received: u64,
     /// The limits with which a request stream and the control stream start.
-    pub first_bidirectional_limit: u64,
-    pub first_unidirectional_limit: u64,
+    pub initial_bidirectional_limit: u64,
+    pub initial_unidirectional_limit: u64,
     /// For each open stream.
     pub progress: BTreeMap<u64, Progress>,
     /// Streams whose limit the server has raised.
@@ -66,8 +66,8 @@ impl Subscriber for Shared {
         let parameters = &event.transport_parameters;
         let mut facts = self.get();
         facts.max_streams = parameters.initial_max_streams_bidi;
-        facts.first_bidirectional_limit = parameters.initial_max_stream_data_bidi_remote;
-        facts.first_unidirectional_limit = parameters.initial_max_stream_data_uni;
+        facts.initial_bidirectional_limit = parameters.initial_max_stream_data_bidi_remote;
+        facts.initial_unidirectional_limit = parameters.initial_max_stream_data_uni;
     }
 
     fn on_packet_received(&mut self, _: &mut (), _: &ConnectionMeta, _: &events::PacketReceived) {

@@ -134,7 +134,11 @@ impl Streams {
 
     pub fn add(&mut self, id: u64, receiver: Option<ReceiveStream>, sender: Option<SendStream>) -> i64 {
         let mut facts = self.facts.get();
-        let limit = if receiver.is_some() { facts.first_bidirectional_limit } else { facts.first_unidirectional_limit };
+        let limit = match (&receiver, &sender) {
+            (Some(_), Some(_)) => facts.initial_bidirectional_limit,
+            (None, Some(_)) => facts.initial_unidirectional_limit,
+            (_, None) => 0,
+        };
         facts.progress.insert(id, Progress { sent: 0, limit });
         drop(facts);
         let stream = Stream {

@@ -19,6 +19,8 @@ import (
 var (
 	maxStreams = flag.Int64("max-streams", 100, "for each QUIC connection")
 	rejections = flag.Int("reject", 0, "reject this many requests of each QUIC connection, unprocessed")
+	window     = flag.Uint64("window", 0, "the initial window of a QUIC stream, in place of quic-go's")
+	refuseHead = flag.Bool("refuse-head", false, "refuse a QUIC connection's first request unread")
 	quicAlpn   = flag.String("alpn", http3.NextProtoH3, "the one protocol to accept over QUIC")
 )
 
@@ -32,7 +34,7 @@ func serveQuic(address string, config *tls.Config, serve func(*quic.Conn)) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	listener, err := quic.Listen(socket, config, &quic.Config{MaxIncomingStreams: *maxStreams})
+	listener, err := quic.Listen(socket, config, &quic.Config{MaxIncomingStreams: *maxStreams, InitialStreamReceiveWindow: *window})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -49,6 +51,10 @@ func serveQuic(address string, config *tls.Config, serve func(*quic.Conn)) {
 
 // A request for /goaway makes its connection the last to be answered there.
 func serveHttp3(connection *quic.Conn, handler http.Handler) {
+	if *refuseHead {
+		refuseUnread(connection)
+		return
+	}
 	for range *rejections {
 		if stream, err := connection.AcceptStream(context.Background()); err == nil {
 			stream.CancelRead(quic.StreamErrorCode(http3.ErrCodeRequestRejected))
@@ -63,6 +69,30 @@ func serveHttp3(connection *quic.Conn, handler http.Handler) {
 		handler.ServeHTTP(w, r)
 	})
 	server.ServeQUICConn(connection)
+}
+
+// Answers one request with 403, and neither reads nor stops it. The next gets 200 if the client has reset the first,
+// and 500 if it has ended it as though it were whole.
+func refuseUnread(connection *quic.Conn) {
+	answer := func(stream *quic.Stream, status string) {
+		// A HEADERS frame with one literal field, which takes its name from entry 24 of QPACK's static table.
+		stream.Write(append([]byte{1, 8, 0, 0, 0x5f, 24 - 15, 3}, status...))
+		stream.Close()
+	}
+	first, err := connection.AcceptStream(context.Background())
+	if err != nil {
+		return
+	}
+	answer(first, "403")
+	second, err := connection.AcceptStream(context.Background())
+	if err != nil {
+		return
+	}
+	if _, err := io.Copy(io.Discard, first); err != nil {
+		answer(second, "200")
+	} else {
+		answer(second, "500")
+	}
 }
 
 // Ends the QUIC connection when the TCP connection behind it ends.

@@ -44,6 +44,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.http.SdkHttpMethod;
 
 /** What only HTTP/3 has. What it shares with the other protocols is tested with them, as {@link Flavor#HTTP3}. */
 class Http3Test extends ClientTest {
@@ -338,6 +339,19 @@ class Http3Test extends ClientTest {
 
         assertThat(neighbour.text()).isEqualTo("before, after");
         assertThat(client.handshakes()).hasSize(1);
+    }
+
+    @Test
+    void headThatIsRefusedBeforeItFitsTheWindowIsResetAndNotEndedShort() throws Exception {
+        URI uri = withQuic("-window=1000", "-refuse-head").uri();
+        TestClient client = client(Flavor.HTTP3);
+
+        Pending refused = client.send(
+                TestClient.request(SdkHttpMethod.GET, uri).putHeader("x-large", "x".repeat(30_000)), Body.of(""));
+
+        assertThat(refused.bytes()).isEmpty();
+        assertThat(refused.head().statusCode()).isEqualTo(403);
+        assertThat(client.get(uri).head().statusCode()).isEqualTo(200);
     }
 
     @Test

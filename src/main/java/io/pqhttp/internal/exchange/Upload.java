@@ -112,7 +112,7 @@ public final class Upload {
     public long takeHead() {
         long length = body.framedLength();
         if (length == 0) {
-            // No server can answer without having the head.
+            // An answer shows that the server has as much of the head as it wants.
             state = State.SENT;
         } else if (exchange.head().expectsContinue()) {
             state = State.AWAITING_CONTINUE;

@@ -64,7 +64,7 @@ public abstract class RequestStream extends IntrusiveList.Node<RequestStream>
     /** Whether to queue more of the body. */
     protected abstract boolean hasRoom();
 
-    /** The stream is over, and the session is still open. If {@code whole}, there is nothing of it to reset. */
+    /** The stream is over, and the session is still open. If {@code whole}, both sides have written all of it. */
     protected abstract void removeFromSession(boolean whole) throws TransportException;
 
     /** The connection has gone away, and its session is about to be closed. */
