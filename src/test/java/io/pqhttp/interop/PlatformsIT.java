@@ -101,6 +101,10 @@ class PlatformsIT extends ClientTest {
     @EnumSource
     void oneProgramThatRequiresPostQuantumRunsUnchanged(Place place) throws Exception {
         ChildJvm jvm = place.jvm().classPath(place.classPath());
+        if (place == Place.WINDOWS) {
+            // On Wine, a sync client can crash the default selector (docs/platforms.md). The probe runs on that one.
+            jvm.with("-Djava.nio.channels.spi.SelectorProvider=sun.nio.ch.WindowsSelectorProvider");
+        }
         LocalServer kms = server(Flavor.ASYNC, FakeAws::handle);
         LocalServer http2 = server(Flavor.HTTP2, FakeAws::handle);
         LocalServer classical = server(Flavor.ASYNC, LocalServer.builder().only(KeyExchange.X25519), FakeAws::handle);
