@@ -1,123 +1,131 @@
 <?xml version="1.0"?>
 <!DOCTYPE import-control PUBLIC "-//Checkstyle//DTD ImportControl Configuration 1.4//EN"
         "https://checkstyle.org/dtds/import_control_1_4.dtd">
-<!-- The layers of docs/architecture.md. Each package may import only those that stand before it here. -->
-<import-control pkg="io.pqhttp">
-  <allow class="(?!io\.pqhttp\.).*" regex="true"/>
+<!-- The layers of docs/architecture.md. A package that is not listed here may import none of ours. -->
+<import-control pkg="(io\.)?pqhttp" regex="true">
+  <allow class="(?!(io\.)?pqhttp\.).*" regex="true"/>
 
-  <!-- The public package has the two ends: the builders and clients may import anything, and the value types only the base. -->
-  <allow pkg="io\.pqhttp\.internal\.(base|jni)" regex="true" local-only="true"/>
+  <!-- The public package has both ends: the builders and clients may import anything, and the value types little. -->
+  <allow class="io\.pqhttp\.internal\.(policy\.KeyExchanges|engine\.Offers|net\.AmbientProxy)" regex="true" local-only="true"/>
   <file name="Pq(Async)?Http(Client|Service)|PqClientBuilder|PqRuntime" regex="true">
     <allow pkg="io.pqhttp.internal"/>
+    <allow pkg="pqhttp.sdk"/>
   </file>
   <subpackage name="sftp">
-    <allow pkg="io.pqhttp"/>
+    <allow pkg="(io\.)?pqhttp" regex="true"/>
+  </subpackage>
+  <subpackage name="sdk">
+    <allow pkg="io\.pqhttp\.internal\.(base|origin|policy)" regex="true"/>
   </subpackage>
   <subpackage name="cli">
     <allow pkg="io.pqhttp" exact-match="true"/>
-    <allow pkg="io.pqhttp.internal.probe"/>
-    <allow pkg="io.pqhttp.internal.audit"/>
+    <allow pkg="io\.pqhttp\.internal\.(probe|policy)" regex="true"/>
   </subpackage>
 
   <subpackage name="internal">
     <disallow class="io\.pqhttp\.(Pq(Async)?Http(Client|Service)|PqClientBuilder|PqRuntime)" regex="true"/>
     <allow pkg="io.pqhttp" exact-match="true"/>
-    <allow pkg="io.pqhttp.TlsCipherPreference"/>
 
-    <!-- Base: no policy -->
+    <!-- These three have to work where there is no SDK. -->
     <subpackage name="base">
+      <disallow pkg="software.amazon"/>
       <disallow pkg="io.pqhttp" exact-match="true"/>
       <allow pkg="io\.pqhttp\.internal\.(base)" regex="true"/>
     </subpackage>
-    <subpackage name="io">
+    <subpackage name="origin">
+      <disallow pkg="software.amazon"/>
       <disallow pkg="io.pqhttp" exact-match="true"/>
-      <allow pkg="io\.pqhttp\.internal\.(base|io)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin)" regex="true"/>
     </subpackage>
-    <subpackage name="jni">
+    <subpackage name="policy">
+      <disallow pkg="software.amazon"/>
+      <allow class="io.pqhttp.NotPostQuantumException"/>
       <disallow pkg="io.pqhttp" exact-match="true"/>
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy)" regex="true"/>
     </subpackage>
 
-    <!-- Services: threads and time; origins, DNS and proxies; the inventory and JFR; trust, identity and policy -->
+    <subpackage name="trust">
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust)" regex="true"/>
+    </subpackage>
+    <subpackage name="engine">
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine)" regex="true"/>
+    </subpackage>
+
+    <!-- From here on, only the choice of an engine names one, and QUIC and SSH the native parts that they wrap. -->
     <subpackage name="loop">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop)" regex="true"/>
     </subpackage>
     <subpackage name="net">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net)" regex="true"/>
     </subpackage>
-    <subpackage name="audit">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit)" regex="true"/>
-    </subpackage>
-    <subpackage name="tls">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls)" regex="true"/>
-    </subpackage>
-
-    <!-- Transport: immutable settings; a channel on a loop -->
     <subpackage name="settings">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings)" regex="true"/>
     </subpackage>
     <subpackage name="transport">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport)" regex="true"/>
     </subpackage>
-
-    <!-- Exchanges: one request's life; slots -->
     <subpackage name="exchange">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange)" regex="true"/>
     </subpackage>
     <subpackage name="pool">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool)" regex="true"/>
     </subpackage>
-
-    <!-- Protocols -->
     <subpackage name="http1">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool|http1)" regex="true"/>
     </subpackage>
     <subpackage name="multiplex">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool|http1|multiplex)" regex="true"/>
     </subpackage>
     <subpackage name="http2">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool|http1|multiplex|http2)" regex="true"/>
     </subpackage>
     <subpackage name="http3">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3)" regex="true"/>
+      <allow class="io\.pqhttp\.internal\.engine\.jni\.(QuicSession|Status|Huffman|NativeException)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool|http1|multiplex|http2|http3)" regex="true"/>
     </subpackage>
-
-    <!-- The portable engine: NIO, bctls and Netty's HTTP/2 codec behind the interfaces of io -->
-    <subpackage name="portable">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|tls|portable)" regex="true"/>
-    </subpackage>
-
-    <!-- Connecting -->
     <subpackage name="connect">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect)" regex="true"/>
+      <allow class="io\.pqhttp\.internal\.engine\.jni\.QuicSession" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect)" regex="true"/>
     </subpackage>
-
-    <!-- Client: puts the parts together -->
     <subpackage name="client">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client)" regex="true"/>
     </subpackage>
-
-    <!-- Entry -->
     <subpackage name="async">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async)" regex="true"/>
     </subpackage>
     <subpackage name="sync">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async|sync)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync)" regex="true"/>
     </subpackage>
     <subpackage name="config">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async|sync|config)" regex="true"/>
-    </subpackage>
-    <subpackage name="intercept">
-      <allow pkg="io\.pqhttp\.internal\.(base|net|audit|config|intercept)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config)" regex="true"/>
+      <file name="Engines">
+        <allow pkg="io.pqhttp.internal.engine"/>
+      </file>
     </subpackage>
     <subpackage name="ssh">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async|sync|config|ssh)" regex="true"/>
-    </subpackage>
-    <subpackage name="crt">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async|sync|config|ssh|crt)" regex="true"/>
+      <allow class="io\.pqhttp\.internal\.engine\.jni\.(Kyber|MlKemKey|NativeException)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config|ssh)" regex="true"/>
     </subpackage>
     <subpackage name="probe">
-      <allow pkg="io\.pqhttp\.internal\.(base|io|jni|loop|net|audit|tls|settings|transport|exchange|pool|http1|multiplex|http2|http3|portable|connect|client|async|sync|config|ssh|crt|probe)" regex="true"/>
+      <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
+      <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config|ssh|probe)" regex="true"/>
     </subpackage>
   </subpackage>
 </import-control>

@@ -38,7 +38,7 @@
     <!-- Failsafe does not read skipTests. -->
     <skipITs>${skipTests}</skipITs>
     <!-- The last release, which scripts/test-compatibility and CompatibilityIT hold this tree to. -->
-    <released.commit>b2d2f0e</released.commit>
+    <released.commit>14e5f1e</released.commit>
   </properties>
 
   <dependencyManagement>
@@ -86,7 +86,14 @@
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>aws-crt-client</artifactId>
-      <optional>true</optional>
+      <scope>test</scope>
+    </dependency>
+    <!-- The SDK brings it, and a version of ours could displace the application's. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>1.7.36</version>
+      <scope>provided</scope>
     </dependency>
     <!-- The portable engine's TLS. -->
     <dependency>

@@ -1,4 +1,4 @@
-//! The natives of io.pqhttp.internal.jni.QuicNative, which documents them. Only this file knows JNI.
+//! The natives of io.pqhttp.internal.engine.jni.QuicNative, which documents them. Only this file knows JNI.
 //! All that crosses is numbers and direct buffers. A list is each item's length as a big-endian u32, then its bytes.
 
 use crate::session::{Session, Settings};

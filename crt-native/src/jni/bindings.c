@@ -1,5 +1,5 @@
 /*
- * The natives of io.pqhttp.internal.jni.Native, which documents them. Only this directory knows JNI.
+ * The natives of io.pqhttp.internal.engine.jni.Native, which documents them. Only this directory knows JNI.
  * A call that makes an object returns its address, or 0 with the reason in failure[0].
  *
  * Any allocation of a Java array or string can fail, and leaves an OutOfMemoryError pending. So it is a function's last
@@ -200,6 +200,11 @@ static pq_status open_channel(JNIEnv *env, jbyteArray jip, jint port, jint scope
         PQ_TRY(pq_address_set(&local, local_ip.bytes, 0, (uint32_t) scope, error));
     }
     return pq_channel_new(&remote, jlocal ? &local : NULL, options, channel, error);
+}
+
+static jbyteArray socket_option_name(JNI, jint index) {
+    const char *name = pq_socket_option_name(index);
+    return name ? text_out(env, name) : NULL;
 }
 
 static jlong channel_new(JNI, jbyteArray ip, jint port, jint scope, jbyteArray local, jintArray options,
@@ -472,6 +477,7 @@ static const JNINativeMethod METHODS[] = {
     {"pollerWatchInput", "(JI" FAILURE ")V", poller_watch_input},
     {"pollerWait", "(J" BUFFER "I)I", poller_wait},
     {"pollerWake", "(J)V", poller_wake},
+    {"socketOptionName", "(I)[B", socket_option_name},
     {"channelNew", "([BII[B[I" FAILURE ")J", channel_new},
     {"channelFree", "(JZ)V", channel_free},
     {"channelFd", "(J)I", channel_fd},

@@ -1,4 +1,4 @@
-/* The natives of io.pqhttp.internal.jni.KyberNative, which documents them. */
+/* The natives of io.pqhttp.internal.engine.jni.KyberNative, which documents them. */
 #include "kem/kyber.h"
 
 #include <stdbool.h>

@@ -17,13 +17,17 @@ static const struct {
     [PQ_NO_DELAY] = {IPPROTO_TCP, TCP_NODELAY, "TCP_NODELAY"},
     [PQ_KEEP_ALIVE] = {SOL_SOCKET, SO_KEEPALIVE, "SO_KEEPALIVE"},
     [PQ_KEEP_IDLE_SECONDS] = {IPPROTO_TCP, TCP_KEEPIDLE, "TCP_KEEPIDLE"},
-    [PQ_KEEP_INTERVAL_SECONDS] = {IPPROTO_TCP, TCP_KEEPINTVL, "TCP_KEEPINTVL"},
-    [PQ_KEEP_PROBES] = {IPPROTO_TCP, TCP_KEEPCNT, "TCP_KEEPCNT"},
+    [PQ_KEEP_INTERVAL_SECONDS] = {IPPROTO_TCP, TCP_KEEPINTVL, "TCP_KEEPINTERVAL"},
+    [PQ_KEEP_PROBES] = {IPPROTO_TCP, TCP_KEEPCNT, "TCP_KEEPCOUNT"},
     [PQ_SEND_BUFFER] = {SOL_SOCKET, SO_SNDBUF, "SO_SNDBUF"},
     [PQ_RECEIVE_BUFFER] = {SOL_SOCKET, SO_RCVBUF, "SO_RCVBUF"},
     [PQ_REUSE_ADDRESS] = {SOL_SOCKET, SO_REUSEADDR, "SO_REUSEADDR"},
     [PQ_TRAFFIC_CLASS] = {IPPROTO_IP, IP_TOS, "IP_TOS"},
 };
+
+const char *pq_socket_option_name(int index) {
+    return index >= 0 && index < PQ_SOCKET_OPTIONS ? OPTIONS[index].label : NULL;
+}
 
 pq_status pq_address_set(pq_address *address, pq_bytes ip, uint16_t port, uint32_t scope, pq_error *error) {
     memset(address, 0, sizeof(*address));

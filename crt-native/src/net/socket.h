@@ -29,6 +29,9 @@ typedef struct {
     socklen_t size;
 } pq_address;
 
+/* As the JDK names it, or NULL past the last. Java learns the order from this. */
+const char *pq_socket_option_name(int index);
+
 /* `ip` is 4 or 16 bytes. */
 PQ_MUST_USE pq_status pq_address_set(pq_address *address, pq_bytes ip, uint16_t port, uint32_t scope, pq_error *error);
 

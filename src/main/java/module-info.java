@@ -10,7 +10,7 @@ module io.pqhttp {
     requires static org.crac;
     requires static jdk.jfr;
     requires static software.amazon.awssdk.core;
-    requires static software.amazon.awssdk.http.crt;
+    requires static org.slf4j;
     requires static org.bouncycastle.provider;
     requires static org.bouncycastle.tls;
     requires static io.netty.buffer;

@@ -1,8 +1,7 @@
 package io.pqhttp;
 
-import io.pqhttp.internal.base.KeyExchanges;
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.FipsModule;
+import io.pqhttp.internal.engine.Offers;
+import io.pqhttp.internal.policy.KeyExchanges;
 
 /**
  * One key exchange, with its engine and its version of TLS: 1.2 if the name says so, and otherwise 1.3. Pin one with
@@ -104,6 +103,6 @@ public enum KeyExchange {
 
     /** Whether this can be used here. The first call loads its engine. */
     public boolean isSupported() {
-        return Engine.supports(legacy) && !FipsModule.refuses(id);
+        return PqRuntime.supports(Offers.of(this));
     }
 }

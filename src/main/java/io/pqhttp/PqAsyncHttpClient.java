@@ -1,11 +1,7 @@
 package io.pqhttp;
 
 import io.pqhttp.internal.async.AsyncClient;
-import io.pqhttp.internal.base.OlderSdks;
-import io.pqhttp.internal.config.ResolvedOptions;
 import io.pqhttp.internal.config.Setting;
-import io.pqhttp.internal.config.SettingsResolver;
-import io.pqhttp.internal.crt.CrtHandOver;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -27,9 +23,9 @@ import software.amazon.awssdk.utils.AttributeMap;
  * <p>It is safe for any thread. Handlers, subscribers and publishers are called on its event loops, and must not block.
  */
 public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
-    private final SdkAsyncHttpClient client;
+    private final AsyncClient client;
 
-    private PqAsyncHttpClient(SdkAsyncHttpClient client) {
+    private PqAsyncHttpClient(AsyncClient client) {
         this.client = client;
     }
 
@@ -54,13 +50,9 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
      *
      * @return completes when they are open, or with the failure of one that could not be
      * @throws IllegalArgumentException unless {@code connections} is from 1 to {@code maxConcurrency}
-     * @throws UnsupportedOperationException where the SDK's CRT client stands in
      */
     public CompletableFuture<@Nullable Void> warmUp(URI endpoint, int connections) {
-        if (client instanceof AsyncClient own) {
-            return own.warmUp(endpoint, connections);
-        }
-        throw CrtHandOver.lacks("warmUp");
+        return client.warmUp(endpoint, connections);
     }
 
     @Override
@@ -78,9 +70,6 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
 
     /** Most settings are in {@link PqClientBuilder}. */
     public static final class Builder extends PqClientBuilder<Builder> implements SdkAsyncHttpClient.Builder<Builder> {
-        static {
-            OlderSdks.defineIfMissing("ProtocolNegotiation");
-        }
 
         private Builder() {}
 
@@ -108,7 +97,7 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
 
         /**
          * Whether to speak HTTP/3. Default: {@link Http3Mode#DISABLED}. With either other mode, {@code build()} refuses
-         * a proxy, a client certificate, a legacy or TLS 1.2 key exchange, and {@code sessionResumptionEnabled(true)}.
+         * a proxy, a client certificate, and a legacy or TLS 1.2 key exchange.
          */
         public Builder http3(@Nullable Http3Mode value) {
             return set(Setting.HTTP3, value);
@@ -138,10 +127,7 @@ public final class PqAsyncHttpClient implements SdkAsyncHttpClient {
 
         @Override
         public PqAsyncHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
-            boolean handOver = !loadNativeRuntime();
-            ResolvedOptions resolved = ResolvedOptions.forAsync(options, serviceDefaults);
-            return new PqAsyncHttpClient(
-                    handOver ? CrtHandOver.async(resolved) : new AsyncClient(SettingsResolver.resolve(resolved)));
+            return new PqAsyncHttpClient(new AsyncClient(resolve(options.over(serviceDefaults))));
         }
     }
 }

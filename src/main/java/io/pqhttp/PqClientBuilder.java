@@ -3,8 +3,8 @@ package io.pqhttp;
 import io.pqhttp.internal.client.Preload;
 import io.pqhttp.internal.config.Options;
 import io.pqhttp.internal.config.Setting;
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.Platform;
+import io.pqhttp.internal.config.SettingsResolver;
+import io.pqhttp.internal.settings.Settings;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import pqhttp.sdk.InterceptorListing;
 import software.amazon.awssdk.http.Protocol;
 import software.amazon.awssdk.http.TlsKeyManagersProvider;
 import software.amazon.awssdk.http.TlsTrustManagersProvider;
@@ -22,10 +23,13 @@ import software.amazon.awssdk.http.TlsTrustManagersProvider;
 /**
  * The settings that both clients have. Null returns a setting to its default. {@code build()} throws
  * {@link IllegalArgumentException} for one that is impossible or contradicts another, and {@link IllegalStateException}
- * if the native runtime cannot be loaded. A builder is for one thread.
+ * if the engine cannot be loaded, or the JVM's policy cannot be enforced. A builder is for one thread.
  *
- * <p>On a platform that the jar has no library for, such as macOS or Windows, the SDK's CRT client stands in if it is
- * on the class path. A setting that it cannot honour is then an impossible one.
+ * <p>Clients run on the native engine where the jar has a library for the platform, and elsewhere on the portable
+ * engine, which needs bctls. {@code build()} refuses a setting that the engine lacks.
+ *
+ * <p>{@code -Dpqhttp.requirePostQuantum} and {@code -Dpqhttp.requireFips} are a floor. A builder can be stricter, and
+ * neither its switches nor its exemptions can loosen them.
  *
  * @param <B> the builder's own type
  */
@@ -39,17 +43,10 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
 
     abstract B self();
 
-    /**
-     * Returns false if there is no engine for this platform. A build starts here: with no free descriptor this fails
-     * and can be tried again, whereas a class of the SDK that fails to initialize stays unusable.
-     */
-    static boolean loadNativeRuntime() {
-        Engine engine = Engine.selected();
-        if (engine == Engine.CURRENT && !Platform.hasLibrary()) {
-            return false;
-        }
-        engine.require();
-        return true;
+    static Settings resolve(Options options) {
+        Settings settings = SettingsResolver.resolve(options);
+        InterceptorListing.check();
+        return settings;
     }
 
     final <T> B set(Setting<T> setting, @Nullable T value) {
@@ -77,7 +74,7 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
 
     /**
      * True sends no request byte over a connection that is not post-quantum, plain http included: the request fails
-     * with an {@code SSLException}. Default: whether {@code -Dpqhttp.requirePostQuantum} is {@code true}.
+     * with an {@code SSLException}. Default: false. False does not undo {@code -Dpqhttp.requirePostQuantum=true}.
      */
     public final B requirePostQuantum(@Nullable Boolean value) {
         return set(Setting.REQUIRE_POST_QUANTUM, value);
@@ -85,15 +82,15 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
 
     /**
      * True fails {@code build()} unless this client's TLS would run on AWS-LC's FIPS module, which only the jar with
-     * the classifier {@code fips} has. Default: whether {@code -Dpqhttp.requireFips} is {@code true}.
+     * the classifier {@code fips} has. Default: false. False does not undo {@code -Dpqhttp.requireFips=true}.
      */
     public final B requireFips(@Nullable Boolean value) {
         return set(Setting.REQUIRE_FIPS, value);
     }
 
     /**
-     * True logs a warning, once, for each origin that is not post-quantum. Default: whether
-     * {@code -Dpqhttp.requirePostQuantum} is {@code warn} or {@code true}.
+     * True logs a warning, once, for each origin that is not post-quantum. Default: false. False does not undo
+     * {@code -Dpqhttp.requirePostQuantum=warn}.
      */
     public final B warnIfNotPostQuantum(@Nullable Boolean value) {
         return set(Setting.WARN_IF_NOT_POST_QUANTUM, value);
@@ -101,7 +98,8 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
 
     /**
      * Hosts that are neither refused nor warned of, such as {@code localhost}, {@code *.internal} or
-     * {@code 10.0.0.0/8}. Default: {@code -Dpqhttp.postQuantumExemptHosts}, split at commas.
+     * {@code 10.0.0.0/8}. Default: {@code -Dpqhttp.postQuantumExemptHosts}, split at commas. Only that property exempts
+     * a host from {@code -Dpqhttp.requirePostQuantum}.
      */
     public final B postQuantumExemptHosts(@Nullable Collection<String> value) {
         return set(Setting.POST_QUANTUM_EXEMPT_HOSTS, value == null ? null : List.copyOf(value));
@@ -113,8 +111,8 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
     }
 
     /**
-     * Whether to resume sessions from tickets kept in memory. A resumed TLS 1.3 session still has a fresh key exchange.
-     * Default: true.
+     * Whether sessions may be resumed, from tickets kept in memory. The portable engine, the legacy one and HTTP/3
+     * never resume. A resumed TLS 1.3 session still has a fresh key exchange. Default: true.
      */
     public final B sessionResumptionEnabled(@Nullable Boolean value) {
         return set(Setting.SESSION_RESUMPTION_ENABLED, value);
@@ -285,7 +283,7 @@ public abstract sealed class PqClientBuilder<B extends PqClientBuilder<B>>
     /** Sets a socket option, or with null unsets it. It wins over any other setting for the same thing. */
     public final B putChannelOption(ChannelOption<?> option, @Nullable Object value) {
         Map<ChannelOption<?>, Object> all =
-                new HashMap<>(Objects.requireNonNullElse(options.get(Setting.CHANNEL_OPTIONS), Map.of()));
+                new HashMap<>(Objects.requireNonNullElse(options.given(Setting.CHANNEL_OPTIONS), Map.of()));
         all.compute(Objects.requireNonNull(option, "option"), (key, earlier) -> value);
         return set(Setting.CHANNEL_OPTIONS, all.isEmpty() ? null : all);
     }

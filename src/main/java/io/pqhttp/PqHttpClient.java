@@ -1,9 +1,7 @@
 package io.pqhttp;
 
-import io.pqhttp.internal.config.ResolvedOptions;
 import io.pqhttp.internal.config.Setting;
-import io.pqhttp.internal.config.SettingsResolver;
-import io.pqhttp.internal.crt.CrtHandOver;
+import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.sync.SyncClient;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -12,6 +10,7 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.ExecutableHttpRequest;
 import software.amazon.awssdk.http.HttpExecuteRequest;
+import software.amazon.awssdk.http.Protocol;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.utils.AttributeMap;
 
@@ -28,9 +27,9 @@ import software.amazon.awssdk.utils.AttributeMap;
  * interrupt fails the call with {@link InterruptedIOException} and leaves the thread's flag set.
  */
 public final class PqHttpClient implements SdkHttpClient {
-    private final SdkHttpClient client;
+    private final SyncClient client;
 
-    private PqHttpClient(SdkHttpClient client) {
+    private PqHttpClient(SyncClient client) {
         this.client = client;
     }
 
@@ -55,10 +54,7 @@ public final class PqHttpClient implements SdkHttpClient {
      * @throws IOException the failure of one that could not be opened
      */
     public void warmUp(URI endpoint, int connections) throws IOException {
-        if (!(client instanceof SyncClient own)) {
-            throw CrtHandOver.lacks("warmUp");
-        }
-        own.warmUp(endpoint, connections);
+        client.warmUp(endpoint, connections);
     }
 
     @Override
@@ -110,13 +106,12 @@ public final class PqHttpClient implements SdkHttpClient {
          */
         @Override
         public PqHttpClient buildWithDefaults(AttributeMap serviceDefaults) {
-            boolean handOver = !loadNativeRuntime();
-            ResolvedOptions resolved = ResolvedOptions.forSync(options, serviceDefaults);
-            boolean expectContinue = resolved.get(Setting.EXPECT_CONTINUE_ENABLED, false);
-            return new PqHttpClient(
-                    handOver
-                            ? CrtHandOver.sync(resolved)
-                            : new SyncClient(SettingsResolver.resolve(resolved), expectContinue));
+            if (options.given(Setting.PROTOCOL) == Protocol.HTTP2) {
+                throw new UnsupportedOperationException(
+                        "protocol HTTP2 is not supported by PqHttpClient, the sync client. Use PqAsyncHttpClient");
+            }
+            Settings settings = resolve(options.over(serviceDefaults).set(Setting.PROTOCOL, Protocol.HTTP1_1));
+            return new PqHttpClient(new SyncClient(settings, options.get(Setting.EXPECT_CONTINUE_ENABLED, false)));
         }
     }
 }

@@ -1,6 +1,5 @@
 package io.pqhttp;
 
-import io.pqhttp.internal.base.Metric;
 import java.time.Duration;
 import software.amazon.awssdk.metrics.SdkMetric;
 

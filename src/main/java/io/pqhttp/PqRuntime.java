@@ -1,13 +1,13 @@
 package io.pqhttp;
 
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.FipsModule;
-import io.pqhttp.internal.jni.Platform;
+import io.pqhttp.internal.config.Engines;
+import io.pqhttp.internal.engine.Feature;
+import io.pqhttp.internal.engine.Offer;
+import io.pqhttp.internal.engine.jni.Platform;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 
 /**
  * Facts about the runtime: the native one, or the portable engine. The first call loads it, and after a failure the
@@ -18,12 +18,17 @@ public final class PqRuntime {
 
     /** Whether the runtime loaded. Never throws. */
     public static boolean isAvailable() {
-        return Engine.selectedFailure() == null;
+        return unavailabilityCause().isEmpty();
     }
 
     /** Why the runtime did not load. */
     public static Optional<Throwable> unavailabilityCause() {
-        return Optional.ofNullable(Engine.selectedFailure());
+        try {
+            Engines.load();
+            return Optional.empty();
+        } catch (IllegalArgumentException | IllegalStateException e) {
+            return Optional.of(e);
+        }
     }
 
     /**
@@ -32,7 +37,7 @@ public final class PqRuntime {
      * @throws IllegalArgumentException if {@code -Dpqhttp.engine} has an unknown value
      */
     public static String engine() {
-        return Engine.selected().kind();
+        return Engines.choose().name();
     }
 
     /** Such as {@code linux-x86_64-glibc}. */
@@ -46,7 +51,7 @@ public final class PqRuntime {
      * @throws IllegalStateException if the runtime did not load, as do the methods below
      */
     public static Map<String, String> libraryVersions() {
-        return ofEveryEngine("library");
+        return describe("library");
     }
 
     /**
@@ -56,12 +61,12 @@ public final class PqRuntime {
      * @throws IllegalStateException if the runtime did not load
      */
     public static Optional<String> fipsModule() {
-        return Optional.ofNullable(FipsModule.version());
+        return Optional.ofNullable(Engines.load().fipsModule());
     }
 
     /** The processor's features that the cryptography can use, such as {@code avx2} and {@code adx}. */
     public static Set<String> cpuFeatures() {
-        return Collections.unmodifiableSet(Engine.selected().describe("cpu").keySet());
+        return Collections.unmodifiableSet(describe("cpu").keySet());
     }
 
     /**
@@ -70,14 +75,15 @@ public final class PqRuntime {
      * loads the legacy engine too.
      */
     public static Map<String, String> kemCodePaths() {
-        return ofEveryEngine("kem");
+        return describe("kem");
     }
 
-    private static Map<String, String> ofEveryEngine(String group) {
-        Map<String, String> facts = new TreeMap<>(Engine.selected().describe(group));
-        if (Engine.supports(true)) {
-            facts.putAll(Engine.LEGACY.describe(group));
-        }
-        return Collections.unmodifiableMap(facts);
+    private static Map<String, String> describe(String group) {
+        return Collections.unmodifiableMap(Engines.load().describe(group));
+    }
+
+    static boolean supports(Offer offer) {
+        Feature needed = offer.needs();
+        return isAvailable() && (needed == null || Engines.load().supports(needed));
     }
 }

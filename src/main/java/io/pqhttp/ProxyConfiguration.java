@@ -1,7 +1,6 @@
 package io.pqhttp;
 
-import io.pqhttp.internal.base.AmbientProxy;
-import io.pqhttp.internal.base.OlderSdks;
+import io.pqhttp.internal.net.AmbientProxy;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -107,10 +106,6 @@ public final class ProxyConfiguration {
         private @Nullable Set<String> nonProxyHosts;
         private boolean useSystemPropertyValues = true;
         private boolean useEnvironmentVariableValues = true;
-
-        static {
-            OlderSdks.defineIfMissing("ProxyAuthScheme");
-        }
 
         private Builder() {}
 

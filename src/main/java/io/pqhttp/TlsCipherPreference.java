@@ -1,7 +1,6 @@
 package io.pqhttp;
 
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.FipsModule;
+import io.pqhttp.internal.engine.Offers;
 
 /**
  * What a client offers in its handshakes. All but the last constant are those of aws-crt-java, with the same meanings,
@@ -10,22 +9,21 @@ import io.pqhttp.internal.jni.FipsModule;
  * <p>The six of 2019 to 2021 run on the legacy engine, which is unmaintained and is for old code and experiments. With
  * a server that speaks none of their hybrids, they connect again as {@link #TLS_CIPHER_PQ_DEFAULT}.
  */
-@SuppressWarnings("ImmutableEnumChecker") // An engine changes only by being loaded.
 public enum TlsCipherPreference {
     /** The ML-KEM groups, then classical ones, with CBC suites too. */
     TLS_CIPHER_SYSTEM_DEFAULT,
     /** Legacy. TLS 1.2 with BIKE and SIKE of round 1. */
-    TLS_CIPHER_KMS_PQ_TLSv1_0_2019_06(Engine.LEGACY),
+    TLS_CIPHER_KMS_PQ_TLSv1_0_2019_06,
     /** Legacy. TLS 1.2 with SIKE of round 1, which is broken. */
-    TLS_CIPHER_PREF_KMS_PQ_SIKE_TLSv1_0_2019_11(Engine.LEGACY),
+    TLS_CIPHER_PREF_KMS_PQ_SIKE_TLSv1_0_2019_11,
     /** Legacy. TLS 1.2 with BIKE and SIKE of rounds 1 and 2. */
-    TLS_CIPHER_PREF_KMS_PQ_TLSv1_0_2020_02(Engine.LEGACY),
+    TLS_CIPHER_PREF_KMS_PQ_TLSv1_0_2020_02,
     /** Legacy. TLS 1.2 with SIKE of rounds 1 and 2, which is broken. */
-    TLS_CIPHER_PREF_KMS_PQ_SIKE_TLSv1_0_2020_02(Engine.LEGACY),
+    TLS_CIPHER_PREF_KMS_PQ_SIKE_TLSv1_0_2020_02,
     /** Legacy. TLS 1.2 with Kyber of round 2, and BIKE and SIKE of rounds 1 and 2. */
-    TLS_CIPHER_PREF_KMS_PQ_TLSv1_0_2020_07(Engine.LEGACY),
+    TLS_CIPHER_PREF_KMS_PQ_TLSv1_0_2020_07,
     /** Legacy. TLS 1.3 and 1.2 with Kyber, BIKE and SIKE up to round 3. */
-    TLS_CIPHER_PREF_PQ_TLSv1_0_2021_05(Engine.LEGACY),
+    TLS_CIPHER_PREF_PQ_TLSv1_0_2021_05,
     /** The ML-KEM groups, then classical ones, with CBC suites too. */
     TLS_CIPHER_PREF_PQ_TLSv1_2_2023,
     /** The default: the ML-KEM groups, then classical ones, with AEAD suites only. It follows current advice. */
@@ -42,20 +40,9 @@ public enum TlsCipherPreference {
      */
     TLS_CIPHER_PREF_CNSA_2;
 
-    private final Engine engine;
-
-    TlsCipherPreference() {
-        this(Engine.CURRENT);
-    }
-
-    TlsCipherPreference(Engine engine) {
-        this.engine = engine;
-    }
-
     /** Whether this can be used here. The first call loads its engine; {@link PqRuntime} tells why one did not load. */
     public boolean isSupported() {
-        return Engine.supports(engine == Engine.LEGACY)
-                && (this != TLS_CIPHER_PREF_CNSA_2 || FipsModule.version() == null);
+        return PqRuntime.supports(Offers.of(this));
     }
 
     /**

@@ -1,4 +1,7 @@
-/** Start at {@link io.pqhttp.PqAsyncHttpClient} or {@link io.pqhttp.PqHttpClient}. Only this package is API. */
+/**
+ * Start at {@link io.pqhttp.PqAsyncHttpClient} or {@link io.pqhttp.PqHttpClient}. This package and
+ * {@link io.pqhttp.sftp} are the API.
+ */
 @NullMarked
 package io.pqhttp;
 

@@ -1,10 +1,14 @@
 package pqhttp.sdk;
 
-import io.pqhttp.internal.intercept.OtherClients;
-import org.jspecify.annotations.Nullable;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.OtherClients;
+import io.pqhttp.internal.policy.Property;
+import software.amazon.awssdk.core.exception.NonRetryableException;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
 import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
+import software.amazon.awssdk.core.interceptor.SdkExecutionAttribute;
+import software.amazon.awssdk.http.SdkHttpRequest;
 
 /**
  * Not for use. The SDK makes one for each of its clients, from the name in the resource {@code execution.interceptors}.
@@ -13,14 +17,28 @@ import software.amazon.awssdk.core.interceptor.ExecutionInterceptor;
  * builds no client if it cannot find the class.
  */
 public final class PqHttpInterceptor implements ExecutionInterceptor {
-    private final @Nullable OtherClients others = OtherClients.fromProperties();
+    private final OtherClients others;
 
-    public PqHttpInterceptor() {}
+    /** Throws if a {@code pqhttp.} property is wrong, which fails the building of the SDK client. */
+    public PqHttpInterceptor() {
+        Property.checkAll();
+        others = new OtherClients();
+    }
 
     @Override
     public void beforeTransmission(Context.BeforeTransmission context, ExecutionAttributes attributes) {
-        if (others != null) {
-            others.check(context.httpRequest(), attributes);
+        String operation = attributes.getAttribute(SdkExecutionAttribute.OPERATION_NAME);
+        if (!others.watches(operation)) {
+            return;
+        }
+        SdkHttpRequest request = context.httpRequest();
+        String refusal = others.check(
+                Origin.of(request.protocol(), request.host(), request.port()),
+                ClientNames.of(request, attributes),
+                attributes.getAttribute(SdkExecutionAttribute.SERVICE_NAME),
+                operation);
+        if (refusal != null) {
+            throw NonRetryableException.create(refusal);
         }
     }
 }

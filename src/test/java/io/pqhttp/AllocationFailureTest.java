@@ -2,7 +2,7 @@ package io.pqhttp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.engine.jni.TlsLibrary;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Fails each native allocation of a whole request in turn. It needs the build of -Psanitize. */
 @Tag("sanitize")
 class AllocationFailureTest extends ClientTest {
-    private void sweep(Engine engine, Flavor flavor, URI uri, Consumer<PqClientBuilder<?>> configure) {
+    private void sweep(TlsLibrary engine, Flavor flavor, URI uri, Consumer<PqClientBuilder<?>> configure) {
         long baseline = Resources.now().nativeBytes();
         int failures = 0;
         for (long nth = 1; ; nth++) {
@@ -55,7 +55,7 @@ class AllocationFailureTest extends ClientTest {
                 LocalServer.builder().tickets(),
                 call -> call.reply("ok", flavor.isMultiplexed() ? "X" : "Connection", "close"));
         sweep(
-                Engine.CURRENT,
+                TlsLibrary.CURRENT,
                 flavor,
                 named("localhost", server.uri()),
                 b -> b.localAddress(InetAddress.getLoopbackAddress()));
@@ -67,7 +67,7 @@ class AllocationFailureTest extends ClientTest {
             names = {"X25519_KYBER512_R3", "TLS12_KYBER512_R3"})
     void onTheLegacyEngine(KeyExchange keyExchange) {
         LocalServer server = server(Flavor.ASYNC, LocalServer.builder().only(keyExchange), ClientTest::ok);
-        sweep(Engine.LEGACY, Flavor.ASYNC, server.uri(), b -> b.keyExchange(keyExchange));
+        sweep(TlsLibrary.LEGACY, Flavor.ASYNC, server.uri(), b -> b.keyExchange(keyExchange));
     }
 
     @Test
@@ -75,7 +75,7 @@ class AllocationFailureTest extends ClientTest {
         Cert ca = Cert.ca("ca").selfSigned();
         KeyManager[] keys = JsseServer.keyManagers(Cert.named("client").rsa().issuedBy(ca));
         sweep(
-                Engine.CURRENT,
+                TlsLibrary.CURRENT,
                 Flavor.SYNC,
                 closing(JsseServer.speaking("TLSv1.3", ca)).uri(),
                 b -> b.tlsKeyManagersProvider(() -> keys));

@@ -5,14 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.contentOf;
 
-import io.pqhttp.internal.config.ResolvedOptions;
 import io.pqhttp.internal.config.SettingsResolver;
-import io.pqhttp.internal.jni.Agreement;
-import io.pqhttp.internal.jni.Bytes;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.settings.PoolLimits;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.settings.Timeouts;
+import io.pqhttp.internal.trust.SentChain;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
@@ -114,7 +112,7 @@ class BuilderTest extends ClientTest {
     }
 
     private static Settings resolve(PqClientBuilder<?> builder, AttributeMap serviceDefaults) {
-        return SettingsResolver.resolve(ResolvedOptions.forAsync(builder.options, serviceDefaults));
+        return SettingsResolver.resolve(builder.options.over(serviceDefaults));
     }
 
     @Test
@@ -154,11 +152,12 @@ class BuilderTest extends ClientTest {
         assertThat(settings.http2().requireAlpn()).isTrue();
         assertThat(settings.tls().identities()).isNotNull();
         // Only the service's trust manager knows this chain's root.
-        byte[] chain = Bytes.join(List.of(
+        List<byte[]> chain = List.of(
                 Pki.SERVER.certificate().getEncoded(),
-                Pki.INTERMEDIATE.certificate().getEncoded()));
-        Agreement agreement = new Agreement(13, false, "", "", "", "");
-        assertThatCode(() -> settings.tls().trust().verify(chain, Origin.of("https", "localhost", 443), agreement))
+                Pki.INTERMEDIATE.certificate().getEncoded());
+        assertThatCode(() -> settings.tls()
+                        .trust()
+                        .verify(new SentChain(chain, Origin.of("https", "localhost", 443), "TLSv1.3", "")))
                 .doesNotThrowAnyException();
 
         Settings overridden =

@@ -3,7 +3,7 @@ package io.pqhttp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pqhttp.internal.net.IpLiteral;
+import io.pqhttp.internal.origin.IpLiteral;
 import io.pqhttp.support.BlackHole;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;

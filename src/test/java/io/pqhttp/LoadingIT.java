@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqhttp.child.Get;
 import io.pqhttp.child.Loading;
 import io.pqhttp.child.Neighbours;
-import io.pqhttp.child.OnAnotherPlatform;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
@@ -13,7 +12,6 @@ import io.pqhttp.support.Jars;
 import io.pqhttp.support.Peers;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.FakeAws;
-import io.pqhttp.testing.LocalServer;
 import io.pqhttp.testing.Pki;
 import java.net.URI;
 import java.nio.file.Files;
@@ -59,7 +57,7 @@ class LoadingIT extends ClientTest {
         assertThat(child.classPath(least)
                         .with("-Djava.io.tmpdir=" + directory)
                         .run(Loading.class, "showWhereFrom", uri))
-                .matches("ok\n" + directory + "/pqhttp-\\w+/io.pqhttp.internal.jni.Native.so \\(deleted\\)\n");
+                .matches("ok\n" + directory + "/pqhttp-\\w+/io.pqhttp.internal.engine.jni.Native.so \\(deleted\\)\n");
     }
 
     @ParameterizedTest
@@ -145,31 +143,9 @@ class LoadingIT extends ClientTest {
     }
 
     @Test
-    void crtStandsInOnAnotherPlatformAndRefusesWhatItCannotHonour() throws Exception {
-        LocalServer kms = server(Flavor.ASYNC, FakeAws::handle);
-        String output = withKeyStore()
-                .classPath(Jars.classPathWithout("bctls-jdk18on"))
-                .with("-Dpqhttp.platform=macosx-aarch64", "-Dpqhttp.requirePostQuantum=true")
-                .run(OnAnotherPlatform.class, kms.uri());
-
-        assertThat(output).containsOnlyOnce("may not be post-quantum");
-        assertThat(output.lines().filter(line -> line.contains(FakeAws.KEY_ID))).hasSize(2);
-        assertThat(kms.handshakes()).extracting("keyExchange").containsExactly("X25519MLKEM768", "secp256r1");
-        assertThat(output.lines()
-                        .filter(line -> line.startsWith("refused: pqhttp has no native library for macosx-aarch64")))
-                .extracting(line -> line.replaceFirst(".*which ", ""))
-                .containsExactly(
-                        "cannot honour requirePostQuantum",
-                        "cannot honour requirePostQuantum, readTimeout",
-                        "cannot honour warnIfNotPostQuantum, keyExchange",
-                        "cannot honour requirePostQuantum",
-                        "has no warmUp");
-    }
-
-    @Test
-    void withoutTheCrtAnotherPlatformIsToldWhatToAdd() throws Exception {
+    void withoutBctlsAnotherPlatformIsToldWhatToAdd() throws Exception {
         assertThat(child.classPath(least).with("-Dos.name=Windows 11").run(Loading.class, "buildTwice", ""))
-                .contains("for windows11-", "org.bouncycastle:bctls-jdk18on", "software.amazon.awssdk:aws-crt-client")
+                .contains("for windows11-", "org.bouncycastle:bctls-jdk18on")
                 .endsWith("supported: false\n");
     }
 }

@@ -51,7 +51,11 @@ class PortableEngineTest extends ClientTest {
     @Test
     void platformWithALibraryLoadsNoneOfIt() throws Exception {
         assertThat(runChild(System.getProperty("java.class.path"), "-verbose:class"))
-                .contains("X25519MLKEM768\n", "ok on native\n", "native code: true", "io.pqhttp.internal.jni.Engine ")
+                .contains(
+                        "X25519MLKEM768\n",
+                        "ok on native\n",
+                        "native code: true",
+                        "io.pqhttp.internal.engine.jni.TlsLibrary ")
                 .doesNotContain("org.bouncycastle.", "io.netty.", "io.pqhttp.internal.portable.");
     }
 

@@ -4,12 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import io.pqhttp.child.FipsCalls;
 import io.pqhttp.sftp.PqSftpClient;
-import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
-import io.pqhttp.support.Jars;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -85,17 +82,6 @@ class RequireFipsTest extends ClientTest {
                         .password("secret")
                         .keyExchanges(List.of("x25519-kyber-512r3-sha256-d00@amazon.com"))::build,
                 "SFTP");
-    }
-
-    @Test
-    void handOverToTheCrtIsRefusedByName() throws Exception {
-        // Without BouncyCastle, which would bring the portable engine in its place.
-        ChildJvm child = new ChildJvm()
-                .classPath(Jars.leastClassPath() + ":" + Jars.library())
-                .with("-D" + PROPERTY + "=true", "-Dpqhttp.platform=plan9-mips");
-
-        assertThat(child.run(FipsCalls.class, "get", silentServer()))
-                .contains("refused: -Dpqhttp.requireFips=true contradicts the hand-over to the SDK's CRT client");
     }
 
     @Test

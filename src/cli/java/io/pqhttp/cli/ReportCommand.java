@@ -1,7 +1,7 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.audit.Count;
-import io.pqhttp.internal.audit.Outcome;
+import io.pqhttp.internal.policy.Count;
+import io.pqhttp.internal.policy.Outcome;
 import io.pqhttp.internal.probe.Probes;
 import java.io.IOException;
 import java.time.Instant;

@@ -1,14 +1,16 @@
 package io.pqhttp.sftp;
 
-import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.base.Text;
-import io.pqhttp.internal.config.PolicyProperties;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.config.Engines;
+import io.pqhttp.internal.engine.Engine;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.KeyExchanges;
+import io.pqhttp.internal.policy.Requirement;
+import io.pqhttp.internal.policy.Requirement.Mode;
 import io.pqhttp.internal.ssh.Credentials;
 import io.pqhttp.internal.ssh.Identities;
 import io.pqhttp.internal.ssh.SshConnector;
 import io.pqhttp.internal.ssh.SshKeyExchanges;
-import io.pqhttp.internal.tls.PostQuantumPolicy.Mode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.KeyPair;
@@ -21,6 +23,7 @@ import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.kex.KeyExchangeFactory;
 import org.jspecify.annotations.Nullable;
+import pqhttp.sdk.InterceptorListing;
 
 /**
  * An SFTP client that offers the ML-KEM hybrids first, and checks host keys strictly. It is safe for any thread.
@@ -39,10 +42,16 @@ public final class PqSftpClient implements AutoCloseable {
     private final SshConnector connector;
 
     private PqSftpClient(Builder builder) {
-        offer = builder.keyExchanges == null ? SshKeyExchanges.usual() : SshKeyExchanges.named(builder.keyExchanges);
-        Mode mode = PolicyProperties.mode(builder.requirePostQuantum, true);
-        if (mode == Mode.REQUIRE && offer.stream().noneMatch(kex -> KeyExchanges.isPostQuantum(kex.getName()))) {
-            throw new IllegalArgumentException("requirePostQuantum contradicts keyExchanges, which are all classical");
+        Engine engine = Engines.loadForClient();
+        InterceptorListing.check();
+        offer = builder.keyExchanges == null
+                ? SshKeyExchanges.usual(engine)
+                : SshKeyExchanges.named(builder.keyExchanges, engine);
+        Requirement jvm = Requirement.ofJvm();
+        Mode mode = Boolean.TRUE.equals(builder.requirePostQuantum) ? Mode.REQUIRE : Mode.WARN;
+        String required = jvm.ruleAgainstClassicalClient(mode);
+        if (required != null && offer.stream().noneMatch(kex -> KeyExchanges.isPostQuantum(kex.getName()))) {
+            throw new IllegalArgumentException(required + " contradicts keyExchanges, which are all classical");
         }
         timeout = Objects.requireNonNullElse(builder.timeout, Duration.ofSeconds(15));
         if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(Duration.ofDays(1)) > 0) {
@@ -53,7 +62,7 @@ public final class PqSftpClient implements AutoCloseable {
                         .flatMap(source -> source.get().stream())
                         .toList(),
                 builder.password);
-        connector = new SshConnector(builder.hostKeys(), timeout, mode, PolicyProperties.exemptHosts(null));
+        connector = new SshConnector(builder.hostKeys(), timeout, jvm, mode);
     }
 
     /** A builder with every default. */
@@ -103,7 +112,7 @@ public final class PqSftpClient implements AutoCloseable {
 
         /**
          * True offers only post-quantum key exchanges. False logs a warning, once for each host, when a classical one
-         * is used. Default: whether {@code -Dpqhttp.requirePostQuantum} is {@code true}.
+         * is used. Default: false. False does not undo {@code -Dpqhttp.requirePostQuantum=true}.
          */
         public Builder requirePostQuantum(@Nullable Boolean value) {
             requirePostQuantum = value;

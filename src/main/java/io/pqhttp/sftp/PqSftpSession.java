@@ -1,6 +1,6 @@
 package io.pqhttp.sftp;
 
-import io.pqhttp.internal.base.KeyExchanges;
+import io.pqhttp.internal.policy.KeyExchanges;
 import io.pqhttp.internal.ssh.SftpChannel;
 import java.io.IOException;
 import java.io.InputStream;

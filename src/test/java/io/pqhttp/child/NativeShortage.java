@@ -3,14 +3,14 @@ package io.pqhttp.child;
 import io.pqhttp.Http3Mode;
 import io.pqhttp.KeyExchange;
 import io.pqhttp.PqAsyncHttpClient;
-import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.NativeChannel;
-import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.NativeHttp2Session;
-import io.pqhttp.internal.jni.QuicSession;
-import io.pqhttp.internal.jni.TlsConfig;
-import io.pqhttp.internal.tls.Offers;
+import io.pqhttp.internal.engine.Offers;
+import io.pqhttp.internal.engine.Scratch;
+import io.pqhttp.internal.engine.jni.NativeChannel;
+import io.pqhttp.internal.engine.jni.NativeException;
+import io.pqhttp.internal.engine.jni.NativeHttp2Session;
+import io.pqhttp.internal.engine.jni.QuicSession;
+import io.pqhttp.internal.engine.jni.TlsConfig;
+import io.pqhttp.internal.engine.jni.TlsLibrary;
 import io.pqhttp.support.Resources;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -19,13 +19,11 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 
 /** Uses the native libraries during a shortage, which the first argument names. */
 public final class NativeShortage {
-    /** As in crt-native's socket.h. */
-    private static final int SOCKET_OPTIONS = 9;
 
     /** A chain of arrays that fills the heap. */
     private static Object[] ballast;
@@ -80,7 +78,7 @@ public final class NativeShortage {
     }
 
     private static void runOutOfMemory(boolean heap, int port) throws NativeException {
-        Engine.CURRENT.require();
+        TlsLibrary.CURRENT.require();
         openAndClose(port);
         // s2n-quic keeps a few bytes from the first connection that sends anything.
         QuicPanic.start(port).close(0);
@@ -95,13 +93,12 @@ public final class NativeShortage {
     private static void openAndClose(int port) throws NativeException {
         QuicPanic.open(port).close(0);
         new NativeHttp2Session(1000, 1000).close();
-        int[] defaults = new int[SOCKET_OPTIONS];
-        Arrays.fill(defaults, -1);
+
         try (TlsConfig config = new TlsConfig(Offers.of(KeyExchange.X25519_MLKEM768), true, "h2", null, null)) {
-            NativeChannel channel = new NativeChannel(InetAddress.getLoopbackAddress(), port, null, defaults);
+            NativeChannel channel = new NativeChannel(InetAddress.getLoopbackAddress(), port, null, Map.of());
             try {
                 channel.startTls(config, "localhost", null);
-                channel.agreement();
+                channel.summary();
             } finally {
                 channel.close(false);
             }

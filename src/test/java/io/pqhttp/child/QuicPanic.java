@@ -1,15 +1,14 @@
 package io.pqhttp.child;
 
 import io.pqhttp.TlsCipherPreference;
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.Offer;
-import io.pqhttp.internal.jni.QuicSession;
-import io.pqhttp.internal.tls.Offers;
+import io.pqhttp.internal.engine.Offer;
+import io.pqhttp.internal.engine.Offers;
+import io.pqhttp.internal.engine.jni.NativeException;
+import io.pqhttp.internal.engine.jni.QuicSession;
 import io.pqhttp.support.Resources;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.util.List;
+import java.util.Map;
 
 /** Has the QUIC library panic, directly and in a callback from s2n-tls, and then uses the session again. */
 public final class QuicPanic {
@@ -25,9 +24,9 @@ public final class QuicPanic {
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
                 null,
                 "",
-                new Offer(Engine.CURRENT, policy, null, 13, 13, true),
+                new Offer(false, policy, null, 13, 13, true),
                 1000,
-                List.of(-1, -1, -1),
+                Map.of(),
                 null));
     }
 

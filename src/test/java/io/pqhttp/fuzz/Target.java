@@ -1,12 +1,12 @@
 package io.pqhttp.fuzz;
 
-import io.pqhttp.internal.base.AmbientProxy;
 import io.pqhttp.internal.http1.ParseOutcome;
 import io.pqhttp.internal.http1.ResponseParser;
 import io.pqhttp.internal.http3.Http3Outcome;
-import io.pqhttp.internal.net.HostPatterns;
-import io.pqhttp.internal.net.Origin;
-import io.pqhttp.internal.tls.Pem;
+import io.pqhttp.internal.net.AmbientProxy;
+import io.pqhttp.internal.origin.HostPatterns;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.trust.Pem;
 import java.nio.charset.StandardCharsets;
 import java.security.cert.CertificateException;
 import java.util.Arrays;

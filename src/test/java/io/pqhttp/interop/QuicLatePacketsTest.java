@@ -3,7 +3,7 @@ package io.pqhttp.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.child.QuicPanic;
-import io.pqhttp.internal.jni.QuicSession;
+import io.pqhttp.internal.engine.jni.QuicSession;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Peers;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.NotPostQuantumException;
 import io.pqhttp.child.KyberLogin;
-import io.pqhttp.internal.jni.Kyber;
+import io.pqhttp.internal.engine.jni.Kyber;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.testing.Cert;

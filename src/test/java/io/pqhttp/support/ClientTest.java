@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqhttp.PqClientBuilder;
 import io.pqhttp.PqRuntime;
 import io.pqhttp.child.QuicPanic;
-import io.pqhttp.internal.jni.Engine;
+import io.pqhttp.internal.engine.Feature;
+import io.pqhttp.internal.engine.jni.NativeEngine;
 import io.pqhttp.testing.Call;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.GoServer;
@@ -53,7 +54,7 @@ public abstract class ClientTest {
     static void takeOneTimeCosts() throws IOException {
         PqRuntime.libraryVersions();
         // LocalServer runs on the native engines, whatever the clients run on.
-        Engine.LEGACY.failure();
+        new NativeEngine().supports(Feature.LEGACY_KEY_EXCHANGES);
         // s2n-quic keeps a few bytes from its first connection.
         if (hasQuicLibrary()) {
             try (DatagramSocket silent = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {

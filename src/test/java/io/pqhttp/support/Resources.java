@@ -1,7 +1,7 @@
 package io.pqhttp.support;
 
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.QuicLibrary;
+import io.pqhttp.internal.engine.jni.QuicLibrary;
+import io.pqhttp.internal.engine.jni.TlsLibrary;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,7 +10,7 @@ import java.util.List;
 /** What a client may hold while it is open, and must give back. */
 public record Resources(long nativeBytes, int descriptors, List<String> threads) {
     public static Resources now() {
-        long bytes = Engine.CURRENT.liveBytes() + Engine.LEGACY.liveBytes() + QuicLibrary.liveBytes();
+        long bytes = TlsLibrary.CURRENT.liveBytes() + TlsLibrary.LEGACY.liveBytes() + QuicLibrary.liveBytes();
         List<String> threads = Thread.getAllStackTraces().keySet().stream()
                 .map(Thread::getName)
                 .filter(name -> name.startsWith("pqhttp-"))

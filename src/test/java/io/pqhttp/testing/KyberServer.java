@@ -1,6 +1,7 @@
 package io.pqhttp.testing;
 
-import io.pqhttp.internal.jni.Kyber;
+import io.pqhttp.internal.client.Client;
+import io.pqhttp.internal.engine.jni.Kyber;
 import io.pqhttp.internal.ssh.HybridExchange;
 import io.pqhttp.internal.ssh.KyberKem;
 import io.pqhttp.internal.ssh.SshKeyExchanges;

@@ -2,9 +2,8 @@ package io.pqhttp.testing;
 
 import io.pqhttp.KeyExchange;
 import io.pqhttp.TlsCipherPreference;
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.Offer;
-import io.pqhttp.internal.tls.Offers;
+import io.pqhttp.internal.engine.Offer;
+import io.pqhttp.internal.engine.Offers;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -40,8 +39,7 @@ public final class LocalServer implements AutoCloseable {
     private LocalServer(Builder builder, Script script) {
         this.script = script;
         Offer offer = builder.offer;
-        String library =
-                offer != null && offer.engine() == Engine.LEGACY ? "libserver-legacy.so" : "libserver-current.so";
+        String library = offer != null && offer.legacy() ? "libserver-legacy.so" : "libserver-current.so";
         table = NativeServer.table(builder.library != null ? builder.library : library, builder.portable);
         config = offer == null
                 ? 0
@@ -195,7 +193,7 @@ public final class LocalServer implements AutoCloseable {
         /** A named s2n policy, on a build of crt-native/test/server that is linked to some other s2n. */
         public Builder foreign(String libraryPath, String policy) {
             library = libraryPath;
-            offer = new Offer(Engine.LEGACY, policy, null, 12, 13, false);
+            offer = new Offer(true, policy, null, 12, 13, false);
             return this;
         }
 

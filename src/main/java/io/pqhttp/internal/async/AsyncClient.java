@@ -1,6 +1,5 @@
 package io.pqhttp.internal.async;
 
-import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.client.Client;
@@ -8,7 +7,8 @@ import io.pqhttp.internal.exchange.RequestHead;
 import io.pqhttp.internal.exchange.Watchdog;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Timer;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.Traffic;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.settings.Timeouts;
 import java.io.IOException;

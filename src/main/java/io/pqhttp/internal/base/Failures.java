@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import javax.net.ssl.SSLHandshakeException;
+import org.jspecify.annotations.Nullable;
 
 /** Makes and rethrows the failures that many layers share. */
 public final class Failures {
@@ -13,6 +15,13 @@ public final class Failures {
 
     public static IOException clientClosed() {
         return new IOException("The client is closed");
+    }
+
+    public static SSLHandshakeException handshake(Object peer, @Nullable String reason, Throwable cause) {
+        SSLHandshakeException failure =
+                new SSLHandshakeException("The TLS handshake with " + peer + " failed: " + reason);
+        failure.initCause(cause);
+        return failure;
     }
 
     /** An unchecked cause is thrown from here, as it is, since the SDK's retries go by the type. */
@@ -47,6 +56,7 @@ public final class Failures {
     /** Loading a class needs memory, so those that {@link #isWorthRetrying} uses are loaded while there is some. */
     public static void prepareForAFullHeap() {
         Objects.requireNonNull(OutOfMemoryError.class);
+        Objects.requireNonNull(System.Logger.Level.ERROR);
         LockSupport.parkNanos(0);
     }
 

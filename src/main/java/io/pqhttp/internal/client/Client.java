@@ -5,7 +5,7 @@ import io.pqhttp.internal.connect.ConnectionFactory;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Threads;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.pool.Pool;
 import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;

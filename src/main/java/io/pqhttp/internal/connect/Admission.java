@@ -2,16 +2,17 @@ package io.pqhttp.internal.connect;
 
 import io.pqhttp.NotPostQuantumException;
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.audit.Traffic;
-import io.pqhttp.internal.jni.Agreement;
+import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.loop.Threads;
-import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.net.Proxy;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.Traffic;
 import io.pqhttp.internal.settings.Http2Settings;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.settings.TlsSettings;
-import io.pqhttp.internal.tls.Peer;
 import io.pqhttp.internal.transport.Route;
+import io.pqhttp.internal.trust.SentChain;
+import io.pqhttp.internal.trust.VerifiedChain;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.concurrent.CompletableFuture;
@@ -46,11 +47,11 @@ public final class Admission {
     }
 
     /** The verdict on a server's chain, from a worker unless it is known. It comes before any client certificate. */
-    CompletableFuture<Peer> verify(byte[] chain, Origin origin, Agreement sofar) {
-        Peer known = tls.trust().known(chain, origin, sofar);
+    CompletableFuture<VerifiedChain> verify(SentChain chain) {
+        VerifiedChain known = tls.trust().known(chain);
         return known != null
                 ? CompletableFuture.completedFuture(known)
-                : threads.onWorker(() -> tls.trust().verify(chain, origin, sofar));
+                : threads.onWorker(() -> tls.trust().verify(chain));
     }
 
     /**
@@ -81,14 +82,13 @@ public final class Admission {
             }
             tls.postQuantum().checkKeyExchange(origin, info.keyExchange(), info.protocol(), info.postQuantum());
         } catch (NotPostQuantumException e) {
-            String message =
-                    "" + Route.handshakeFailure(origin, e.getMessage(), e).getMessage();
+            String message = "" + Failures.handshake(origin, e.getMessage(), e).getMessage();
             SSLException refusal =
                     new NotPostQuantumException(message, e.origin(), info.protocol(), info.keyExchange());
             refusal.initCause(e);
             throw refusal;
         } catch (SSLException e) {
-            throw Route.handshakeFailure(origin, e.getMessage(), e);
+            throw Failures.handshake(origin, e.getMessage(), e);
         }
     }
 

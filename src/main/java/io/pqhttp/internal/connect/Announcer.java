@@ -2,10 +2,10 @@ package io.pqhttp.internal.connect;
 
 import io.pqhttp.ConnectionListener;
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.audit.Audit;
-import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.Log;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.Audit;
+import io.pqhttp.internal.policy.Traffic;
 import io.pqhttp.internal.pool.PoolEntry;
 import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;

@@ -1,21 +1,22 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.internal.base.Clock;
-import io.pqhttp.internal.base.KeyLog;
 import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.base.LruMap;
-import io.pqhttp.internal.jni.Offer;
+import io.pqhttp.internal.engine.Engine;
+import io.pqhttp.internal.engine.KeyLog;
+import io.pqhttp.internal.engine.Offer;
+import io.pqhttp.internal.engine.TlsContext;
 import io.pqhttp.internal.loop.Threads;
 import io.pqhttp.internal.net.Addresses;
-import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.net.Proxy;
+import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.pool.Connector;
 import io.pqhttp.internal.pool.PoolEntry;
 import io.pqhttp.internal.settings.Http2Settings;
 import io.pqhttp.internal.settings.Http3Settings;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.settings.TlsSettings;
-import io.pqhttp.internal.tls.Profile;
 import io.pqhttp.internal.transport.DelayedClose;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -34,7 +35,7 @@ public final class ConnectionFactory implements Connector {
 
     final Settings settings;
     public final Threads threads;
-    final Transport transport;
+
     final Admission admission;
     final Addresses tcpAddresses;
     /** Apart, since an address that UDP does not reach may be fine for TCP. */
@@ -42,12 +43,12 @@ public final class ConnectionFactory implements Connector {
 
     final @Nullable KeyLog keyLog = KeyLog.fromProperty();
     final DelayedClose delayedClose = new DelayedClose();
-    final EngineChoice engines = new EngineChoice();
-    final Profile preferred;
+    final LegacyFallback legacyFallback = new LegacyFallback();
+    final TlsContext preferred;
     /** The current engine's, for a legacy preference that is not pinned. */
-    final @Nullable Profile fallback;
+    final @Nullable TlsContext fallback;
 
-    final Profile forProxy;
+    final TlsContext forProxy;
 
     private final Map<Origin, Long> onTcpUntil = Collections.synchronizedMap(new LruMap<>(1024));
     /** Guarded by this. */
@@ -55,17 +56,17 @@ public final class ConnectionFactory implements Connector {
 
     public ConnectionFactory(Settings settings) {
         this.settings = settings;
-        transport = Transport.of(settings);
-        threads = new Threads(settings.loops(), transport);
+        Engine engine = settings.engine();
+        threads = new Threads(settings.loops(), engine);
         admission = new Admission(settings, threads);
         tcpAddresses = new Addresses(settings.resolver(), threads.workers());
         quicAddresses = new Addresses(settings.resolver(), threads.workers());
         TlsSettings tls = settings.tls();
         String alpn = settings.http2() == null ? tls.alpn() : "h2";
-        preferred = new Profile(tls.offer(), tls.resumption(), alpn, keyLog);
+        preferred = engine.newTlsContext(tls.offer(), tls.resumption(), alpn, keyLog);
         Offer other = tls.fallbackOffer();
-        fallback = other == null ? null : new Profile(other, tls.resumption(), alpn, keyLog);
-        forProxy = new Profile(tls.proxyOffer(), false, null, keyLog);
+        fallback = other == null ? null : engine.newTlsContext(other, tls.resumption(), alpn, keyLog);
+        forProxy = engine.newTlsContext(tls.proxyOffer(), false, null, keyLog);
     }
 
     public Admission admission() {

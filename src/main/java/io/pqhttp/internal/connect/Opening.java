@@ -1,25 +1,24 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.base.KeyExchanges;
+import io.pqhttp.internal.engine.Poller;
+import io.pqhttp.internal.engine.TlsContext;
+import io.pqhttp.internal.engine.TransportException;
+import io.pqhttp.internal.engine.jni.QuicSession;
 import io.pqhttp.internal.http1.Http1Connection;
 import io.pqhttp.internal.http2.Http2Connection;
 import io.pqhttp.internal.http3.Http3Connection;
-import io.pqhttp.internal.io.Poller;
-import io.pqhttp.internal.io.TransportException;
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.QuicSession;
 import io.pqhttp.internal.loop.Actor;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.net.AddressRace;
-import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.net.Proxy;
 import io.pqhttp.internal.net.Step;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.KeyExchanges;
 import io.pqhttp.internal.pool.Connection;
 import io.pqhttp.internal.pool.PoolEntry;
 import io.pqhttp.internal.settings.Http2Settings;
 import io.pqhttp.internal.settings.Settings;
-import io.pqhttp.internal.tls.Profile;
 import io.pqhttp.internal.transport.Link;
 import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
@@ -33,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * A connection on its way to the pool. Over TCP it dials, then speaks TLS to a proxy, asks it for a tunnel and speaks
  * TLS to the origin, each if it applies. Over QUIC one step does it all. Both end at {@link Admission}.
  *
- * <p>It dials again, before any request byte, to go from QUIC to TCP or to change the engine or the client certificate.
+ * <p>It dials again, before any request byte, to go from QUIC to TCP or to change the offer or the client certificate.
  * Its owner is its loop, or a worker during a legacy handshake, where one step can take a tenth of a second.
  */
 final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
@@ -41,8 +40,8 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         /** The first state with reloadCertificates. */
         RELOAD,
         NEW,
-        /** Another connection is finding out which engine the origin needs. */
-        AWAITING_ENGINE,
+        /** Another connection is finding out whether the origin speaks the legacy offer. */
+        AWAITING_TRIAL,
         QUIC,
         DIAL,
         PROXY_TLS,
@@ -63,8 +62,8 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     private volatile @Nullable Executor worker;
     private State state;
     private @Nullable Step step;
-    private @Nullable CompletableFuture<?> engineTrial;
-    private Profile profile;
+    private @Nullable CompletableFuture<?> legacyTrial;
+    private TlsContext context;
     /** A server that names its issuers gets one more try with another client certificate. */
     private int identityChangesLeft = 1;
 
@@ -85,7 +84,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         this.triesQuic = triesQuic;
         this.entry = entry;
         settings = factory.settings;
-        profile = factory.preferred;
+        context = factory.preferred;
         state = settings.tls().reloadCertificates() ? State.RELOAD : State.NEW;
     }
 
@@ -114,7 +113,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
             tcp.step().link.onSignals(signals);
         }
         while (state != State.ENDED) {
-            boolean slow = state == State.TLS && profile.offer().engine() == Engine.LEGACY;
+            boolean slow = state == State.TLS && context.offer().legacy();
             if (slow != (worker != null)) {
                 worker = slow ? factory.threads.workers() : null;
                 schedule();
@@ -129,17 +128,10 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
 
     /** Returns whether the state has changed. */
     private boolean advance() throws IOException {
-        if (state == State.RELOAD && step == null) {
-            step = new Reload(this);
-        } else if (state == State.NEW && triesQuic) {
-            enter(State.QUIC, new QuicHandshake(this, origin));
-        } else if (state == State.NEW || state == State.AWAITING_ENGINE) {
-            return chooseEngine();
-        } else if (state == State.READY) {
-            handOver();
-            return true;
+        if (step == null || state == State.READY) {
+            return leaveStateWithNoStep();
         }
-        Step current = Objects.requireNonNull(step);
+        Step current = step;
         try {
             if (!current.advance(loop.now())) {
                 timer.fireBy(current.deadline());
@@ -148,7 +140,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         } catch (IOException e) {
             boolean mismatch = e.getCause() instanceof TransportException cause
                     && cause.kind() == TransportException.Kind.MISMATCH;
-            if (state == State.TLS && mismatch && switchEngine()) {
+            if (state == State.TLS && mismatch && leaveLegacyOffer()) {
                 return true;
             }
             throw e;
@@ -157,35 +149,49 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         return true;
     }
 
-    private void enter(State next, Step work) {
+    private boolean leaveStateWithNoStep() throws IOException {
+        switch (state) {
+            case READY -> handOver();
+            case RELOAD -> enter(State.RELOAD, new Reload(this));
+            default -> {
+                if (!triesQuic) {
+                    return chooseOffer();
+                }
+                enter(State.QUIC, new QuicHandshake(this, origin));
+            }
+        }
+        return true;
+    }
+
+    private void enter(State next, @Nullable Step work) {
         step = work;
         state = next;
     }
 
-    private boolean chooseEngine() {
-        Profile fallback = origin.secure() ? factory.fallback : null;
+    private boolean chooseOffer() {
+        TlsContext fallback = origin.secure() ? factory.fallback : null;
         if (fallback != null && state == State.NEW) {
-            CompletableFuture<?> running = factory.engines.awaitOrTry(origin, ended, loop.now());
-            engineTrial = running == null ? null : signalOn(running);
-            state = State.AWAITING_ENGINE;
+            CompletableFuture<?> running = factory.legacyFallback.awaitOrTry(origin, ended, loop.now());
+            legacyTrial = running == null ? null : signalOn(running);
+            state = State.AWAITING_TRIAL;
         }
-        if (engineTrial != null && !engineTrial.isDone()) {
+        if (legacyTrial != null && !legacyTrial.isDone()) {
             return false;
         }
-        if (fallback != null && factory.engines.hasSwitched(origin, loop.now())) {
-            profile = fallback;
+        if (fallback != null && factory.legacyFallback.hasSwitched(origin, loop.now())) {
+            context = fallback;
         }
         dialTcp();
         return true;
     }
 
-    /** Returns false if there is no other engine to go to. */
-    private boolean switchEngine() {
-        Profile fallback = factory.fallback;
-        if (fallback == null || profile == fallback) {
+    /** Returns false if there is no other offer to go to. */
+    private boolean leaveLegacyOffer() {
+        TlsContext fallback = factory.fallback;
+        if (fallback == null || context == fallback) {
             return false;
         }
-        profile = fallback;
+        context = fallback;
         dialTcp();
         return true;
     }
@@ -211,40 +217,36 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
 
     @SuppressWarnings("unchecked") // Only dialTcp makes a Dial the step.
     private void afterStep(Step done) {
-        if (done instanceof Reload) {
-            state = State.NEW;
-        } else if (done instanceof QuicHandshake quic) {
-            if (quic.info() == null) {
-                dialTcp();
-            } else {
-                state = State.READY;
+        switch (state) {
+            case RELOAD -> enter(State.NEW, null);
+            case QUIC -> {
+                if (((QuicHandshake) done).info() == null) {
+                    dialTcp();
+                } else {
+                    state = State.READY;
+                }
             }
-        } else if (done instanceof Handshake handshake && handshake.needsAnotherIdentity()) {
-            identityChangesLeft--;
-            dialTcp();
-        } else if (done instanceof Handshake handshake && state == State.TLS) {
-            afterHandshake(handshake.info());
-        } else {
-            if (done instanceof Dial<?> dial) {
-                tcp = ((Dial<TcpAttempt>) dial).race().winner();
+            case DIAL -> {
+                tcp = ((Dial<TcpAttempt>) done).race().winner();
                 tcp.step().link.onSignals(hungUp ? Poller.HUNG_UP : 0);
+                startNextOverTcp();
             }
-            startNextOverTcp(Objects.requireNonNull(tcp).step());
+            case PROXY_TLS, TLS -> afterHandshake(((TcpHandshake) done).info());
+            default -> startNextOverTcp();
         }
     }
 
-    private void startNextOverTcp(TcpAttempt connected) {
+    private void startNextOverTcp() {
+        TcpAttempt connected = Objects.requireNonNull(tcp).step();
         if (state == State.DIAL && proxy != null && proxy.address().secure()) {
-            enter(
-                    State.PROXY_TLS,
-                    factory.transport.handshake(this, connected.link.channel(), proxy.address(), factory.forProxy));
+            enter(State.PROXY_TLS, new TcpHandshake(this, connected.link.channel(), proxy.address(), factory.forProxy));
         } else if (state != State.TUNNEL && proxy != null && forwardingProxy() == null) {
             enter(
                     State.TUNNEL,
                     new Tunnel(
                             connected.link, proxy, origin, settings.timeouts().tlsNegotiation()));
         } else if (origin.secure()) {
-            enter(State.TLS, factory.transport.handshake(this, connected.link.channel(), origin, profile));
+            enter(State.TLS, new TcpHandshake(this, connected.link.channel(), origin, context));
         } else {
             state = State.READY;
         }
@@ -255,13 +257,24 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         return !origin.secure() && settings.http2() == null ? proxy : null;
     }
 
-    private void afterHandshake(TlsInfo agreed) {
+    private void afterHandshake(@Nullable TlsInfo agreed) {
+        if (agreed == null) {
+            identityChangesLeft--;
+            dialTcp();
+        } else if (state == State.PROXY_TLS) {
+            startNextOverTcp();
+        } else {
+            afterHandshakeWithOrigin(agreed);
+        }
+    }
+
+    private void afterHandshakeWithOrigin(TlsInfo agreed) {
         boolean hybrid = agreed.postQuantum() || KeyExchanges.isSike(agreed.keyExchange());
-        if (!hybrid && switchEngine()) {
+        if (!hybrid && leaveLegacyOffer()) {
             return;
         }
         if (factory.fallback != null) {
-            factory.engines.remember(origin, profile == factory.fallback && agreed.postQuantum(), loop.now());
+            factory.legacyFallback.remember(origin, context == factory.fallback && agreed.postQuantum(), loop.now());
         }
         state = State.READY;
     }
@@ -276,7 +289,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
             endWith(new Http3Connection(session, maxStreams, loop, route, entry, settings), session.fd());
             return;
         }
-        Handshake handshake = origin.secure() ? (Handshake) step : null;
+        TcpHandshake handshake = origin.secure() ? (TcpHandshake) step : null;
         Route route =
                 factory.admission.admit(origin, handshake == null ? null : handshake.info(), false, forwardingProxy());
         factory.admission.announcer.opened(
@@ -290,7 +303,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         endWith(
                 http2 == null
                         ? new Http1Connection(link, route, entry, settings)
-                        : new Http2Connection(link, route, entry, settings, http2, factory.transport),
+                        : new Http2Connection(link, route, entry, settings, http2, settings.engine()),
                 link.channel().fd());
     }
 

@@ -1,12 +1,12 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.engine.TransportException;
+import io.pqhttp.internal.engine.jni.QuicSession;
 import io.pqhttp.internal.http3.Http3Connection;
-import io.pqhttp.internal.io.TransportException;
-import io.pqhttp.internal.jni.QuicSession;
 import io.pqhttp.internal.loop.EventLoop;
-import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.net.Step;
+import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.settings.Http3Settings;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.settings.Timeouts;
@@ -30,7 +30,7 @@ final class QuicAttempt implements Step {
 
     private final EventLoop loop;
     private final long connectTimeout;
-    private final long handshakeTimeout;
+    private final HandshakeTimeout timeout;
     private boolean answered;
     private long deadline;
     private QuicSession.@Nullable Handshake handshake;
@@ -40,7 +40,8 @@ final class QuicAttempt implements Step {
         Http3Settings http3 = Objects.requireNonNull(settings.http3());
         Timeouts timeouts = settings.timeouts();
         connectTimeout = Math.min(timeouts.connect(), http3.required() ? Clock.NEVER : PREFERRED_SILENCE);
-        handshakeTimeout = Math.min(timeouts.tlsNegotiation(), http3.required() ? Clock.NEVER : PREFERRED_HANDSHAKE);
+        timeout = new HandshakeTimeout(
+                now, Math.min(timeouts.tlsNegotiation(), http3.required() ? Clock.NEVER : PREFERRED_HANDSHAKE));
         loop = opening.loop();
         this.address = address;
         startedAt = now;
@@ -50,7 +51,7 @@ final class QuicAttempt implements Step {
                 Objects.requireNonNullElse(origin.serverName(), ""),
                 settings.tls().offer(),
                 http3.streams().streamWindow(),
-                settings.socketOptions().udp(),
+                settings.socketOptions(),
                 opening.factory.keyLog));
         try {
             loop.watchInput(session.fd(), opening);
@@ -70,16 +71,13 @@ final class QuicAttempt implements Step {
             return true;
         }
         long due = Clock.after(now, session.transmit());
-        boolean silent = !answered && connectTimeout <= handshakeTimeout;
-        long end = Clock.after(startedAt, silent ? connectTimeout : handshakeTimeout);
-        if (now >= end) {
+        long answerBy = answered ? Clock.NEVER : Clock.after(startedAt, connectTimeout);
+        if (now >= answerBy && answerBy <= timeout.deadline()) {
             throw new SocketTimeoutException(
-                    silent
-                            ? "no answer within " + Clock.describe(connectTimeout) + " (connectionTimeout)"
-                            : "the handshake took more than " + Clock.describe(handshakeTimeout)
-                                    + " (tlsNegotiationTimeout)");
+                    "no answer within " + Clock.describe(connectTimeout) + " (connectionTimeout)");
         }
-        deadline = more ? now : Math.min(due, end);
+        timeout.check(now, "the handshake");
+        deadline = more ? now : Math.min(due, Math.min(answerBy, timeout.deadline()));
         return false;
     }
 

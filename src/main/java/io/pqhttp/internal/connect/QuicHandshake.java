@@ -1,15 +1,13 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.base.Clock;
-import io.pqhttp.internal.jni.Agreement;
-import io.pqhttp.internal.jni.QuicSession;
+import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.engine.Handshake;
+import io.pqhttp.internal.engine.jni.QuicSession;
 import io.pqhttp.internal.net.AddressRace;
-import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.net.Step;
-import io.pqhttp.internal.tls.Negotiated;
-import io.pqhttp.internal.tls.Peer;
-import io.pqhttp.internal.transport.Route;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.trust.VerifiedChain;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -26,7 +24,7 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
     private final Origin origin;
     private final Dial<QuicAttempt> dial;
     private final List<QuicAttempt> attempts = new ArrayList<>(2);
-    private @Nullable CompletableFuture<Peer> verdict;
+    private @Nullable CompletableFuture<VerifiedChain> verdict;
     private @Nullable TlsInfo info;
 
     QuicHandshake(Opening opening, Origin origin) {
@@ -66,32 +64,34 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
                 return true;
             }
             QuicSession.Handshake done = winner().handshake();
-            verdict = opening.signalOn(opening.factory.admission.verify(done.chain(), origin, done.agreement()));
+            verdict = opening.signalOn(
+                    opening.factory.admission.verify(done.summary().chain(done.chain(), origin)));
         }
         if (verdict.isDone()) {
-            Peer peer = Handshake.resultOf(verdict, origin, Handshake.REFUSED_CERTIFICATE);
+            VerifiedChain peer = Handshake.resultOf(verdict, origin, Handshake.REFUSED_CERTIFICATE);
             QuicSession.Handshake done = winner().handshake();
-            Agreement agreement = done.agreement();
-            info = new Negotiated(
-                    origin,
-                    agreement,
-                    agreement.keyExchange(),
-                    peer,
-                    done.bytesSent(),
-                    done.bytesReceived(),
-                    now - winner().startedAt);
-        } else if (now >= deadline()) {
-            String reason = "the trust manager took more than "
-                    + Clock.describe(opening.settings.timeouts().tlsNegotiation()) + " (tlsNegotiationTimeout)";
-            throw Route.handshakeFailure(origin, reason, new SocketTimeoutException(reason));
+
+            info = new CompletedHandshake(
+                    origin, done.summary(), peer, done.bytesSent(), done.bytesReceived(), now - winner().startedAt);
+            return true;
         }
-        return info != null;
+        try {
+            timeout().check(now, "the trust manager");
+        } catch (SocketTimeoutException e) {
+            throw Failures.handshake(origin, e.getMessage(), e);
+        }
+        return false;
+    }
+
+    private HandshakeTimeout timeout() {
+        return new HandshakeTimeout(
+                winner().startedAt, opening.settings.timeouts().tlsNegotiation());
     }
 
     private IOException explain(ConnectException e) {
         if (attempts.stream().anyMatch(QuicAttempt::wasAnswered)) {
             String reasons = dial.race().failures();
-            return Route.handshakeFailure(origin, "over QUIC, " + reasons, new IOException(reasons, e.getCause()));
+            return Failures.handshake(origin, "over QUIC, " + reasons, new IOException(reasons, e.getCause()));
         }
         return (IOException) new ConnectException(
                         e.getMessage() + ". The server may have no HTTP/3, or UDP may be blocked on the path")
@@ -109,9 +109,7 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
 
     @Override
     public long deadline() {
-        return verdict == null
-                ? dial.deadline()
-                : Clock.after(winner().startedAt, opening.settings.timeouts().tlsNegotiation());
+        return verdict == null ? dial.deadline() : timeout().deadline();
     }
 
     @Override

@@ -1,8 +1,8 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.internal.base.Clock;
-import io.pqhttp.internal.io.Channel;
-import io.pqhttp.internal.io.TransportException;
+import io.pqhttp.internal.engine.Channel;
+import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.net.Step;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.transport.Link;
@@ -21,7 +21,7 @@ final class TcpAttempt implements Step {
         Settings settings = opening.settings;
         timeout = settings.timeouts().connect();
         deadline = Clock.after(now, timeout);
-        Channel channel = opening.factory.transport.connect(address, port, settings);
+        Channel channel = settings.engine().connect(address, port, settings.localAddress(), settings.socketOptions());
         try {
             link = new Link(channel, opening.loop(), opening.factory.delayedClose);
             opening.loop().watch(channel, opening);

@@ -1,12 +1,12 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.engine.Scratch;
+import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.http1.ResponseParser;
-import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.io.TransportException;
-import io.pqhttp.internal.net.Origin;
 import io.pqhttp.internal.net.Proxy;
 import io.pqhttp.internal.net.Step;
+import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.transport.Link;
 import java.io.IOException;
 import java.net.ProtocolException;

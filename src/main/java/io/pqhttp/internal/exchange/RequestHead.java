@@ -1,7 +1,7 @@
 package io.pqhttp.internal.exchange;
 
 import io.pqhttp.internal.base.Text;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.pqhttp.internal.exchange;
 
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.Exchange.ReaderState;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.settings.Timeouts;
 import java.io.IOException;
 import java.net.SocketTimeoutException;

@@ -1,10 +1,10 @@
 package io.pqhttp.internal.http1;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.engine.Poller;
+import io.pqhttp.internal.engine.Scratch;
+import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.exchange.Exchange;
-import io.pqhttp.internal.io.Poller;
-import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.pool.Connection;
 import io.pqhttp.internal.pool.Lease;
 import io.pqhttp.internal.pool.PoolEntry;

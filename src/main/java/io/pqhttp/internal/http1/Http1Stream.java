@@ -1,12 +1,12 @@
 package io.pqhttp.internal.http1;
 
+import io.pqhttp.internal.engine.Channel;
+import io.pqhttp.internal.engine.Poller;
+import io.pqhttp.internal.engine.Scratch;
+import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.exchange.Watchdog;
-import io.pqhttp.internal.io.Channel;
-import io.pqhttp.internal.io.Poller;
-import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.pool.Lease;
 import io.pqhttp.internal.pool.Resend;
 import io.pqhttp.internal.settings.Settings;

@@ -1,6 +1,6 @@
 package io.pqhttp.internal.http2;
 
-import io.pqhttp.internal.io.Http2Session;
+import io.pqhttp.internal.engine.Http2Session;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 

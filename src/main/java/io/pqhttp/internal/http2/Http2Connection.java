@@ -1,13 +1,13 @@
 package io.pqhttp.internal.http2;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.engine.Channel;
+import io.pqhttp.internal.engine.Http2Session;
+import io.pqhttp.internal.engine.Poller;
+import io.pqhttp.internal.engine.Scratch;
+import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.Fields;
-import io.pqhttp.internal.io.Channel;
-import io.pqhttp.internal.io.Http2Session;
-import io.pqhttp.internal.io.Poller;
-import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.multiplex.MultiplexedConnection;
 import io.pqhttp.internal.multiplex.Pinger;
 import io.pqhttp.internal.multiplex.RequestStream;
@@ -123,7 +123,7 @@ public final class Http2Connection extends MultiplexedConnection implements Ping
             }
             stream = stream != null && stream.id == event.stream ? stream : byId.get(event.stream);
             if (stream != null && !stream.isEnded()) {
-                addNews(stream);
+                addPendingDelivery(stream);
                 try {
                     stream.onEvent(event, input);
                 } catch (ProtocolException e) {

@@ -1,12 +1,12 @@
 package io.pqhttp.internal.http2;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.engine.Http2Session;
+import io.pqhttp.internal.engine.Scratch;
+import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.exchange.Fields;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.Upload;
-import io.pqhttp.internal.io.Http2Session;
-import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.multiplex.RequestFields;
 import io.pqhttp.internal.multiplex.RequestStream;
 import io.pqhttp.internal.pool.Lease;

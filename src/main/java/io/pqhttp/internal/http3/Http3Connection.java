@@ -1,14 +1,14 @@
 package io.pqhttp.internal.http3;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.engine.Poller;
+import io.pqhttp.internal.engine.Scratch;
+import io.pqhttp.internal.engine.TransportException;
+import io.pqhttp.internal.engine.jni.NativeException;
+import io.pqhttp.internal.engine.jni.QuicSession;
+import io.pqhttp.internal.engine.jni.Status;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.Fields;
-import io.pqhttp.internal.io.Poller;
-import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.io.TransportException;
-import io.pqhttp.internal.jni.NativeException;
-import io.pqhttp.internal.jni.QuicSession;
-import io.pqhttp.internal.jni.Status;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.multiplex.MultiplexedConnection;
 import io.pqhttp.internal.multiplex.Pinger;

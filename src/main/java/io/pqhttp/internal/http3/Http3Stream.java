@@ -1,12 +1,12 @@
 package io.pqhttp.internal.http3;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.engine.Scratch;
+import io.pqhttp.internal.engine.TransportException;
+import io.pqhttp.internal.engine.jni.QuicSession;
+import io.pqhttp.internal.engine.jni.Status;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.Upload;
-import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.io.TransportException;
-import io.pqhttp.internal.jni.QuicSession;
-import io.pqhttp.internal.jni.Status;
 import io.pqhttp.internal.multiplex.RequestFields;
 import io.pqhttp.internal.multiplex.RequestStream;
 import io.pqhttp.internal.pool.Lease;
@@ -157,7 +157,7 @@ final class Http3Stream extends RequestStream {
                     return false;
                 }
                 left -= count;
-                connection.addNews(this);
+                connection.addPendingDelivery(this);
                 parser.parse(in);
             }
             return !upload.hasResponseEnded();

@@ -1,6 +1,6 @@
 package io.pqhttp.internal.http3;
 
-import io.pqhttp.internal.jni.Huffman;
+import io.pqhttp.internal.engine.jni.Huffman;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

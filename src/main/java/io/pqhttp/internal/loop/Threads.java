@@ -2,7 +2,7 @@ package io.pqhttp.internal.loop;
 
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
-import io.pqhttp.internal.io.Poller;
+import io.pqhttp.internal.engine.Poller;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

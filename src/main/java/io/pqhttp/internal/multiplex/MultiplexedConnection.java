@@ -2,9 +2,9 @@ package io.pqhttp.internal.multiplex;
 
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.IntrusiveList;
+import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.Upload;
-import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.pool.Connection;
 import io.pqhttp.internal.pool.Lease;
@@ -44,7 +44,7 @@ public abstract class MultiplexedConnection extends Connection {
     /** Streams with bytes that have yet to leave our buffers. */
     private final Set<RequestStream> uploading = new HashSet<>();
 
-    private final List<RequestStream> withNews = new ArrayList<>();
+    private final List<RequestStream> pendingDeliveries = new ArrayList<>();
     private State state = State.OPENING;
     private long nextStreamCheck = Clock.NEVER;
     private long requests;
@@ -120,7 +120,7 @@ public abstract class MultiplexedConnection extends Connection {
             send();
             closeIfUnneeded(deadline);
         }
-        deliverNews();
+        deliverPending();
         return true;
     }
 
@@ -202,7 +202,7 @@ public abstract class MultiplexedConnection extends Connection {
 
     /** Returns when to come back for the connection's own sake. */
     private long checkTime(long now) throws IOException {
-        for (RequestStream stream : withNews) {
+        for (RequestStream stream : pendingDeliveries) {
             checkTime(stream);
         }
         if (now >= nextStreamCheck) {
@@ -241,25 +241,25 @@ public abstract class MultiplexedConnection extends Connection {
     }
 
     /** The stream's user has something to hear at the end of this step. */
-    public final void addNews(RequestStream stream) {
-        if (!stream.hasNews) {
-            withNews.add(stream);
-            stream.hasNews = true;
+    public final void addPendingDelivery(RequestStream stream) {
+        if (!stream.hasPendingDelivery) {
+            pendingDeliveries.add(stream);
+            stream.hasPendingDelivery = true;
         }
     }
 
-    private void deliverNews() {
-        for (int i = 0; i < withNews.size(); i++) {
-            withNews.get(i).hasNews = false;
-            withNews.get(i).exchange.deliver();
+    private void deliverPending() {
+        for (int i = 0; i < pendingDeliveries.size(); i++) {
+            pendingDeliveries.get(i).hasPendingDelivery = false;
+            pendingDeliveries.get(i).exchange.deliver();
         }
-        withNews.clear();
+        pendingDeliveries.clear();
     }
 
     /** Ends the stream if its response has come and its request has gone. */
     public final void completeIfDone(RequestStream stream) {
         if (!stream.ended && stream.upload.isExchangeComplete()) {
-            addNews(stream);
+            addPendingDelivery(stream);
             responses++;
             remove(stream, stream.upload.is(Upload.State.SENT));
             stream.lease.complete();
@@ -318,7 +318,7 @@ public abstract class MultiplexedConnection extends Connection {
         for (RequestStream stream = nextSignalled(); stream != null; stream = nextSignalled()) {
             end(stream, resendAfterAbort(stream, lost), cause);
         }
-        deliverNews();
+        deliverPending();
     }
 
     private Resend resendAfterAbort(RequestStream stream, boolean lost) {

@@ -1,7 +1,7 @@
 package io.pqhttp.internal.multiplex;
 
 import io.pqhttp.internal.base.Clock;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 

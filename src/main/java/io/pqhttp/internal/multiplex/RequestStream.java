@@ -2,11 +2,11 @@ package io.pqhttp.internal.multiplex;
 
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.IntrusiveList;
+import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.Fields;
 import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.exchange.Watchdog;
-import io.pqhttp.internal.io.TransportException;
 import io.pqhttp.internal.loop.Signalable;
 import io.pqhttp.internal.pool.Lease;
 import io.pqhttp.internal.settings.Timeouts;
@@ -36,7 +36,7 @@ public abstract class RequestStream extends IntrusiveList.Node<RequestStream>
     /** Set when its lease has ended, or has moved to another connection. */
     boolean ended;
     /** Whether it is in the connection's list of streams with something for the user. */
-    boolean hasNews;
+    boolean hasPendingDelivery;
 
     private final MultiplexedConnection connection;
     private SdkHttpFullResponse.@Nullable Builder head;

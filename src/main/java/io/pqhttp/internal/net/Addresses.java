@@ -4,6 +4,7 @@ import io.pqhttp.DnsResolver;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.base.LruMap;
+import io.pqhttp.internal.origin.IpLiteral;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.security.Security;

@@ -1,6 +1,8 @@
 package io.pqhttp.internal.net;
 
 import io.pqhttp.ProxyConfiguration;
+import io.pqhttp.internal.origin.HostPatterns;
+import io.pqhttp.internal.origin.Origin;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;

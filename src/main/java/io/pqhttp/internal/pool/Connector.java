@@ -1,6 +1,6 @@
 package io.pqhttp.internal.pool;
 
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
 import java.io.IOException;
 
 /** Makes connections for the pool. It owns DNS, proxies, and the choice of engine and protocol. */

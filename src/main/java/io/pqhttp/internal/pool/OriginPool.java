@@ -8,7 +8,7 @@ import io.pqhttp.internal.loop.Actor;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Signalable;
 import io.pqhttp.internal.loop.Timer;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.pool.PoolEntry.State;
 import io.pqhttp.internal.settings.PoolLimits;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.pqhttp.internal.pool;
 
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.loop.EventLoop;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.settings.PoolLimits;
 import java.io.IOException;
 import java.util.Objects;

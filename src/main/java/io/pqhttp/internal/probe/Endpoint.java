@@ -1,6 +1,6 @@
 package io.pqhttp.internal.probe;
 
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
 
 /** A server, with its host and port checked and normalized as a client would. The scheme is https, http or sftp. */
 public final class Endpoint {

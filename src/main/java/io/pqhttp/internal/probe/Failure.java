@@ -1,6 +1,6 @@
 package io.pqhttp.internal.probe;
 
-import io.pqhttp.internal.io.TransportException;
+import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.ssh.NoSharedKeyExchangeException;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;

@@ -1,11 +1,11 @@
 package io.pqhttp.internal.probe;
 
 import io.pqhttp.ProxyConfiguration;
-import io.pqhttp.internal.base.AmbientProxy;
 import io.pqhttp.internal.base.Text;
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.QuicLibrary;
-import io.pqhttp.internal.tls.TrustStores;
+import io.pqhttp.internal.config.Engines;
+import io.pqhttp.internal.engine.Feature;
+import io.pqhttp.internal.net.AmbientProxy;
+import io.pqhttp.internal.trust.TrustStores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -20,12 +20,9 @@ public final class Probes {
         return Text.escape(text);
     }
 
-    /** Throws {@link IllegalStateException}, with the reason, unless the QUIC library loads. */
+    /** As {@link Engine#require}. */
     public static void requireHttp3() {
-        if (Engine.selected() == Engine.PORTABLE) {
-            throw new IllegalStateException("HTTP/3 is not available: the portable engine has no QUIC");
-        }
-        QuicLibrary.require();
+        Engines.load().require(Feature.QUIC, "--http3");
     }
 
     /** Throws the bare reason why a client would not take this PEM bundle. */

@@ -1,10 +1,10 @@
 package io.pqhttp.internal.probe;
 
-import io.pqhttp.internal.base.KeyExchanges;
-import io.pqhttp.internal.net.HostPatterns;
+import io.pqhttp.internal.config.Engines;
+import io.pqhttp.internal.policy.KeyExchanges;
+import io.pqhttp.internal.policy.Requirement;
 import io.pqhttp.internal.ssh.SshConnector;
 import io.pqhttp.internal.ssh.SshKeyExchanges;
-import io.pqhttp.internal.tls.PostQuantumPolicy;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -32,25 +32,26 @@ public final class SshHandshakes implements AutoCloseable {
 
     public SshHandshakes(Duration timeout) {
         ServerKeyVerifier anyKey = (session, address, key) -> true;
-        connector = new SshConnector(
-                (host, port) -> anyKey, timeout, PostQuantumPolicy.Mode.ALLOW, new HostPatterns(List.of(), false));
+        connector = new SshConnector((host, port) -> anyKey, timeout, Requirement.NONE, Requirement.Mode.ALLOW);
     }
 
     /** The names of what a client offers by default, best first. */
     public static List<String> usual() {
-        return SshKeyExchanges.usual().stream().map(KeyExchangeFactory::getName).toList();
+        return SshKeyExchanges.usual(Engines.load()).stream()
+                .map(KeyExchangeFactory::getName)
+                .toList();
     }
 
     /** The names of all that can be offered. */
     public static List<String> available() {
-        return SshKeyExchanges.available().stream()
+        return SshKeyExchanges.available(Engines.load()).stream()
                 .map(KeyExchangeFactory::getName)
                 .toList();
     }
 
     /** {@code names} are some of {@link #available}. */
     public Agreed offer(Endpoint endpoint, List<String> names) throws IOException {
-        List<KeyExchangeFactory> offer = SshKeyExchanges.named(names);
+        List<KeyExchangeFactory> offer = SshKeyExchanges.named(names, Engines.load());
         long start = System.nanoTime();
         ClientSession session = connector.connect("probe", endpoint.host(), endpoint.port(), offer);
         Duration took = Duration.ofNanos(System.nanoTime() - start);

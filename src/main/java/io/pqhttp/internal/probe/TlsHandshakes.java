@@ -8,11 +8,11 @@ import io.pqhttp.internal.async.AsyncClient;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.client.Client;
 import io.pqhttp.internal.config.Options;
-import io.pqhttp.internal.config.ResolvedOptions;
 import io.pqhttp.internal.config.Setting;
 import io.pqhttp.internal.config.SettingsResolver;
 import io.pqhttp.internal.connect.Announcer;
 import io.pqhttp.internal.net.Proxy;
+import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -60,16 +60,16 @@ public record TlsHandshakes(
 
     /** Throws as a builder would, if no server could be reached with these settings. */
     public void check() {
-        SettingsResolver.resolve(resolve(options()));
+        resolve(options());
     }
 
     public boolean goesThroughProxy(Endpoint endpoint) {
-        Proxy inForce = Proxy.of(resolve(options()).proxy());
+        Proxy inForce = proxyInForce();
         return inForce != null && inForce.serves(endpoint.origin);
     }
 
     public boolean goesThroughTlsProxy(Endpoint endpoint) {
-        Proxy inForce = Proxy.of(resolve(options()).proxy());
+        Proxy inForce = proxyInForce();
         return inForce != null
                 && inForce.serves(endpoint.origin)
                 && inForce.address().secure();
@@ -100,10 +100,9 @@ public record TlsHandshakes(
         connect(endpoint, options().set(Setting.KEY_EXCHANGE, only), AttributeMap.empty(), 0);
     }
 
-    /** A client with the same settings, for a request. The caller closes it. */
+    /** A client with the same settings, for a request, to which the JVM's policy does apply. The caller closes it. */
     public SdkAsyncHttpClient newClient(boolean postQuantum) {
-        return new AsyncClient(
-                SettingsResolver.resolve(resolve(options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum))));
+        return new AsyncClient(SettingsResolver.resolve(options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum)));
     }
 
     private Seen connect(Endpoint endpoint, Options options, AttributeMap defaults, int resumptionTries)
@@ -111,8 +110,7 @@ public record TlsHandshakes(
         Seen listener = new Seen();
         List<TlsInfo> seen = listener.handshakes;
         options.set(Setting.CONNECTION_LISTENER, listener).set(Setting.USE_IDLE_CONNECTION_REAPER, false);
-        Client client = new Client(
-                SettingsResolver.resolveForHandshakes(ResolvedOptions.forAsync(options, defaults), "h2,http/1.1"));
+        Client client = new Client(resolve(options.over(defaults)));
         try {
             client.warmUp(endpoint.origin, 1).get();
             for (int more = 1; more <= resumptionTries && seen.stream().noneMatch(TlsInfo::resumed); more++) {
@@ -131,9 +129,16 @@ public record TlsHandshakes(
         return listener;
     }
 
+    private @Nullable Proxy proxyInForce() {
+        return Proxy.of(proxy != null ? proxy : ProxyConfiguration.builder().build());
+    }
+
+    private static Settings resolve(Options options) {
+        return SettingsResolver.resolveForHandshakes(options, "h2,http/1.1");
+    }
+
     private Options options() {
         return new Options()
-                .set(Setting.REQUIRE_POST_QUANTUM, false)
                 .set(Setting.TRUSTED_CERTIFICATES, caFile)
                 .set(Setting.PROXY_CONFIGURATION, proxy)
                 .set(Setting.HTTP3, http3 ? Http3Mode.REQUIRED : null)
@@ -142,9 +147,5 @@ public record TlsHandshakes(
                 .set(Setting.CONNECTION_TIMEOUT, timeout)
                 .set(Setting.TLS_NEGOTIATION_TIMEOUT, timeout)
                 .set(Setting.READ_TIMEOUT, timeout);
-    }
-
-    private static ResolvedOptions resolve(Options options) {
-        return ResolvedOptions.forAsync(options, AttributeMap.empty());
     }
 }

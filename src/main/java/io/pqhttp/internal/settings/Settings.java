@@ -1,8 +1,10 @@
 package io.pqhttp.internal.settings;
 
 import io.pqhttp.DnsResolver;
+import io.pqhttp.internal.engine.Engine;
 import io.pqhttp.internal.net.Proxy;
 import java.net.InetAddress;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,9 +12,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param http2 null for HTTP/1.1
  * @param http3 null for TCP alone
+ * @param socketOptions as {@link Engine#connect} takes them
  * @param readSize the most that is read ahead of a response's reader
  */
 public record Settings(
+        Engine engine,
         PoolLimits limits,
         Timeouts timeouts,
         TlsSettings tls,
@@ -21,6 +25,6 @@ public record Settings(
         @Nullable Proxy proxy,
         @Nullable DnsResolver resolver,
         @Nullable InetAddress localAddress,
-        SocketOptions socketOptions,
+        Map<String, Integer> socketOptions,
         int readSize,
         int loops) {}

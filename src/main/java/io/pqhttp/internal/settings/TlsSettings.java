@@ -1,10 +1,10 @@
 package io.pqhttp.internal.settings;
 
 import io.pqhttp.ConnectionListener;
-import io.pqhttp.internal.jni.Offer;
-import io.pqhttp.internal.tls.Identities;
-import io.pqhttp.internal.tls.PostQuantumPolicy;
-import io.pqhttp.internal.tls.Trust;
+import io.pqhttp.internal.engine.Offer;
+import io.pqhttp.internal.policy.PostQuantumPolicy;
+import io.pqhttp.internal.trust.Identities;
+import io.pqhttp.internal.trust.Trust;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package io.pqhttp.internal.ssh;
 
-import io.pqhttp.internal.jni.Kyber;
+import io.pqhttp.internal.engine.jni.Kyber;
 import java.util.Objects;
 import org.apache.sshd.common.kex.KeyEncapsulationMethod;
 import org.jspecify.annotations.Nullable;

@@ -1,15 +1,13 @@
 package io.pqhttp.internal.ssh;
 
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.MlKemKey;
-import io.pqhttp.internal.jni.NativeException;
+import io.pqhttp.internal.engine.jni.MlKemKey;
+import io.pqhttp.internal.engine.jni.NativeException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
-import org.apache.sshd.common.kex.BuiltinKEM;
 import org.apache.sshd.common.kex.KeyEncapsulationMethod;
 import org.jspecify.annotations.Nullable;
 
-/** The client's half of ML-KEM: AWS-LC's, or on the portable engine BouncyCastle's, which MINA calls. */
+/** The client's half of ML-KEM, from AWS-LC, as MINA calls it. */
 enum MlKem implements KeyEncapsulationMethod {
     // The sizes are those of FIPS 203 section 8.
     LEVEL_768(768, 1088),
@@ -25,9 +23,7 @@ enum MlKem implements KeyEncapsulationMethod {
 
     @Override
     public KeyEncapsulationMethod.Client getClient() {
-        if (Engine.selected() == Engine.PORTABLE) {
-            return (this == LEVEL_768 ? BuiltinKEM.mlkem768 : BuiltinKEM.mlkem1024).getClient();
-        }
+
         return new Receiver();
     }
 

@@ -1,16 +1,14 @@
 package io.pqhttp.internal.ssh;
 
-import io.pqhttp.internal.audit.Audit;
-import io.pqhttp.internal.audit.Traffic;
-import io.pqhttp.internal.base.KeyExchanges;
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.config.FipsRules;
-import io.pqhttp.internal.config.InterceptorListing;
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.net.HostPatterns;
-import io.pqhttp.internal.net.Origin;
-import io.pqhttp.internal.tls.PostQuantumPolicy;
-import io.pqhttp.internal.tls.PostQuantumPolicy.Mode;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.Audit;
+import io.pqhttp.internal.policy.KeyExchanges;
+import io.pqhttp.internal.policy.PostQuantumPolicy;
+import io.pqhttp.internal.policy.Requirement;
+import io.pqhttp.internal.policy.Requirement.Mode;
+import io.pqhttp.internal.policy.Traffic;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
@@ -49,13 +47,11 @@ public final class SshConnector implements AutoCloseable {
     private final Duration timeout;
     private final PostQuantumPolicy policy;
 
-    public SshConnector(HostKeys hostKeys, Duration timeout, Mode mode, HostPatterns exempt) {
-        FipsRules.refuse(null, "SFTP and SSH");
-        Engine.selected().require();
-        InterceptorListing.check();
+    public SshConnector(HostKeys hostKeys, Duration timeout, Requirement jvm, Mode asked) {
+        FipsRules.refuse("SFTP and SSH");
         this.hostKeys = hostKeys;
         this.timeout = timeout;
-        policy = new PostQuantumPolicy("sshd", mode, exempt);
+        policy = new PostQuantumPolicy("sshd", null, jvm, asked, null);
         dialer = SshDialer.create(timeout);
     }
 

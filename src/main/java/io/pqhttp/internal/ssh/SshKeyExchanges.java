@@ -1,8 +1,9 @@
 package io.pqhttp.internal.ssh;
 
 import io.pqhttp.internal.base.Text;
-import io.pqhttp.internal.jni.Engine;
-import io.pqhttp.internal.jni.Kyber;
+import io.pqhttp.internal.engine.Engine;
+import io.pqhttp.internal.engine.Feature;
+import io.pqhttp.internal.engine.jni.Kyber;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,14 +11,12 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.sshd.client.ClientBuilder;
 import org.apache.sshd.common.cipher.ECCurves;
+import org.apache.sshd.common.kex.BuiltinKEM;
+import org.apache.sshd.common.kex.KeyEncapsulationMethod;
 import org.apache.sshd.common.kex.KeyExchangeFactory;
 
 /** The key exchanges that can be offered here. */
 public final class SshKeyExchanges {
-    private static final List<HybridExchange> ML_KEM = List.of(
-            HybridExchange.onX25519("mlkem768x25519-sha256", MlKem.LEVEL_768),
-            new HybridExchange("mlkem768nistp256-sha256", ECCurves.nistp256, MlKem.LEVEL_768),
-            new HybridExchange("mlkem1024nistp384-sha384", ECCurves.nistp384, MlKem.LEVEL_1024));
 
     /** As AWS Transfer Family offered them in 2023. They are offered only by name. */
     public static final List<HybridExchange> KYBER = List.of(
@@ -37,29 +36,39 @@ public final class SshKeyExchanges {
 
     private SshKeyExchanges() {}
 
+    private static Stream<HybridExchange> mlKem(Engine engine) {
+        boolean own = engine.supports(Feature.SSH_ML_KEM);
+        KeyEncapsulationMethod level768 = own ? MlKem.LEVEL_768 : BuiltinKEM.mlkem768;
+        return Stream.of(
+                HybridExchange.onX25519("mlkem768x25519-sha256", level768),
+                new HybridExchange("mlkem768nistp256-sha256", ECCurves.nistp256, level768),
+                new HybridExchange(
+                        "mlkem1024nistp384-sha384", ECCurves.nistp384, own ? MlKem.LEVEL_1024 : BuiltinKEM.mlkem1024));
+    }
+
     /** ML-KEM, and then MINA's: sntrup761 if BouncyCastle is there, and the classical ones. */
-    public static List<KeyExchangeFactory> usual() {
+    public static List<KeyExchangeFactory> usual(Engine engine) {
         return Stream.concat(
-                        ML_KEM.stream().map(ClientBuilder.DH2KEX),
+                        mlKem(engine).map(ClientBuilder.DH2KEX),
                         ClientBuilder.setUpDefaultKeyExchanges(true).stream()
                                 .filter(factory -> !factory.getName().startsWith("mlkem")))
                 .toList();
     }
 
     /** The usual ones, and then Kyber's where its library can be loaded, which this does. */
-    public static List<KeyExchangeFactory> available() {
-        return Engine.selected() != Engine.PORTABLE && Kyber.isAvailable() ? all() : usual();
+    public static List<KeyExchangeFactory> available(Engine engine) {
+        return engine.supports(Feature.SSH_KYBER) ? all(engine) : usual(engine);
     }
 
-    private static List<KeyExchangeFactory> all() {
-        return Stream.concat(usual().stream(), KYBER.stream().map(ClientBuilder.DH2KEX))
+    private static List<KeyExchangeFactory> all(Engine engine) {
+        return Stream.concat(usual(engine).stream(), KYBER.stream().map(ClientBuilder.DH2KEX))
                 .toList();
     }
 
     /** Loads Kyber if one of them needs it. */
-    public static List<KeyExchangeFactory> named(List<String> names) {
+    public static List<KeyExchangeFactory> named(List<String> names, Engine engine) {
         Map<String, KeyExchangeFactory> known = new LinkedHashMap<>();
-        all().forEach(factory -> known.put(factory.getName(), factory));
+        all(engine).forEach(factory -> known.put(factory.getName(), factory));
         List<String> unknown =
                 names.stream().filter(name -> !known.containsKey(name)).toList();
         if (names.isEmpty() || !unknown.isEmpty()) {
@@ -68,11 +77,7 @@ public final class SshKeyExchanges {
         }
         List<String> kyber = kyberAmong(names);
         if (!kyber.isEmpty()) {
-            if (Engine.selected() == Engine.PORTABLE) {
-                throw new IllegalArgumentException(
-                        "keyExchanges " + kyber + " contradicts the portable engine, which has no Kyber");
-            }
-            Kyber.require();
+            engine.require(Feature.SSH_KYBER, "keyExchanges " + kyber);
         }
         return names.stream()
                 .map(name -> Objects.requireNonNull(known.get(name)))

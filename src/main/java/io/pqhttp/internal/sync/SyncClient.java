@@ -1,9 +1,9 @@
 package io.pqhttp.internal.sync;
 
-import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.client.Client;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.Traffic;
 import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
 import java.io.InterruptedIOException;

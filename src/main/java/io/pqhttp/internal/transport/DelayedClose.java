@@ -1,7 +1,7 @@
 package io.pqhttp.internal.transport;
 
 import io.pqhttp.internal.base.IntrusiveList;
-import io.pqhttp.internal.io.Channel;
+import io.pqhttp.internal.engine.Channel;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Signalable;
 import io.pqhttp.internal.loop.Timer;

@@ -1,8 +1,8 @@
 package io.pqhttp.internal.transport;
 
-import io.pqhttp.internal.io.Channel;
-import io.pqhttp.internal.io.Poller;
-import io.pqhttp.internal.io.TransportException;
+import io.pqhttp.internal.engine.Channel;
+import io.pqhttp.internal.engine.Poller;
+import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.loop.EventLoop;
 import java.nio.ByteBuffer;
 

@@ -1,15 +1,15 @@
 package io.pqhttp.internal.transport;
 
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.audit.Traffic;
-import io.pqhttp.internal.io.TransportException;
-import io.pqhttp.internal.io.TransportException.Kind;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.engine.TransportException;
+import io.pqhttp.internal.engine.TransportException.Kind;
 import io.pqhttp.internal.net.Proxy;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.Traffic;
 import java.io.IOException;
 import java.net.ProtocolException;
 import javax.net.ssl.SSLException;
-import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,7 @@ public record Route(
     public IOException explain(TransportException e, boolean answered) {
         if (e.kind() == Kind.ALERT && !answered) {
             // In TLS 1.3 the server judges the client's certificate after the client's handshake is over.
-            return handshakeFailure(origin, e.getMessage(), e);
+            return Failures.handshake(origin, e.getMessage(), e);
         }
         String message = "The connection to " + origin + " failed: " + e.getMessage();
         return tls != null && e.kind() != Kind.SOCKET && e.kind() != Kind.LOCAL
@@ -41,12 +41,5 @@ public record Route(
     public ProtocolException lacksHttp2(@Nullable String evidence) {
         return new ProtocolException(origin + " does not support HTTP/2: " + evidence
                 + ". Use protocol(Protocol.HTTP1_1) for this endpoint");
-    }
-
-    public static SSLHandshakeException handshakeFailure(Origin peer, @Nullable String reason, Throwable cause) {
-        SSLHandshakeException failure =
-                new SSLHandshakeException("The TLS handshake with " + peer + " failed: " + reason);
-        failure.initCause(cause);
-        return failure;
     }
 }

@@ -3,11 +3,11 @@ package io.pqhttp.internal.exchange;
 import static io.pqhttp.internal.fake.FakeClient.OK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.internal.engine.Channel;
+import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.fake.FakeChannel;
 import io.pqhttp.internal.fake.FakeClient;
 import io.pqhttp.internal.fake.FakeExchange;
-import io.pqhttp.internal.io.Channel;
-import io.pqhttp.internal.io.TransportException;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

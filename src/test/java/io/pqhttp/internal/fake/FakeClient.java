@@ -1,11 +1,11 @@
 package io.pqhttp.internal.fake;
 
-import io.pqhttp.internal.audit.Outcome;
-import io.pqhttp.internal.audit.Traffic;
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.engine.Scratch;
 import io.pqhttp.internal.http1.Http1Connection;
-import io.pqhttp.internal.io.Scratch;
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.Outcome;
+import io.pqhttp.internal.policy.Traffic;
 import io.pqhttp.internal.pool.Connector;
 import io.pqhttp.internal.pool.Pool;
 import io.pqhttp.internal.pool.PoolEntry;
@@ -41,7 +41,7 @@ public final class FakeClient implements Connector {
     public FakeClient(int maxConcurrency, int minConnections) {
         PoolLimits limits = new PoolLimits(
                 maxConcurrency, 2, minConnections, 10 * Clock.SECOND, 60 * Clock.SECOND, 300 * Clock.SECOND);
-        settings = new Settings(limits, TIMEOUTS, null, null, null, null, null, null, null, Scratch.SIZE, 1);
+        settings = new Settings(null, limits, TIMEOUTS, null, null, null, null, null, null, null, Scratch.SIZE, 1);
         pool = new Pool(limits, this, () -> time.loop);
     }
 
@@ -65,7 +65,7 @@ public final class FakeClient implements Connector {
                                 ORIGIN,
                                 null,
                                 null,
-                                new Traffic("" + ORIGIN, "PqHttp", null, null, null, Outcome.CLASSICAL)),
+                                new Traffic("" + ORIGIN, "PqHttp", null, null, null, null, Outcome.CLASSICAL)),
                         opening.remove(),
                         settings)
                 .open(channel.fd());

@@ -1,8 +1,8 @@
 package io.pqhttp.internal.fake;
 
 import io.pqhttp.internal.base.Clock;
-import io.pqhttp.internal.io.Channel;
-import io.pqhttp.internal.io.Poller;
+import io.pqhttp.internal.engine.Channel;
+import io.pqhttp.internal.engine.Poller;
 import io.pqhttp.internal.loop.EventLoop;
 import java.util.ArrayList;
 import java.util.List;

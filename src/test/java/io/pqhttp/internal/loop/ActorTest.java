@@ -3,8 +3,8 @@ package io.pqhttp.internal.loop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.engine.Poller;
 import io.pqhttp.internal.fake.FakeLoop;
-import io.pqhttp.internal.io.Poller;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -3,7 +3,7 @@ package io.pqhttp.internal.multiplex;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.pqhttp.internal.net.Origin;
+import io.pqhttp.internal.origin.Origin;
 import org.junit.jupiter.api.Test;
 
 class PingerTest implements Pinger.Peer {

@@ -3,6 +3,7 @@ package io.pqhttp.internal.net;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.origin.IpLiteral;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.ClientTest;
 import java.net.InetAddress;

@@ -1,6 +1,6 @@
 package io.pqhttp.jmh.signatures;
 
-import io.pqhttp.internal.portable.Crypto;
+import io.pqhttp.internal.engine.portable.Crypto;
 import io.pqhttp.jmh.shared.Tally;
 import io.pqhttp.testing.Cert;
 import java.io.BufferedReader;

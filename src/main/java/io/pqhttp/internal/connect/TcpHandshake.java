@@ -1,0 +1,142 @@
+package io.pqhttp.internal.connect;
+
+import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.engine.Channel;
+import io.pqhttp.internal.engine.Handshake;
+import io.pqhttp.internal.engine.TlsContext;
+import io.pqhttp.internal.engine.TransportException;
+import io.pqhttp.internal.net.Step;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.Property;
+import io.pqhttp.internal.trust.Identities;
+import io.pqhttp.internal.trust.SentChain;
+import io.pqhttp.internal.trust.VerifiedChain;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Drives an engine's handshake over TCP: gives it workers and verdicts, times it, and words its failures. */
+final class TcpHandshake implements Step, Handshake.Owner {
+    /** A ClientHello past this many bytes is likely to take two packets. */
+    private static final int ONE_PACKET = 1200;
+
+    private final Opening opening;
+    private final Origin origin;
+    private final Channel channel;
+    private final Handshake handshake;
+    private final long startedAt;
+    private final long sentBefore;
+    private final long receivedBefore;
+    private HandshakeTimeout timeout;
+    private @Nullable TlsInfo info;
+
+    TcpHandshake(Opening opening, Channel channel, Origin origin, TlsContext context) {
+        this.opening = opening;
+        this.channel = channel;
+        this.origin = origin;
+        startedAt = opening.loop().now();
+        timeout = new HandshakeTimeout(startedAt, opening.settings.timeouts().tlsNegotiation());
+        sentBefore = channel.bytesSent();
+        receivedBefore = channel.bytesReceived();
+        handshake = context.newHandshake(channel, origin, this);
+    }
+
+    @Override
+    public long deadline() {
+        return timeout.deadline();
+    }
+
+    @Override
+    public boolean advance(long now) throws IOException {
+        if (handshake.isLoading()) {
+            timeout = new HandshakeTimeout(now, timeout.limit());
+        }
+        try {
+            if (isOver(handshake.proceed())) {
+                return true;
+            }
+            timeout.check(now, "it");
+            return false;
+        } catch (TransportException e) {
+            boolean reset = e.kind() == TransportException.Kind.SOCKET;
+            throw Failures.handshake(origin, e.getMessage() + (reset ? middleboxHint() : ""), e);
+        } catch (SocketTimeoutException | EOFException e) {
+            throw Failures.handshake(origin, e.getMessage() + middleboxHint(), e);
+        }
+    }
+
+    private boolean isOver(Handshake.Progress progress) throws EOFException {
+        switch (progress) {
+            case CLOSED_BY_SERVER -> throw new EOFException("the server closed the connection");
+            case YIELDING -> opening.signal();
+            case NEEDS_WORKER -> {}
+            case NEEDS_INPUT -> {
+                // A close that came with the last bytes is not announced again.
+                if (opening.takeHangUp()) {
+                    opening.signal();
+                }
+            }
+            case AGREED ->
+                info = new CompletedHandshake(
+                        origin,
+                        handshake.summary(),
+                        handshake.peer(),
+                        channel.bytesSent() - sentBefore,
+                        channel.bytesReceived() - receivedBefore,
+                        opening.loop().now() - startedAt);
+            case WRONG_IDENTITY -> {
+                return true;
+            }
+        }
+        return info != null;
+    }
+
+    /** Only for a large hello that got no byte in reply. */
+    private String middleboxHint() {
+        long hello = channel.bytesSent() - sentBefore;
+        if (hello <= ONE_PACKET || channel.bytesReceived() > receivedBefore) {
+            return "";
+        }
+        return ". Nothing came back for a post-quantum ClientHello of " + hello + " bytes. A likely cause is a firewall"
+                + " or proxy on the path that drops or resets a ClientHello larger than one packet. To check, compare"
+                + " `openssl s_client -connect " + origin.hostAndPort()
+                + " -groups X25519MLKEM768` with `-groups X25519`."
+                + " To opt out of post-quantum TLS, set postQuantumTlsEnabled(false) or "
+                + Property.TLS_CIPHER_PREFERENCE + "=TLS_CIPHER_NON_PQ_DEFAULT";
+    }
+
+    /** Once it is over. Null if it was broken off, to be made again with another client certificate. */
+    @Nullable
+    TlsInfo info() {
+        return info;
+    }
+
+    /** As {@link Handshake#keepTickets}. */
+    void keepTickets() {
+        handshake.keepTickets();
+    }
+
+    @Override
+    public @Nullable Identities identities() {
+        return opening.settings.tls().identities();
+    }
+
+    @Override
+    public boolean mayChangeIdentity() {
+        return opening.mayChangeIdentity();
+    }
+
+    @Override
+    public CompletableFuture<VerifiedChain> verify(SentChain chain) {
+        return opening.signalOn(opening.factory.admission.verify(chain));
+    }
+
+    @Override
+    public <T> CompletableFuture<T> onWorker(Callable<T> task) {
+        return opening.signalOn(opening.factory.threads.onWorker(task));
+    }
+}

@@ -1,0 +1,13 @@
+package io.pqhttp.internal.engine;
+
+import io.pqhttp.internal.origin.Origin;
+
+/** What a client's handshakes with one offer share, such as session tickets. Safe for any thread. */
+public interface TlsContext {
+    Offer offer();
+
+    /** Over a channel of the same engine. */
+    Handshake newHandshake(Channel channel, Origin origin, Handshake.Owner owner);
+
+    default void close() {}
+}
