@@ -141,7 +141,6 @@ class ArtifactsIT {
 
         assertThat(texts(graalMetadata("jni").asArray(), "name")).containsExactlyInAnyOrderElementsOf(withNatives);
         assertThat(texts(graalMetadata("reflect").asArray(), "name"))
-                .filteredOn(name -> !name.startsWith("software.amazon.awssdk.http.crt."))
                 .containsExactly(
                         PqHttpService.class.getName(),
                         PqAsyncHttpService.class.getName(),

@@ -19,9 +19,7 @@ import io.pqhttp.support.Resources;
 import io.pqhttp.testing.LocalServer;
 import io.pqhttp.testing.Pki;
 import java.io.File;
-import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -98,17 +96,6 @@ class BuilderTest extends ClientTest {
         assertHasAllOf(
                 ConnectionHealthConfiguration.Builder.class,
                 software.amazon.awssdk.http.crt.ConnectionHealthConfiguration.Builder.class);
-    }
-
-    @Test
-    void everySetterIsInTheManual() throws IOException {
-        String manual = Files.readString(Path.of("docs/configuration.md"));
-
-        assertThat(Stream.of(PqAsyncHttpClient.Builder.class, PqHttpClient.Builder.class)
-                        .flatMap(builder -> setters(builder).stream()))
-                .extracting(setter -> setter.replaceAll("\\[.*", ""))
-                .filteredOn(name -> !Set.of("equals", "wait").contains(name) && !manual.contains("`" + name))
-                .isEmpty();
     }
 
     private static Settings resolve(PqClientBuilder<?> builder, AttributeMap serviceDefaults) {

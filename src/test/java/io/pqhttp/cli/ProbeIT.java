@@ -22,7 +22,10 @@ import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.MessageDigest;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +41,8 @@ import org.bouncycastle.asn1.x509.GeneralNames;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.protocols.jsoncore.JsonNode;
 
 /** pqhttp-cli.jar, run as a user runs it. */
@@ -105,7 +110,9 @@ class ProbeIT extends ClientTest {
                                         .getNotAfter()
                                         .toInstant()
                                         .toString()))
-                .containsKeys("bytesSent", "bytesReceived", "handshakeMillis");
+                .containsKeys("bytesSent", "bytesReceived", "handshakeMillis")
+                .containsEntry("certificateIssuer", "CN=pqhttp test intermediate")
+                .hasEntrySatisfying("address", address -> assertThat(address).contains("127.0.0.1"));
         assertThat(reports(result).get(1))
                 .containsAllEntriesOf(Map.of("postQuantum", "false", "protocol", "TLSv1.2", "resumption", "false"));
         assertThat(modern.received() + old.received()).isZero();
@@ -221,6 +228,47 @@ class ProbeIT extends ClientTest {
                 .hasSize(5)
                 .allMatch(report -> report.get("postQuantum").equals("true"));
         assertThat(gate.connections()).isEqualTo(15);
+    }
+
+    @Test
+    void parallelOfOneFinishesATargetBeforeItStartsTheNext() throws Exception {
+        List<String> order = new CopyOnWriteArrayList<>();
+        URI server = only(KeyExchange.X25519_MLKEM768).uri();
+        List<Object> arguments = new ArrayList<>(List.of("--timeout=20", "--parallel", 1));
+        for (String name : List.of("a", "b")) {
+            arguments.add(closing(new Relay(server, number -> {
+                        order.add(name);
+                        return Relay.FAITHFUL;
+                    }))
+                    .uri());
+        }
+
+        assertThat(probe(arguments.toArray()).status()).isZero();
+        assertThat(String.join("", order)).matches("aa+bb+");
+    }
+
+    @Test
+    void sftpReportHasTheBannerTheHostKeyAndEachKeyExchange() throws Exception {
+        LocalSftpServer sftp = closing(new LocalSftpServer(directory));
+        ChildJvm.Result result = probe("--json", "--all", "--timeout=30", "sftp://127.0.0.1:" + sftp.port());
+        byte[] key = Base64.getDecoder().decode(sftp.hostKey().split(" ")[1]);
+        byte[] digest = MessageDigest.getInstance("SHA-256").digest(key);
+
+        assertThat(reports(result).get(0).get("server")).contains("APACHE-SSHD");
+        assertThat(reports(result).get(0))
+                .containsEntry(
+                        "hostKey",
+                        "SHA256:" + Base64.getEncoder().withoutPadding().encodeToString(digest))
+                .containsEntry("mlkem768x25519-sha256", "true");
+        assertThat(JsonNode.parser().parse(result.out()).asArray().get(0).asObject())
+                .containsKey("keyExchanges");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-h", "--help"})
+    void helpListsTheCommandsAndTheirFlags(String flag) throws Exception {
+        assertThat(new ChildJvm().runJar(JAR, "", flag).out()).contains("probe", "report", "info");
+        assertThat(probe(flag).out()).contains("--require-pq", "--parallel");
     }
 
     @Test

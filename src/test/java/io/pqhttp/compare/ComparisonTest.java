@@ -3,7 +3,6 @@ package io.pqhttp.compare;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.support.ClientTest;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +45,7 @@ class ComparisonTest {
     }
 
     @Test
-    void eachRowOfThePageIsAScenarioInWhichThatClientDiffersFromOurs() throws IOException {
+    void eachScenarioComparesOursWithAnotherAndStatesOnlyRealDifferences() {
         List<Scenario> scenarios = Scenario.all();
         assertThat(scenarios).extracting(Scenario::name).doesNotHaveDuplicates();
         assertThat(scenarios)
@@ -57,13 +56,13 @@ class ComparisonTest {
                                         .count()
                                 == 2,
                         "run on ours and on another");
-        assertThat(Page.rows())
-                .isNotEmpty()
-                .allMatch(row -> !row.theirs().equals(row.ours())
-                        && scenarios.stream()
-                                .anyMatch(scenario -> scenario.outcome().equals(row.ours())
-                                        && scenario.clients().stream()
-                                                .anyMatch(client -> row.isAbout(scenario, client))));
+        assertThat(scenarios)
+                .allSatisfy(scenario -> assertThat(scenario.differences())
+                        .doesNotContainValue(scenario.outcome())
+                        .allSatisfy((client, theirs) -> {
+                            assertThat(client).isIn(scenario.clients());
+                            assertThat(client.maker).isNotEqualTo(Client.Maker.PQHTTP);
+                        }));
     }
 
     private static String lackedByPortableEngine(Scenario scenario, Client client) {
@@ -80,17 +79,12 @@ class ComparisonTest {
     }
 
     @TestFactory
-    List<DynamicTest> everyClientHasTheStatedOutcome(@TempDir Path directory) throws IOException {
-        List<Page.Row> rows = Page.rows();
+    List<DynamicTest> everyClientHasTheStatedOutcome(@TempDir Path directory) {
         List<DynamicTest> tests = new ArrayList<>();
         for (Scenario scenario : Scenario.all()) {
             for (Client client : scenario.clients()) {
                 String name = scenario.name() + ": " + client;
-                String expected = rows.stream()
-                        .filter(row -> row.isAbout(scenario, client))
-                        .map(Page.Row::theirs)
-                        .findFirst()
-                        .orElse(scenario.outcome());
+                String expected = scenario.expectedOf(client);
                 String lacked = lackedByPortableEngine(scenario, client);
                 if (lacked != null && ClientTest.isPortable()) {
                     tests.add(DynamicTest.dynamicTest(name, () -> ClientTest.assumeNative(lacked)));
@@ -112,7 +106,7 @@ class ComparisonTest {
 
     private record Result(Trial trial, String outcome) {}
 
-    /** Ours gets one try. Some of the others' outcomes rest on a race, so the page says what they can do. */
+    /** Ours gets one try. Some of the others' outcomes rest on a race, so a scenario says what they can do. */
     private static Result run(Scenario scenario, Client client, String expected, Path directory) throws Exception {
         for (int left = client.maker == Client.Maker.PQHTTP ? 1 : OTHERS_TRIES; ; left--) {
             Trial trial = new Trial(client, Path.of(directory + "-" + left));

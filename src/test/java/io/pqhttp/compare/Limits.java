@@ -5,6 +5,7 @@ import static io.pqhttp.compare.Trial.WORKS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.child.Get;
+import io.pqhttp.compare.Client.Maker;
 import io.pqhttp.support.Pending;
 import io.pqhttp.testing.Call;
 import io.pqhttp.testing.Http2Call;
@@ -34,32 +35,37 @@ final class Limits {
     static List<Scenario> waits() {
         return List.of(
                 new Scenario(
-                        "A server that is silent for 35 s, with the default timeouts",
-                        CRT,
-                        FAILS,
-                        trial -> trial.works(trial.server(call -> {
-                                    Thread.sleep(35_000);
-                                    call.reply("ok");
-                                })
-                                .uri())),
+                                "A server that is silent for 35 s, with the default timeouts",
+                                CRT,
+                                FAILS,
+                                trial -> trial.works(trial.server(call -> {
+                                            Thread.sleep(35_000);
+                                            call.reply("ok");
+                                        })
+                                        .uri()))
+                        .but(WORKS, Maker.CRT),
                 new Scenario("The limit on connections", Client.EVERY_MAKER, "Is for each origin", trial -> {
-                    holdTheOnlySlot(trial);
-                    return trial.works(trial.server(call -> call.reply("ok")).uri())
-                                    .equals(WORKS)
-                            ? "Is for each origin"
-                            : "Is for all origins together";
-                }),
+                            holdTheOnlySlot(trial);
+                            return trial.works(trial.server(call -> call.reply("ok"))
+                                                    .uri())
+                                            .equals(WORKS)
+                                    ? "Is for each origin"
+                                    : "Is for all origins together";
+                        })
+                        .but("Is for all origins together", Maker.APACHE),
                 new Scenario(
-                        "The failure at connectionAcquisitionTimeout",
-                        Client.EVERY_MAKER,
-                        RETRIED,
-                        trial -> kindOfFailure(trial, holdTheOnlySlot(trial))),
+                                "The failure at connectionAcquisitionTimeout",
+                                Client.EVERY_MAKER,
+                                RETRIED,
+                                trial -> kindOfFailure(trial, holdTheOnlySlot(trial)))
+                        .but("Not an IOException", Maker.NETTY),
                 new Scenario("The failure past maxPendingConnectionAcquires", Client.ASYNC_HTTP1, RETRIED, trial -> {
-                    trial.settings.set("maxPendingConnectionAcquires", 1);
-                    URI uri = holdTheOnlySlot(trial);
-                    trial.get(uri);
-                    return kindOfFailure(trial, uri);
-                }),
+                            trial.settings.set("maxPendingConnectionAcquires", 1);
+                            URI uri = holdTheOnlySlot(trial);
+                            trial.get(uri);
+                            return kindOfFailure(trial, uri);
+                        })
+                        .but("Not an IOException", Maker.NETTY),
                 new Scenario("The failure at the read timeout", Client.EVERY_PROTOCOL, RETRIED, trial -> {
                     trial.settings.set("readTimeout", Trial.TIMEOUT);
                     return kindOfFailure(trial, trial.server(Call::awaitCancel).uri());
@@ -77,38 +83,46 @@ final class Limits {
     static List<Scenario> readers() {
         return List.of(
                 new Scenario(
-                        "A reader that pauses for longer than the read timeout",
-                        Client.EVERY_PROTOCOL,
-                        WORKS,
-                        trial -> {
-                            trial.settings.set("readTimeout", Trial.TIMEOUT);
-                            return pausedReader(trial);
-                        }),
+                                "A reader that pauses for longer than the read timeout",
+                                Client.EVERY_PROTOCOL,
+                                WORKS,
+                                trial -> {
+                                    trial.settings.set("readTimeout", Trial.TIMEOUT);
+                                    return pausedReader(trial);
+                                })
+                        .but(FAILS, Maker.NETTY),
                 new Scenario("A reader that pauses, under a connectionHealthConfiguration", CRT, WORKS, trial -> {
-                    trial.settings.configure(
-                            "connectionHealthConfiguration",
-                            part -> part.set("minimumThroughputInBps", 1000L)
-                                    .set("minimumThroughputTimeout", Trial.TIMEOUT));
-                    return pausedReader(trial);
-                }),
+                            trial.settings.configure(
+                                    "connectionHealthConfiguration",
+                                    part -> part.set("minimumThroughputInBps", 1000L)
+                                            .set("minimumThroughputTimeout", Trial.TIMEOUT));
+                            return pausedReader(trial);
+                        })
+                        .but(FAILS, Maker.CRT),
                 new Scenario(
-                        "The default of readBufferSizeInBytes",
-                        EnumSet.of(Client.PQ_HTTP2, Client.CRT_HTTP2),
-                        "1 MiB",
-                        trial -> trial.get(trial.server(call -> call.reply(
-                                                (((Http2Call) call).peer().initialWindow() >> 20) + " MiB"))
-                                        .uri())
-                                .text()),
+                                "The default of readBufferSizeInBytes",
+                                EnumSet.of(Client.PQ_HTTP2, Client.CRT_HTTP2),
+                                "1 MiB",
+                                trial -> trial.get(trial.server(call ->
+                                                        call.reply((((Http2Call) call)
+                                                                                .peer()
+                                                                                .initialWindow()
+                                                                        >> 20) + " MiB"))
+                                                .uri())
+                                        .text())
+                        .but("16 MiB", Maker.CRT),
                 new Scenario(
-                        "Closing a body long before its end",
-                        Client.SYNC,
-                        "Closes the connection",
-                        Limits::closedEarly),
+                                "Closing a body long before its end",
+                                Client.SYNC,
+                                "Closes the connection",
+                                Limits::closedEarly)
+                        .but("Reads the rest", Maker.APACHE),
                 new Scenario(
-                        "An interrupt while a call waits for its response",
-                        Client.SYNC,
-                        "Ends the call",
-                        Limits::interrupted),
+                                "An interrupt while a call waits for its response",
+                                Client.SYNC,
+                                "Ends the call",
+                                Limits::interrupted)
+                        .but("Is not seen", Maker.APACHE),
                 new Scenario("A call after one that was cancelled", Client.EVERY_PROTOCOL, WORKS, trial -> {
                     trial.settings.set("maxConcurrency", 1);
                     CountDownLatch arrived = new CountDownLatch(1);

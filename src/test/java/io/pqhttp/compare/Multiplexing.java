@@ -4,6 +4,7 @@ import static io.pqhttp.compare.Trial.FAILS;
 import static io.pqhttp.compare.Trial.WORKS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.compare.Client.Maker;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Pending;
@@ -45,15 +46,17 @@ final class Multiplexing {
                                         LocalServer.builder(),
                                         Http2Peer.script(Http2Peer.NO_LIMIT, call -> call.reply("ok"))))),
                 new Scenario(
-                        "An HTTP/2 server whose stream limit is 0 at first",
-                        Client.HTTP2,
-                        ONE,
-                        Multiplexing::limitOfZero),
+                                "An HTTP/2 server whose stream limit is 0 at first",
+                                Client.HTTP2,
+                                ONE,
+                                Multiplexing::limitOfZero)
+                        .but("Fails on one connection", Maker.NETTY),
                 new Scenario(
-                        "maxHttp2Streams(1) beside an http2Configuration with maxStreams(2)",
-                        Client.HTTP2,
-                        "Allows two",
-                        Multiplexing::bothStreamLimits),
+                                "maxHttp2Streams(1) beside an http2Configuration with maxStreams(2)",
+                                Client.HTTP2,
+                                "Allows two",
+                                Multiplexing::bothStreamLimits)
+                        .but("Allows one stream on a connection", Maker.NETTY),
                 neighbour("A stream that ends short of its Content-Length", Client.MULTIPLEXED, call -> {
                     call.respond(200, 10);
                     call.write(new byte[5]);

@@ -2,6 +2,7 @@ package io.pqhttp.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.compare.Client.Maker;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.testing.LocalServer;
 import java.io.IOException;
@@ -26,33 +27,37 @@ final class Proxies {
     static List<Scenario> all() {
         return List.of(
                 new Scenario("Plain http through a proxy", Client.EVERY_MAKER, "By absolute URL", trial -> {
-                    List<String> heads = through(trial, "127.0.0.1", proxy -> {});
-                    return heads.get(0).startsWith("CONNECT ")
-                            ? "By a tunnel"
-                            : heads.get(0).startsWith("GET http://") ? "By absolute URL" : heads.get(0);
-                }),
+                            List<String> heads = through(trial, "127.0.0.1", proxy -> {});
+                            return heads.get(0).startsWith("CONNECT ")
+                                    ? "By a tunnel"
+                                    : heads.get(0).startsWith("GET http://") ? "By absolute URL" : heads.get(0);
+                        })
+                        .but("By a tunnel", Maker.NETTY),
                 new Scenario("A proxy's Basic login", Client.EVERY_MAKER, "Is sent at once", trial -> {
-                    List<String> heads = through(
-                            trial,
-                            "127.0.0.1",
-                            proxy -> proxy.set("username", "user").set("password", "p@ss"));
-                    return heads.get(0).contains(LOGIN) ? "Is sent at once" : "Waits for a challenge";
-                }),
+                            List<String> heads = through(
+                                    trial,
+                                    "127.0.0.1",
+                                    proxy -> proxy.set("username", "user").set("password", "p@ss"));
+                            return heads.get(0).contains(LOGIN) ? "Is sent at once" : "Waits for a challenge";
+                        })
+                        .but("Waits for a challenge", Maker.APACHE),
                 bypass("A nonProxyHosts entry that is the host", "localhost", "localhost", DIRECT),
                 bypass("A nonProxyHosts entry that is a regular expression", ".*host", "localhost", DIRECT),
-                bypass("A nonProxyHosts entry that is a range of addresses", "127.0.0.0/8", "127.0.0.1", DIRECT),
+                bypass("A nonProxyHosts entry that is a range of addresses", "127.0.0.0/8", "127.0.0.1", DIRECT)
+                        .but("Goes to the proxy", Maker.NETTY, Maker.APACHE),
                 new Scenario(
-                        "proxyAuthScheme(NEGOTIATE)",
-                        Client.ASYNC_HTTP1,
-                        "Is refused",
-                        trial -> trial.attempt(() -> {
-                                    trial.settings.proxy(
-                                            proxy(trial, PROXIED, new CopyOnWriteArrayList<>()),
-                                            proxy -> proxy.set("proxyAuthScheme", negotiate(proxy)));
-                                    trial.built();
-                                    return "Is taken";
-                                })
-                                .replace(Trial.FAILS, "Is refused")),
+                                "proxyAuthScheme(NEGOTIATE)",
+                                Client.ASYNC_HTTP1,
+                                "Is refused",
+                                trial -> trial.attempt(() -> {
+                                            trial.settings.proxy(
+                                                    proxy(trial, PROXIED, new CopyOnWriteArrayList<>()),
+                                                    proxy -> proxy.set("proxyAuthScheme", negotiate(proxy)));
+                                            trial.built();
+                                            return "Is taken";
+                                        })
+                                        .replace(Trial.FAILS, "Is refused"))
+                        .but("Is taken", Maker.NETTY),
                 new Scenario("HTTPS_PROXY alone, for an https origin", Client.HTTP1, DIRECT, trial -> {
                     List<String> heads = new CopyOnWriteArrayList<>();
                     LocalServer origin = trial.server(call -> call.reply("ok"));
@@ -80,27 +85,31 @@ final class Proxies {
                                                         .toString()),
                                 origin(trial, "127.0.0.1"))),
                 new Scenario(
-                        "A proxy variable that cannot be parsed",
-                        Client.EVERY_MAKER,
-                        ChildGet.BUILD_FAILS,
-                        trial -> trial.getIn(
-                                new ChildJvm()
-                                        .env("HTTP_PROXY", proxy(trial, PROXIED, new CopyOnWriteArrayList<>()) + "x"),
-                                origin(trial, "127.0.0.1"))),
+                                "A proxy variable that cannot be parsed",
+                                Client.EVERY_MAKER,
+                                ChildGet.BUILD_FAILS,
+                                trial -> trial.getIn(
+                                        new ChildJvm()
+                                                .env(
+                                                        "HTTP_PROXY",
+                                                        proxy(trial, PROXIED, new CopyOnWriteArrayList<>()) + "x"),
+                                        origin(trial, "127.0.0.1")))
+                        .but("Goes direct", Maker.NETTY, Maker.APACHE, Maker.CRT),
                 new Scenario(
-                        "A % escape in a proxy variable's password",
-                        Client.ASYNC_HTTP1, "Is decoded", trial -> {
-                            List<String> heads = new CopyOnWriteArrayList<>();
-                            trial.getIn(
-                                    new ChildJvm()
-                                            .env(
-                                                    "HTTP_PROXY",
-                                                    "http://user:p%40ss@"
-                                                            + proxy(trial, PROXIED, heads)
-                                                                    .getAuthority()),
-                                    origin(trial, "127.0.0.1"));
-                            return heads.get(0).contains(LOGIN) ? "Is decoded" : "Is sent as it is";
-                        }));
+                                "A % escape in a proxy variable's password",
+                                Client.ASYNC_HTTP1, "Is decoded", trial -> {
+                                    List<String> heads = new CopyOnWriteArrayList<>();
+                                    trial.getIn(
+                                            new ChildJvm()
+                                                    .env(
+                                                            "HTTP_PROXY",
+                                                            "http://user:p%40ss@"
+                                                                    + proxy(trial, PROXIED, heads)
+                                                                            .getAuthority()),
+                                            origin(trial, "127.0.0.1"));
+                                    return heads.get(0).contains(LOGIN) ? "Is decoded" : "Is sent as it is";
+                                })
+                        .but("Is sent as it is", Maker.NETTY));
     }
 
     private static Object negotiate(Settings proxy) {

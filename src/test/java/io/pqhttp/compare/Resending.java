@@ -9,6 +9,7 @@ import static software.amazon.awssdk.http.SdkHttpMethod.PATCH;
 import static software.amazon.awssdk.http.SdkHttpMethod.POST;
 import static software.amazon.awssdk.http.SdkHttpMethod.PUT;
 
+import io.pqhttp.compare.Client.Maker;
 import io.pqhttp.support.Body;
 import io.pqhttp.testing.Call;
 import io.pqhttp.testing.Http2Call;
@@ -32,10 +33,11 @@ final class Resending {
         Call.Handler drop = call -> call.connection().interrupt();
         return List.of(
                 new Scenario(
-                        "A GET, HEAD or OPTIONS whose reused connection drops unanswered",
-                        Client.TCP,
-                        "Is sent once more",
-                        trial -> sent(trial, drop, GET, HEAD, OPTIONS)),
+                                "A GET, HEAD or OPTIONS whose reused connection drops unanswered",
+                                Client.TCP,
+                                "Is sent once more",
+                                trial -> sent(trial, drop, GET, HEAD, OPTIONS))
+                        .but("Is sent once", Maker.NETTY, Maker.APACHE),
                 new Scenario(
                         "A PUT, DELETE, POST or PATCH whose reused connection drops unanswered",
                         Client.EVERY_PROTOCOL,
@@ -65,10 +67,11 @@ final class Resending {
                                 PUT,
                                 DELETE)),
                 new Scenario(
-                        "A stream that the server refuses unprocessed",
-                        Client.HTTP2,
-                        "Is sent once more",
-                        trial -> sent(trial, call -> ((Http2Call) call).reset(Http2Call.REFUSED_STREAM), PUT)),
+                                "A stream that the server refuses unprocessed",
+                                Client.HTTP2,
+                                "Is sent once more",
+                                trial -> sent(trial, call -> ((Http2Call) call).reset(Http2Call.REFUSED_STREAM), PUT))
+                        .but("Is sent once", Maker.NETTY),
                 new Scenario(
                         "A PUT after the server has closed the idle connection",
                         Client.EVERY_PROTOCOL,
@@ -85,10 +88,11 @@ final class Resending {
                         "Uses a new connection",
                         trial -> secondCall(trial, 0, 200, "Connection", "close")),
                 new Scenario(
-                        "A call after the server's Keep-Alive: timeout has passed",
-                        Client.HTTP1,
-                        "Uses a new connection",
-                        trial -> secondCall(trial, 3000, 200, "Keep-Alive", "timeout=2, max=100")),
+                                "A call after the server's Keep-Alive: timeout has passed",
+                                Client.HTTP1,
+                                "Uses a new connection",
+                                trial -> secondCall(trial, 3000, 200, "Keep-Alive", "timeout=2, max=100"))
+                        .but("Uses the same connection", Maker.NETTY),
                 new Scenario(
                         "A call within the server's Keep-Alive: timeout",
                         Client.HTTP1,

@@ -3,6 +3,7 @@ package io.pqhttp.compare;
 import static io.pqhttp.compare.Trial.FAILS;
 import static io.pqhttp.compare.Trial.WORKS;
 
+import io.pqhttp.compare.Client.Maker;
 import io.pqhttp.testing.Call;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -111,7 +112,7 @@ final class Services {
                         "Is sent once, and fails",
                         trial -> put(trial, 1000, call -> call.connection().interrupt())),
                 metadata("S3 metadata of caf\u00e9", "caf\u00e9"),
-                metadata("S3 metadata beyond Latin-1", "\u65e5\u672c"),
+                metadata("S3 metadata beyond Latin-1", "\u65e5\u672c").but("Is garbled", Maker.NETTY, Maker.APACHE),
                 new Scenario(
                         "DynamoDB's gzipped reply, with its CRC32",
                         Client.EVERY_PROTOCOL,

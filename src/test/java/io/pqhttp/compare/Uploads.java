@@ -4,6 +4,7 @@ import static io.pqhttp.compare.Trial.FAILS;
 import static io.pqhttp.compare.Trial.WORKS;
 import static software.amazon.awssdk.http.SdkHttpMethod.PUT;
 
+import io.pqhttp.compare.Client.Maker;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.Pipe;
@@ -34,15 +35,17 @@ final class Uploads {
     static List<Scenario> earlyAnswers() {
         return List.of(
                 new Scenario(
-                        "A whole 200 ahead of an upload, which the server goes on reading",
-                        Client.with(Client.EVERY_PROTOCOL, Client.CRT),
-                        WHOLE,
-                        trial -> answeredFirst(trial, zeroes(LARGE))),
+                                "A whole 200 ahead of an upload, which the server goes on reading",
+                                Client.with(Client.EVERY_PROTOCOL, Client.CRT),
+                                WHOLE,
+                                trial -> answeredFirst(trial, zeroes(LARGE)))
+                        .but("Succeeds, with a part sent", Client.NETTY_HTTP2),
                 new Scenario(
-                        "A whole 200 ahead of an upload of unknown length",
-                        Client.EVERY_PROTOCOL,
-                        WHOLE,
-                        trial -> answeredFirst(trial, zeroes(LARGE / 4).claiming(-1))),
+                                "A whole 200 ahead of an upload of unknown length",
+                                Client.EVERY_PROTOCOL,
+                                WHOLE,
+                                trial -> answeredFirst(trial, zeroes(LARGE / 4).claiming(-1)))
+                        .but("Succeeds, with a part sent", Client.NETTY_HTTP2),
                 new Scenario(
                         "The head of a 200 ahead of an upload, and its body afterwards",
                         Client.EVERY_PROTOCOL,
@@ -52,14 +55,15 @@ final class Uploads {
                             call.write(Long.toString(count(call)).getBytes(StandardCharsets.UTF_8));
                         })),
                 new Scenario(
-                        "A whole 200 ahead of an upload, and then a close",
-                        Client.TCP,
-                        FAILS,
-                        trial -> cutShort(trial, call -> {
-                            answer(call, 200);
-                            Thread.sleep(500);
-                            call.connection().end(ServerConnection.Ending.CLOSE_NOTIFY);
-                        })),
+                                "A whole 200 ahead of an upload, and then a close",
+                                Client.TCP,
+                                FAILS,
+                                trial -> cutShort(trial, call -> {
+                                    answer(call, 200);
+                                    Thread.sleep(500);
+                                    call.connection().end(ServerConnection.Ending.CLOSE_NOTIFY);
+                                }))
+                        .but("Succeeds, with a part sent", Client.NETTY_HTTP2),
                 new Scenario(
                         "A whole 200 with Connection: close ahead of an upload, and then a close",
                         Client.HTTP1,
@@ -70,36 +74,42 @@ final class Uploads {
                             call.connection().end(ServerConnection.Ending.CLOSE_NOTIFY);
                         })),
                 new Scenario(
-                        "A whole 200 ahead of an upload, and then RST_STREAM with an error",
-                        Client.HTTP2,
-                        FAILS,
-                        trial -> cutShort(trial, call -> answerAndReset(call, Http2Call.INTERNAL_ERROR))),
+                                "A whole 200 ahead of an upload, and then RST_STREAM with an error",
+                                Client.HTTP2,
+                                FAILS,
+                                trial -> cutShort(trial, call -> answerAndReset(call, Http2Call.INTERNAL_ERROR)))
+                        .but("Succeeds, with a part sent", Maker.NETTY),
                 new Scenario(
                         "A whole 200 ahead of an upload, and then word that no more is wanted",
                         Client.MULTIPLEXED,
                         PART,
                         trial -> cutShort(trial, call -> answerAndReset(call, Http2Call.NO_ERROR))),
                 new Scenario(
-                        "A whole 200 ahead of an upload, which the server stops reading",
-                        Client.TCP,
-                        FAILS,
-                        trial -> stalled(trial, call -> answer(call, 200))),
+                                "A whole 200 ahead of an upload, which the server stops reading",
+                                Client.TCP,
+                                FAILS,
+                                trial -> stalled(trial, call -> answer(call, 200)))
+                        .but("Succeeds, with a part sent", Client.NETTY_HTTP2)
+                        .but("Hangs", Maker.APACHE),
                 new Scenario(
-                        "A 403 ahead of an upload, which the server stops reading",
-                        Client.without(Client.EVERY_PROTOCOL, Client.NETTY),
-                        "Status 403",
-                        trial -> stalled(trial, call -> answer(call, 403))),
+                                "A 403 ahead of an upload, which the server stops reading",
+                                Client.without(Client.EVERY_PROTOCOL, Client.NETTY),
+                                "Status 403",
+                                trial -> stalled(trial, call -> answer(call, 403)))
+                        .but("Hangs", Maker.APACHE),
                 new Scenario(
-                        "An upload that the server stops reading",
-                        Client.EVERY_PROTOCOL,
-                        FAILS,
-                        trial -> stalled(trial, call -> {})),
+                                "An upload that the server stops reading",
+                                Client.EVERY_PROTOCOL,
+                                FAILS,
+                                trial -> stalled(trial, call -> {}))
+                        .but("Hangs", Maker.APACHE),
                 // In HTTP/1.1 the Netty client's outcome differs from run to run.
                 new Scenario(
-                        "A whole 200 ahead of an upload whose source then fails",
-                        Client.without(Client.EVERY_PROTOCOL, Client.NETTY),
-                        FAILS,
-                        Uploads::sourceFailsAfterTheAnswer));
+                                "A whole 200 ahead of an upload whose source then fails",
+                                Client.without(Client.EVERY_PROTOCOL, Client.NETTY),
+                                FAILS,
+                                Uploads::sourceFailsAfterTheAnswer)
+                        .but("Succeeds, with a part sent", Client.NETTY_HTTP2));
     }
 
     static List<Scenario> bodies() {
@@ -120,28 +130,35 @@ final class Uploads {
                                     trial, "0123456789", Body.streaming(pipe).claiming(10), Call::echo));
                         }),
                 new Scenario(
-                        "A request body longer than its stated length",
-                        Client.with(Client.EVERY_MAKER, Client.PQ_HTTP2, Client.PQ_HTTP3),
-                        FAILS,
-                        trial -> upload(trial, "01234", Body.of("0123456789").claiming(5), Call::echo)
-                                .replace(WORKS, "Is cut to fit")),
+                                "A request body longer than its stated length",
+                                Client.with(Client.EVERY_MAKER, Client.PQ_HTTP2, Client.PQ_HTTP3),
+                                FAILS,
+                                trial -> upload(
+                                                trial,
+                                                "01234",
+                                                Body.of("0123456789").claiming(5),
+                                                Call::echo)
+                                        .replace(WORKS, "Is cut to fit"))
+                        .but("Is cut to fit", Maker.NETTY, Maker.APACHE),
                 new Scenario("A request body shorter than its stated length", Client.EVERY_PROTOCOL, FAILS, trial -> {
                     trial.settings.set("readTimeout", Trial.TIMEOUT);
                     return upload(trial, "01234", Body.of("01234").claiming(10), Call::echo);
                 }),
                 new Scenario(
-                        "Expect: 100-continue, to a server that says to go on",
-                        Client.EVERY_PROTOCOL,
-                        WORKS,
-                        trial -> expecting(trial, call -> {
-                            call.interim(100);
-                            call.echo();
-                        })),
+                                "Expect: 100-continue, to a server that says to go on",
+                                Client.EVERY_PROTOCOL,
+                                WORKS,
+                                trial -> expecting(trial, call -> {
+                                    call.interim(100);
+                                    call.echo();
+                                }))
+                        .but(FAILS, Client.NETTY_HTTP2),
                 new Scenario(
-                        "Expect: 100-continue, to a server that waits for the body",
-                        Client.EVERY_PROTOCOL,
-                        WORKS,
-                        trial -> expecting(trial, Call::echo)),
+                                "Expect: 100-continue, to a server that waits for the body",
+                                Client.EVERY_PROTOCOL,
+                                WORKS,
+                                trial -> expecting(trial, Call::echo))
+                        .but(FAILS, Maker.NETTY),
                 new Scenario(
                         "Expect: 100-continue, to a server that refuses",
                         Client.EVERY_PROTOCOL,

@@ -2,9 +2,12 @@ package io.pqhttp.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.PqAsyncHttpClient;
+import io.pqhttp.PqHttpClient;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,6 +59,19 @@ class DocsTest {
 
         assertThat(notRun)
                 .as("commands that need a line in .ci/run, or <!-- not run: REASON -->. See CONTRIBUTING.md")
+                .isEmpty();
+    }
+
+    @Test
+    void everySetterIsInTheManual() throws IOException {
+        String manual = Files.readString(Path.of("docs/configuration.md"));
+
+        assertThat(Stream.of(PqAsyncHttpClient.Builder.class, PqHttpClient.Builder.class)
+                        .flatMap(builder -> Stream.of(builder.getMethods()))
+                        .filter(method -> method.getParameterCount() == 1
+                                || method.getName().startsWith("put"))
+                        .map(Method::getName))
+                .filteredOn(name -> !name.matches("equals|wait|applyMutation") && !manual.contains("`" + name))
                 .isEmpty();
     }
 

@@ -41,6 +41,20 @@ class AmbientProxyTest {
                 .doesNotContain("hunter2");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"http", "https"})
+    void propertiesGiveTheHostThePortAndTheLogin(String scheme) {
+        Map<String, String> properties = Map.of(
+                scheme + ".proxyHost", "proxy",
+                scheme + ".proxyPort", "3128",
+                scheme + ".proxyUser", "me",
+                scheme + ".proxyPassword", "secret");
+        AmbientProxy found = AmbientProxy.find(scheme, properties::get, null);
+
+        assertThat(found.host() + " " + found.port() + " " + found.username() + " " + found.password())
+                .isEqualTo("proxy 3128 me secret");
+    }
+
     @Test
     void schemePicksTheVariableAndAnyPropertyHidesTheEnvironment() {
         Map<String, String> none = Map.of();

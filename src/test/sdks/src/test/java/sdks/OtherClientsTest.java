@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.core.client.config.ClientOverrideConfiguration;
 import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
+import software.amazon.awssdk.http.crt.AwsCrtAsyncHttpClient;
 import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
 import software.amazon.awssdk.services.kms.KmsAsyncClient;
 import software.amazon.awssdk.services.kms.KmsClient;
@@ -66,10 +67,9 @@ class OtherClientsTest extends LocalKms {
     }
 
     @Test
-    void nettyAndTheHandOverAreRefused() {
+    void nettyAndTheCrtClientAreRefused() {
         assertRefused(NettyNioAsyncHttpClient.builder(), overrides(), "NettyNio");
-        System.setProperty("pqhttp.platform", "macosx-aarch64");
-        assertRefused(PqAsyncHttpClient.builder(), overrides(), "AwsCommonRuntime");
+        assertRefused(AwsCrtAsyncHttpClient.builder(), overrides(), "AwsCommonRuntime");
     }
 
     @Test

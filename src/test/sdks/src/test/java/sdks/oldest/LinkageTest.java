@@ -35,16 +35,13 @@ class LinkageTest {
 
         assertThat(missing)
                 .containsExactlyInAnyOrder(
-                        // Only a program on a newer SDK can call these two setters. SpringTest reflects over them.
+                        // Only a program on a newer SDK can call these two setters.
                         "PqAsyncHttpClient$Builder: http/ProtocolNegotiation",
                         "ProxyConfiguration$Builder: http/ProxyAuthScheme",
                         // They catch the error.
                         "ClientNames: core/interceptor/SdkInternalExecutionAttribute.SDK_CLIENT",
-                        "OlderSdks: http/ProtocolNegotiation",
-                        "OlderSdks: http/SdkHttpConfigurationOption.PROTOCOL_NEGOTIATION",
-                        // CrtHandOver looks for the class first.
-                        "CrtClients: http/crt/AwsCrtHttpClient",
-                        "CrtClients: http/crt/AwsCrtHttpClient$Builder");
+                        "SettingsResolver: http/ProtocolNegotiation",
+                        "SettingsResolver: http/SdkHttpConfigurationOption.PROTOCOL_NEGOTIATION");
     }
 
     /** Null if there is no such class. */
