@@ -140,8 +140,9 @@ class FipsIT extends ClientTest {
     @ParameterizedTest
     @MethodSource("supportedChoices")
     void serverSeesOnlyApprovedAlgorithms(Enum<?> choice) throws IOException {
+        setProperty("pqhttp.requireFips", false);
         ServerSocket listener = closing(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
-        Pending pending = client(Flavor.ASYNC, builder -> choose(builder.requireFips(false), choice))
+        Pending pending = client(Flavor.ASYNC, builder -> choose(builder, choice))
                 .get(URI.create("https://127.0.0.1:" + listener.getLocalPort()));
 
         ClientHello hello = ClientHello.receive(listener);
@@ -166,6 +167,7 @@ class FipsIT extends ClientTest {
 
     @Test
     void whatIsNotApprovedIsUnsupportedAndRefusedByName() {
+        setProperty("pqhttp.requireFips", false);
         assertThat(Stream.of(KeyExchange.values()).filter(pinned -> !pinned.legacy() && !pinned.isSupported()))
                 .containsExactly(KeyExchange.X25519, KeyExchange.TLS12_X25519);
         assertThat(TlsCipherPreference.TLS_CIPHER_PREF_CNSA_2.isSupported()).isFalse();
@@ -173,12 +175,11 @@ class FipsIT extends ClientTest {
         for (Enum<?> choice :
                 List.of(KeyExchange.X25519, KeyExchange.TLS12_X25519, TlsCipherPreference.TLS_CIPHER_PREF_CNSA_2)) {
             assertThatIllegalArgumentException()
-                    .isThrownBy(() -> client(Flavor.SYNC, builder -> choose(builder.requireFips(false), choice)))
+                    .isThrownBy(() -> client(Flavor.SYNC, builder -> choose(builder, choice)))
                     .withMessageContaining("(" + choice + ") contradicts the FIPS jar");
         }
         assertThatIllegalStateException()
-                .isThrownBy(() -> client(
-                        Flavor.SYNC, builder -> builder.requireFips(false).keyExchange(KeyExchange.LEGACY_X25519)))
+                .isThrownBy(() -> client(Flavor.SYNC, builder -> builder.keyExchange(KeyExchange.LEGACY_X25519)))
                 .withMessageContaining("the FIPS jar leaves out the legacy engine");
     }
 

@@ -248,8 +248,7 @@ class Http3Test extends ClientTest {
                                 b -> b.tlsCipherPreference(TlsCipherPreference.TLS_CIPHER_PREF_PQ_TLSv1_0_2021_05),
                         "X25519_KYBER512_R3", b -> b.keyExchange(KeyExchange.X25519_KYBER512_R3),
                         "TLS12_X25519", b -> b.keyExchange(KeyExchange.TLS12_X25519),
-                        "tlsKeyManagersProvider", b -> b.tlsKeyManagersProvider(keys::getKeyManagers),
-                        "sessionResumptionEnabled", b -> b.sessionResumptionEnabled(true))
+                        "tlsKeyManagersProvider", b -> b.tlsKeyManagersProvider(keys::getKeyManagers))
                 .forEach((name, setting) -> assertThatThrownBy(
                                 PqAsyncHttpClient.builder().http3(mode).applyMutation(setting)::build)
                         .isInstanceOf(IllegalArgumentException.class)

@@ -13,6 +13,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The SDK comes with the platform and pqhttp with the job, so the SDK does not find our interceptor. */
 class LostInterceptorTest {
@@ -36,6 +38,21 @@ class LostInterceptorTest {
                 .singleElement()
                 .asString()
                 .contains("\"origin\":\"*\"", "\"outcome\":\"not-covered\"");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-Dpqhttp.requirePostQuantum=true", "-Dpqhttp.otherClients=refuse"})
+    void noClientIsBuiltIfOthersHaveToBeRefused(String flag) throws Exception {
+        assertThat(run(flag))
+                .contains(
+                        "failed: java.lang.IllegalStateException: " + flag + " cannot refuse", "execution.interceptors")
+                .doesNotContain("built");
+    }
+
+    @Test
+    void anExplicitWarnStillWarns() throws Exception {
+        assertThat(run("-Dpqhttp.requirePostQuantum=true", "-Dpqhttp.otherClients=warn"))
+                .contains("neither checked nor counted", "built");
     }
 
     @Test

@@ -7,13 +7,18 @@ import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Sdk;
 import io.pqhttp.testing.FakeAws;
 import io.pqhttp.testing.LocalServer;
+import java.nio.charset.StandardCharsets;
 import java.util.logging.Level;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import software.amazon.awssdk.core.exception.NonRetryableException;
+import software.amazon.awssdk.core.warmup.http.CannedResponseAsyncHttpClient;
+import software.amazon.awssdk.core.warmup.http.CannedResponseHttpClient;
 import software.amazon.awssdk.http.apache5.Apache5HttpClient;
+import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
+import software.amazon.awssdk.services.kms.KmsAsyncClient;
 import software.amazon.awssdk.services.kms.KmsClient;
 import software.amazon.awssdk.services.kms.KmsClientBuilder;
 
@@ -47,7 +52,7 @@ class OtherClientsTest extends ClientTest {
             delimiter = '|',
             value = {
                 "requirePostQuantum=false | 0",
-                "requirePostQuantum=true | 1",
+                "requirePostQuantum=true;otherClients=warn | 1",
                 "requirePostQuantum=warn | 1",
                 "otherClients= Warn | 1",
                 "requirePostQuantum=true;otherClients=ignore | 0",
@@ -63,7 +68,7 @@ class OtherClientsTest extends ClientTest {
         assertThat(logs.at(Level.WARNING))
                 .hasSize(warnings)
                 .allSatisfy(line -> assertThat(line)
-                        .contains("-Dpqhttp.otherClients=warn", "Apache5", "Kms", "" + kms.uri(), "httpClientBuilder"));
+                        .contains("=warn: a call", "Apache5", "Kms", "" + kms.uri(), "httpClientBuilder"));
     }
 
     @Test
@@ -77,6 +82,40 @@ class OtherClientsTest extends ClientTest {
 
         assertThat(kms.accepted()).isZero();
         assertThat(logs.at(Level.WARNING)).hasSize(1);
+    }
+
+    @Test
+    void requiringPostQuantumAloneRefusesThem() {
+        set("requirePostQuantum=true");
+
+        assertThatThrownBy(() -> call(apache()))
+                .hasMessageStartingWith("-Dpqhttp.requirePostQuantum=true: a call to Kms");
+        try (KmsAsyncClient netty = Sdk.local(KmsAsyncClient.builder(), kms.uri())
+                .httpClientBuilder(NettyNioAsyncHttpClient.builder())
+                .build()) {
+            assertThatThrownBy(netty.listKeys()::join)
+                    .hasCauseInstanceOf(NonRetryableException.class)
+                    .hasMessageContaining("its HTTP client is NettyNio");
+        }
+        assertThat(kms.accepted()).isZero();
+    }
+
+    @Test
+    void clientsOfTheSdksWarmUpArePassedOver() {
+        set("otherClients=refuse");
+        byte[] reply = "{\"Keys\":[{}]}".getBytes(StandardCharsets.UTF_8);
+
+        call(Sdk.local(KmsClient.builder(), kms.uri())
+                .httpClient(
+                        CannedResponseHttpClient.builder().responseBody(reply).build()));
+        try (KmsAsyncClient async = Sdk.local(KmsAsyncClient.builder(), kms.uri())
+                .httpClient(CannedResponseAsyncHttpClient.builder()
+                        .responseBody(reply)
+                        .build())
+                .build()) {
+            assertThat(async.listKeys().join().keys()).hasSize(1);
+        }
+        assertThat(logs.at(Level.WARNING)).isEmpty();
     }
 
     @Test

@@ -56,7 +56,7 @@ class PortableEngineTest extends ClientTest {
                         "ok on native\n",
                         "native code: true",
                         "io.pqhttp.internal.engine.jni.TlsLibrary ")
-                .doesNotContain("org.bouncycastle.", "io.netty.", "io.pqhttp.internal.portable.");
+                .doesNotContain("org.bouncycastle.", "io.netty.", "io.pqhttp.internal.engine.portable.BcClient");
     }
 
     @Test
@@ -84,7 +84,7 @@ class PortableEngineTest extends ClientTest {
     void unknownEngineIsRefused() {
         setProperty("pqhttp.engine", "java");
 
-        assertThatThrownBy(PqHttpClient::create).hasMessage("-Dpqhttp.engine must be auto or portable, not java");
+        assertThatThrownBy(PqHttpClient::create).hasMessage("-Dpqhttp.engine must be auto or portable, not \"java\"");
         assertThat(PqRuntime.isAvailable()).isFalse();
     }
 

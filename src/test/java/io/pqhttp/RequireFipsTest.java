@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import io.pqhttp.sftp.PqSftpClient;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -42,16 +41,15 @@ class RequireFipsTest extends ClientTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"true", " TRUE "})
-    void ordinaryJarRefusesThePropertyUnlessTheBuilderSaysFalse(String value) throws IOException {
+    void ordinaryJarRefusesThePropertyEvenIfTheBuilderSaysFalse(String value) {
         setProperty(PROPERTY, value);
 
         assertThatIllegalStateException()
                 .isThrownBy(PqHttpClient::create)
                 .withMessageStartingWith("-Dpqhttp.requireFips=true needs AWS-LC's FIPS module");
-        assertThat(client(Flavor.SYNC, builder -> builder.requireFips(false))
-                        .get(server(Flavor.SYNC, ClientTest::ok).uri())
-                        .text())
-                .isEqualTo("ok");
+        assertThatIllegalStateException()
+                .isThrownBy(PqAsyncHttpClient.builder().requireFips(false)::build)
+                .withMessageStartingWith("-Dpqhttp.requireFips=true needs AWS-LC's FIPS module");
     }
 
     @ParameterizedTest

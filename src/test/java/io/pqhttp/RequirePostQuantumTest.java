@@ -14,6 +14,7 @@ import io.pqhttp.testing.Call;
 import io.pqhttp.testing.LocalServer;
 import java.net.URI;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.logging.Level;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
@@ -50,6 +51,52 @@ class RequirePostQuantumTest extends ClientTest {
                 .hasMessageContaining("plain http");
         assertThatThrownBy(() -> client.warmUp(server.uri(), 1)).isInstanceOf(SSLException.class);
         assertThat(server.accepted()).isZero();
+    }
+
+    @EveryTcpClient
+    void noBuilderLoosensTheJvmsRequirement(Flavor flavor) throws Exception {
+        setProperty("pqhttp.requirePostQuantum", "true");
+        LocalServer server = only(flavor, KeyExchange.X25519);
+
+        for (Consumer<PqClientBuilder<?>> looser : List.<Consumer<PqClientBuilder<?>>>of(
+                b -> b.requirePostQuantum(false),
+                b -> b.requirePostQuantum(false).warnIfNotPostQuantum(true),
+                b -> b.postQuantumExemptHosts(List.of("*")))) {
+            assertThatThrownBy(client(flavor, looser).post(server.uri(), Body.of("secret"))::head)
+                    .isInstanceOf(NotPostQuantumException.class)
+                    .hasMessageContainingAll("-Dpqhttp.postQuantumExemptHosts", "A builder cannot loosen");
+        }
+        assertThat(server.received()).isZero();
+    }
+
+    @Test
+    void builderCanBeStricterThanTheJvmAndExemptHostsFromItsOwnRequirement() throws Exception {
+        URI classical = only(Flavor.SYNC, KeyExchange.X25519).uri();
+        setProperty("pqhttp.requirePostQuantum", "warn");
+        TestClient client = client(
+                Flavor.SYNC,
+                b -> b.dnsResolver(ClientTest::loopbackOnly)
+                        .requirePostQuantum(true)
+                        .postQuantumExemptHosts(List.of("old.pqhttp.test")));
+
+        assertThatThrownBy(client.get(classical)::head).isInstanceOf(NotPostQuantumException.class);
+        assertThat(client.get(named("old.pqhttp.test", classical)).text()).isEqualTo("ok");
+        assertThat(logs.at(Level.WARNING)).hasSize(2).last().asString().startsWith("https://old.pqhttp.test");
+    }
+
+    @Test
+    void classicalClientServesOnlyTheHostsThatTheJvmExempts() throws Exception {
+        URI hybrid = server(Flavor.SYNC, ClientTest::ok).uri();
+        Consumer<PqClientBuilder<?>> classical =
+                b -> b.requirePostQuantum(false).postQuantumTlsEnabled(false).dnsResolver(ClientTest::loopbackOnly);
+        setProperty("pqhttp.requirePostQuantum", "true");
+        assertThatThrownBy(() -> client(Flavor.SYNC, classical))
+                .hasMessageStartingWith("-Dpqhttp.requirePostQuantum=true contradicts postQuantumTlsEnabled(false)");
+
+        setProperty("pqhttp.postQuantumExemptHosts", "old.pqhttp.test");
+        TestClient client = client(Flavor.SYNC, classical);
+        assertThat(client.get(named("old.pqhttp.test", hybrid)).text()).isEqualTo("ok");
+        assertThatThrownBy(client.get(hybrid)::head).isInstanceOf(NotPostQuantumException.class);
     }
 
     @Test
@@ -89,17 +136,18 @@ class RequirePostQuantumTest extends ClientTest {
     }
 
     @Test
-    void warnLogsEachClassicalOriginOnce() throws Exception {
+    void warnLogsEachClassicalOriginOnceWhateverTheBuilderSays() throws Exception {
         Call.Handler closing = call -> call.reply("ok", "Connection", "close");
         URI classical = server(Flavor.ASYNC, LocalServer.builder().only(KeyExchange.X25519), closing)
                 .uri();
         URI plain = server(Flavor.ASYNC_PLAIN, closing).uri();
         URI hybrid = server(Flavor.ASYNC, closing).uri();
         setProperty("pqhttp.requirePostQuantum", "WARN");
-        TestClient client = client(Flavor.ASYNC);
-        TestClient quiet = client(Flavor.ASYNC, b -> b.warnIfNotPostQuantum(false));
+        TestClient client =
+                client(Flavor.ASYNC, b -> b.warnIfNotPostQuantum(false).postQuantumExemptHosts(List.of("*")));
+
         for (URI uri : List.of(classical, plain, hybrid, classical, plain)) {
-            assertThat(client.get(uri).text() + quiet.get(uri).text()).isEqualTo("okok");
+            assertThat(client.get(uri).text()).isEqualTo("ok");
         }
         assertThat(logs.at(Level.WARNING))
                 .containsExactly(

@@ -87,18 +87,13 @@ class TrustTest extends ClientTest {
     }
 
     @Test
-    void damagedCertificateInAStoreWithNoPasswordFailsOnlyItsOwnChains() throws Exception {
+    void damagedCertificateInAStoreFailsTheBuild() throws Exception {
         Cert other = Cert.ca("other root").selfSigned();
         Path store = Cert.save(Cert.store("JKS", false, Pki.ROOT, other), directory.resolve("store"));
         setProperty("javax.net.ssl.trustStore", Files.write(store, other.damagedIn(Files.readAllBytes(store))));
-        LocalServer underOther = closing(LocalServer.builder()
-                .chain(Cert.leaf("localhost", "127.0.0.1").issuedBy(other).chain())
-                .serve(ClientTest::ok));
 
-        assertThat(byJvm().get(server(Flavor.ASYNC, ClientTest::ok).uri()).text())
-                .isEqualTo("ok");
-        assertThatThrownBy(byJvm().get(underOther.uri())::head)
-                .isInstanceOf(SSLHandshakeException.class)
+        assertThatThrownBy(this::byJvm)
+                .isInstanceOf(IllegalArgumentException.class)
                 .hasMessageContainingAll("javax.net.ssl.trustStore", "cannot be used");
     }
 

@@ -1,5 +1,6 @@
 package io.pqhttp.child;
 
+import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -20,6 +21,11 @@ public final class InChildLoader {
                 loader.loadClass("io.pqhttp.PqHttpClient").getMethod("builder").invoke(null);
         Class<?> type = loader.loadClass("io.pqhttp.PqHttpClient$Builder");
         type.getMethod("requirePostQuantum", Boolean.class).invoke(builder, true);
-        ((AutoCloseable) type.getMethod("build").invoke(builder)).close();
+        try {
+            ((AutoCloseable) type.getMethod("build").invoke(builder)).close();
+            System.out.println("built");
+        } catch (InvocationTargetException e) {
+            System.out.println("failed: " + e.getCause());
+        }
     }
 }
