@@ -71,13 +71,11 @@ final class InventoryReader {
             if (c < 0) {
                 return line.isEmpty() ? null : line.toString();
             }
-            if (c == 0 || c == '\ufffd') {
-                throw new IllegalArgumentException("an inventory is text in UTF-8, not UTF-16 or compressed");
-            }
             if (line.length() == MAX_LINE) {
                 throw new IllegalArgumentException("not a line of an inventory: it is longer than 64 KiB");
             }
-            if (c != '\ufeff') {
+            boolean repeatsNul = c == 0 && !line.isEmpty() && line.charAt(line.length() - 1) == 0;
+            if (c != '\ufeff' && !repeatsNul) {
                 line.append((char) c);
             }
         }
@@ -88,7 +86,7 @@ final class InventoryReader {
         if (line.isEmpty()) {
             return;
         }
-        if (!line.endsWith("}") && (line.startsWith(InventoryLine.START) || InventoryLine.START.startsWith(line))) {
+        if (isTorn(line)) {
             torn.add(place);
             Stream.of(Outcome.values())
                     .filter(outcome -> line.contains("\"outcome\":\"" + outcome))
@@ -110,6 +108,14 @@ final class InventoryReader {
         }
         fields.keySet().removeAll(List.of("version", "calls", "first", "last"));
         totals.merge(fields, count, Count::plus);
+    }
+
+    /** A power cut can leave a run of NULs in place of what was written last. */
+    private static boolean isTorn(String line) {
+        int nul = line.indexOf(0);
+        String kept = nul < 0 ? line : line.substring(0, nul);
+        boolean cut = nul < 0 ? !line.endsWith("}") : nul == line.lastIndexOf(0);
+        return cut && (kept.startsWith(InventoryLine.START) || InventoryLine.START.startsWith(kept));
     }
 
     static Outcome outcome(String name) {

@@ -141,6 +141,17 @@ class InventoryIT extends ClientTest {
     }
 
     @Test
+    void aLineThatAPowerCutEndedInNulsIsLeftOut() throws Exception {
+        String line = Files.readAllLines(VERSION_1).get(0);
+        String text = line + "\n" + line.substring(0, 70) + "\0".repeat(100_000) + line + "\n" + "\0".repeat(512);
+        ChildJvm.Result report = cli(text, "report", "--require-pq", "-");
+
+        assertThat(report.out()).endsWith("Calls: 80 post-quantum\n");
+        assertThat(report.err().lines()).hasSize(2).allMatch(message -> message.matches("-:[23]: .*cut short"));
+        assertThat(report.status()).isZero();
+    }
+
+    @Test
     void aTornLineThatShowsAClassicalCallFailsTheProof() throws Exception {
         List<String> lines = Files.readAllLines(VERSION_1);
         String torn = lines.get(4).substring(0, lines.get(4).length() - 1);
