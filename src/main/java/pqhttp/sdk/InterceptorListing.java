@@ -2,6 +2,7 @@ package pqhttp.sdk;
 
 import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.policy.Audit;
+import io.pqhttp.internal.policy.Fact;
 import io.pqhttp.internal.policy.OtherClients;
 import io.pqhttp.internal.policy.Outcome;
 import io.pqhttp.internal.policy.Property;
@@ -31,6 +32,11 @@ public final class InterceptorListing {
      * count, this warns once, and keeps the inventory from passing for complete.
      */
     public static void check() {
+        look();
+        Audit.watching(found ? Fact.INTERCEPTOR : Fact.CLIENTS);
+    }
+
+    private static void look() {
         OtherClients others = new OtherClients();
         if (found || !others.watchesEveryCall()) {
             return;
@@ -53,7 +59,7 @@ public final class InterceptorListing {
                     + lost + ". To go on unguarded, set " + Property.OTHER_CLIENTS + "=warn");
         }
         if (!WARNED.getAndSet(true)) {
-            Audit.count(Traffic.anonymous(Outcome.NOT_COVERED));
+            Audit.countBeforeSending(Traffic.anonymous(Outcome.NOT_COVERED));
             Log.warn("Calls by other HTTP clients are neither checked nor counted, since " + lost);
         }
     }

@@ -1,8 +1,12 @@
 package pqhttp.sdk;
 
 import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.Audit;
+import io.pqhttp.internal.policy.Fact;
 import io.pqhttp.internal.policy.OtherClients;
 import io.pqhttp.internal.policy.Property;
+import io.pqhttp.internal.policy.Traffic;
+import java.util.List;
 import software.amazon.awssdk.core.exception.NonRetryableException;
 import software.amazon.awssdk.core.interceptor.Context;
 import software.amazon.awssdk.core.interceptor.ExecutionAttributes;
@@ -23,6 +27,7 @@ public final class PqHttpInterceptor implements ExecutionInterceptor {
     public PqHttpInterceptor() {
         Property.checkAll();
         others = new OtherClients();
+        Audit.watching(Fact.INTERCEPTOR);
     }
 
     @Override
@@ -32,11 +37,18 @@ public final class PqHttpInterceptor implements ExecutionInterceptor {
             return;
         }
         SdkHttpRequest request = context.httpRequest();
+        String client = ClientNames.of(request, attributes);
+        if (client.equals(Traffic.OUR_CLIENT)) {
+            return;
+        }
         String refusal = others.check(
                 Origin.of(request.protocol(), request.host(), request.port()),
-                ClientNames.of(request, attributes),
+                client,
                 attributes.getAttribute(SdkExecutionAttribute.SERVICE_NAME),
-                operation);
+                operation,
+                List.of(
+                        "Authorization",
+                        request.firstMatchingHeader("Authorization").orElse("")));
         if (refusal != null) {
             throw NonRetryableException.create(refusal);
         }

@@ -35,6 +35,7 @@ class LostInterceptorTest {
 
         assertThat(run("-Dpqhttp.inventory=" + inventory)).contains("neither checked nor counted");
         assertThat(Files.readAllLines(inventory))
+                .filteredOn(line -> line.contains("\"calls\""))
                 .singleElement()
                 .asString()
                 .contains("\"origin\":\"*\"", "\"outcome\":\"not-covered\"");

@@ -95,6 +95,9 @@ final class InventoryReader {
         }
         Map<String, Object> fields = parse(line);
         long version = field(fields, "version", Long.class);
+        if (version == InventoryLine.PROCESS_VERSION && fields.containsKey("process")) {
+            return;
+        }
         if (version != InventoryLine.VERSION) {
             throw new IllegalArgumentException("the line has format version " + version + ", and this release reads "
                     + InventoryLine.VERSION + ". Use a newer pqhttp-cli.jar");
@@ -106,7 +109,7 @@ final class InventoryReader {
         if (count.calls() < 1) {
             throw new IllegalArgumentException("calls must be at least 1, not " + count.calls());
         }
-        fields.keySet().removeAll(List.of("version", "calls", "first", "last"));
+        fields.keySet().removeAll(List.of("version", "process", "calls", "first", "last"));
         totals.merge(fields, count, Count::plus);
     }
 

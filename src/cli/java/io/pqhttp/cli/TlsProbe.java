@@ -3,6 +3,7 @@ package io.pqhttp.cli;
 import io.pqhttp.KeyExchange;
 import io.pqhttp.ProxyConfiguration;
 import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.policy.Traffic;
 import io.pqhttp.internal.probe.Failure;
 import io.pqhttp.internal.probe.TlsHandshakes;
 import java.io.IOException;
@@ -158,18 +159,8 @@ final class TlsProbe {
         X509Certificate leaf = info.peerCertificates().get(0);
         report.put("certificateSubject", leaf.getSubjectX500Principal().getName())
                 .put("certificateIssuer", leaf.getIssuerX500Principal().getName())
-                .put("certificateSignature", signatureName(leaf))
+                .put("certificateSignature", Traffic.signatureOf(leaf))
                 .put("certificateExpires", leaf.getNotAfter().toInstant().toString());
-    }
-
-    /** JDK 17 knows ML-DSA only by number. */
-    private static String signatureName(X509Certificate certificate) {
-        return switch (certificate.getSigAlgOID()) {
-            case "2.16.840.1.101.3.4.3.17" -> "ML-DSA-44";
-            case "2.16.840.1.101.3.4.3.18" -> "ML-DSA-65";
-            case "2.16.840.1.101.3.4.3.19" -> "ML-DSA-87";
-            default -> certificate.getSigAlgName();
-        };
     }
 
     /** Whether the server takes each key exchange, offered alone. */

@@ -86,7 +86,7 @@ public final class MixedTraffic {
             }
             case "halt" -> {
                 while (Path.of(uri).toFile().length() == 0
-                        || !Files.readString(Path.of(uri)).endsWith("\n")) {
+                        || !Files.readString(Path.of(uri)).matches("(?s).*\"calls\".*\n")) {
                     Thread.sleep(50);
                 }
                 Runtime.getRuntime().halt(0);

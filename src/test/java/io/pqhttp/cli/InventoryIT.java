@@ -166,7 +166,7 @@ class InventoryIT extends ClientTest {
         assertThat(cli("", "report", "--require-pq", "-").status()).isOne();
         String line = Files.readAllLines(VERSION_1).get(0);
         Map<String, String> messages =
-                Map.of(line.replace(":1,", ":2,"), "format version 2", line.replace("post-quantum", "fine"), "outcome");
+                Map.of(line.replace(":1,", ":3,"), "format version 3", line.replace("post-quantum", "fine"), "outcome");
         for (Map.Entry<String, String> bad : messages.entrySet()) {
             ChildJvm.Result report = cli(line + "\n" + bad.getKey(), "report", "-");
             assertThat(report.status()).isEqualTo(2);

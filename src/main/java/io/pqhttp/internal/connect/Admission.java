@@ -6,6 +6,7 @@ import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.loop.Threads;
 import io.pqhttp.internal.net.Proxy;
 import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.Audit;
 import io.pqhttp.internal.policy.Traffic;
 import io.pqhttp.internal.settings.Http2Settings;
 import io.pqhttp.internal.settings.Settings;
@@ -15,6 +16,8 @@ import io.pqhttp.internal.trust.SentChain;
 import io.pqhttp.internal.trust.VerifiedChain;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.security.cert.X509Certificate;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +67,9 @@ public final class Admission {
         Traffic traffic = info == null
                 ? tls.postQuantum().admitted(origin, null, null, false)
                 : tls.postQuantum().admitted(origin, info.protocol(), info.keyExchange(), info.postQuantum());
+        if (info != null && Audit.hasInventory()) {
+            traffic = traffic.withHandshake(info.cipherSuite(), certificateSignature(info));
+        }
         Route route = new Route(origin, info, forwardingProxy, traffic);
         if (info != null) {
             checkKeyExchange(origin, info);
@@ -71,6 +77,16 @@ public final class Admission {
             announcer.admitted(info, traffic);
         }
         return route;
+    }
+
+    private static @Nullable String certificateSignature(TlsInfo info) {
+        try {
+            List<X509Certificate> chain = info.peerCertificates();
+            return chain.isEmpty() ? null : Traffic.signatureOf(chain.get(0));
+        } catch (IllegalStateException unparsable) {
+            // A client that trusts all certificates takes such a one, with an inventory as without.
+            return null;
+        }
     }
 
     private void checkKeyExchange(Origin origin, TlsInfo info) throws SSLException {

@@ -5,7 +5,6 @@ import io.pqhttp.PqHttpMetric;
 import io.pqhttp.TlsInfo;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Log;
-import io.pqhttp.internal.policy.Audit;
 import io.pqhttp.internal.policy.Traffic;
 import io.pqhttp.internal.transport.Route;
 import java.time.Duration;
@@ -43,9 +42,9 @@ public final class ExchangeMetrics {
         return collector == null || collector instanceof NoOpMetricCollector ? OFF : new ExchangeMetrics(collector);
     }
 
-    /** Whether a collector or the inventory listens. */
+    /** Whether a collector listens. */
     public boolean isOn() {
-        return collector != null || Audit.hasInventory();
+        return collector != null;
     }
 
     /** The pool as the request found it, with the request counted. */
@@ -66,7 +65,6 @@ public final class ExchangeMetrics {
 
     /** The request has a connection, perhaps not its first. The windows are HTTP/2's, or -1. */
     public void connected(Route used, boolean isReused, int local, int remote) {
-        Audit.count(used.traffic());
         if (collector == null) {
             return;
         }

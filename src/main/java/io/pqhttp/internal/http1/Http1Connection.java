@@ -134,6 +134,7 @@ public final class Http1Connection extends Connection {
             lease.resendOrFail(Resend.UNSENT, stale);
             return null;
         }
+        count(exchange);
         exchange.metrics().connected(route, responses > 0, -1, -1);
         stream = new Http1Stream(lease, link, route, settings, wasIdle);
         state = State.BUSY;

@@ -161,6 +161,7 @@ public abstract class MultiplexedConnection extends Connection {
             return;
         }
         if (streams.add(stream)) {
+            count(stream.exchange);
             if (stream.exchange.metrics().isOn()) {
                 reportConnected(stream.exchange.metrics(), requests > 0);
             }

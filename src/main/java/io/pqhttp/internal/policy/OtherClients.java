@@ -90,21 +90,26 @@ public final class OtherClients {
                 && CREDENTIAL_OPERATIONS.contains(operation);
     }
 
-    /** Runs before each attempt is sent. Returns why it must not be, or null if it may. */
-    public @Nullable String check(Origin origin, String client, @Nullable String service, @Nullable String operation) {
+    /**
+     * Runs before each attempt is sent. Returns why it must not be, or null if it may. {@code fields} is as for
+     * {@link Audit#ofRequest}.
+     */
+    public @Nullable String check(
+            Origin origin, String client, @Nullable String service, @Nullable String operation, List<String> fields) {
         if (PASSED_OVER.contains(client)) {
             return null;
         }
         if (jvm.exemptHosts().matches(origin)
                 || (!client.isEmpty() && exemptClients.contains(client.toLowerCase(Locale.ROOT)))) {
-            Audit.count(Traffic.ofOtherClient(origin, client, Outcome.EXEMPT));
+            Audit.countBeforeSending(
+                    withService(Traffic.ofOtherClient(origin, client, Outcome.EXEMPT), service, fields));
             return null;
         }
         Traffic traffic = Traffic.ofOtherClient(origin, client, refuses() ? Outcome.REFUSED : Outcome.NOT_COVERED);
         if (refuses()) {
-            Audit.refused(traffic);
+            Audit.refused(withService(traffic, service, fields));
         } else {
-            Audit.count(traffic);
+            Audit.countBeforeSending(withService(traffic, service, fields));
         }
         if (action != Action.IGNORE && LOGGED.put(traffic, true) == null) {
             Log.warn(explain(traffic, service));
@@ -115,6 +120,14 @@ public final class OtherClients {
                     + "=true, " + DEFAULT_CLIENT_FLAGS);
         }
         return refuses() ? explain(traffic, service) : null;
+    }
+
+    /** The SDK's own name for the service differs at times from the signature's, which our clients go by. */
+    private static Traffic withService(Traffic traffic, @Nullable String service, List<String> fields) {
+        Traffic named = Audit.ofRequest(traffic, fields);
+        return named.service() != null || !Audit.hasInventory()
+                ? named
+                : traffic.withService(Services.normalize(service));
     }
 
     /** The property that the action comes from, as the user wrote it. */

@@ -40,6 +40,10 @@ public final class PostQuantumPolicy {
         own = jvm.withBuilder(asked, exemptHosts);
         if (asked == Mode.REQUIRE) {
             OtherClients.watchCredentials();
+            Audit.note(Fact.BUILDER_REQUIRES, "true");
+        }
+        for (String host : exemptHosts == null ? List.<String>of() : exemptHosts) {
+            Audit.note(Fact.BUILDER_EXEMPT_HOSTS, host);
         }
     }
 

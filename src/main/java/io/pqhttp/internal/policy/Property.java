@@ -19,6 +19,7 @@ public enum Property {
     EXEMPT_CLIENTS("exemptClients"),
     REQUIRE_FIPS("requireFips", "true", "false"),
     INVENTORY("inventory"),
+    APPLICATION("application"),
     TLS_CIPHER_PREFERENCE("tlsCipherPreference"),
     RELOAD_CERTIFICATES("reloadCertificates", "true", "false"),
     KEY_LOG_FILE("keyLogFile"),

@@ -1,10 +1,15 @@
 package io.pqhttp.internal.pool;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.loop.Actor;
 import io.pqhttp.internal.loop.EventLoop;
+import io.pqhttp.internal.policy.Audit;
+import io.pqhttp.internal.policy.Outcome;
+import io.pqhttp.internal.policy.Traffic;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.transport.Route;
+import java.util.concurrent.CompletableFuture;
 
 /** An admitted connection, whose slots the pool leases. A subclass speaks one version of HTTP on it. */
 public abstract class Connection extends Actor {
@@ -40,6 +45,34 @@ public abstract class Connection extends Actor {
      * @param fromCaller whether this is the exchange's own thread, which may then do the first write itself
      */
     protected abstract void start(Lease lease, boolean fromCaller);
+
+    /** As {@link #start}, but the first call of each kind that is not post-quantum waits to be in the inventory. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    final void startOnceOnFile(Lease lease, boolean fromCaller) {
+        CompletableFuture<?> onFile = route.traffic().outcome() == Outcome.POST_QUANTUM
+                ? null
+                : Audit.holdUntilOnFile(traffic(lease.exchange()));
+        if (onFile == null) {
+            start(lease, fromCaller);
+            return;
+        }
+        onFile.thenRun(() -> {
+            try {
+                start(lease, false);
+            } catch (Throwable e) {
+                lease.fail(e);
+            }
+        });
+    }
+
+    /** Tells the inventory that the exchange is being sent. */
+    protected final void count(Exchange exchange) {
+        Audit.count(traffic(exchange));
+    }
+
+    private Traffic traffic(Exchange exchange) {
+        return Audit.ofRequest(route.traffic(), exchange.head().fields());
+    }
 
     /** Whether it is past {@code connectionTimeToLive}. */
     protected final boolean isTooOld(long now) {

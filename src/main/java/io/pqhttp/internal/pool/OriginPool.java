@@ -257,7 +257,7 @@ final class OriginPool implements Signalable {
         PoolEntry entry = lease.entry;
         try {
             if (entry != null && entry.actor instanceof Connection connection) {
-                connection.start(lease, fromCaller);
+                connection.startOnceOnFile(lease, fromCaller);
             } else {
                 lease.fail(Objects.requireNonNull(lease.rejection));
             }

@@ -4,6 +4,7 @@ import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.config.FipsRules;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.policy.Audit;
+import io.pqhttp.internal.policy.Fact;
 import io.pqhttp.internal.policy.KeyExchanges;
 import io.pqhttp.internal.policy.PostQuantumPolicy;
 import io.pqhttp.internal.policy.Requirement;
@@ -17,10 +18,12 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.apache.sshd.client.keyverifier.AcceptAllServerKeyVerifier;
 import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.kex.KexProposalOption;
 import org.apache.sshd.common.kex.KeyExchangeFactory;
+import org.apache.sshd.common.session.Session;
 import org.apache.sshd.common.util.security.SecurityUtils;
 
 /**
@@ -64,9 +67,13 @@ public final class SshConnector implements AutoCloseable {
                 .filter(kex -> !policy.requires(origin) || KeyExchanges.isPostQuantum(kex.getName()))
                 .toList();
         ServerKeyVerifier verifier = hostKeys.of(origin.host(), origin.port());
-        SshHandshake.Check check = agreed -> {
+        if (verifier instanceof AcceptAllServerKeyVerifier) {
+            Audit.note(Fact.SECRECY_VOIDED_BY, Fact.ANY_HOST_KEY);
+        }
+        SshHandshake.Check check = session -> {
+            String agreed = session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);
             policy.checkKeyExchange(origin, agreed, PROTOCOL, KeyExchanges.isPostQuantum(agreed));
-            Audit.count(traffic(origin, agreed));
+            Audit.count(traffic(origin, session));
         };
         try {
             return admit(origin, dialer.dial(user, origin, timeout, () -> new SshHandshake(allowed, verifier, check)));
@@ -76,8 +83,12 @@ public final class SshConnector implements AutoCloseable {
         }
     }
 
-    private Traffic traffic(Origin origin, String keyExchange) {
-        return policy.admitted(origin, PROTOCOL, keyExchange, KeyExchanges.isPostQuantum(keyExchange));
+    private Traffic traffic(Origin origin, Session session) {
+        String keyExchange = "" + session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);
+        return policy.admitted(origin, PROTOCOL, keyExchange, KeyExchanges.isPostQuantum(keyExchange))
+                .withHandshake(
+                        session.getNegotiatedKexParameter(KexProposalOption.C2SENC),
+                        session.getNegotiatedKexParameter(KexProposalOption.SERVERKEYS));
     }
 
     private ClientSession admit(Origin origin, SshDialer.Attempt attempt) throws IOException, InterruptedException {
@@ -86,8 +97,9 @@ public final class SshConnector implements AutoCloseable {
         try {
             handshake.established.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
             ClientSession session = attempt.connection().getSession();
-            String keyExchange = "" + session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);
-            Audit.handshake(traffic(origin, keyExchange), false, Duration.ofNanos(System.nanoTime() - start));
+            Traffic traffic = traffic(origin, session);
+            Audit.handshake(traffic, false, Duration.ofNanos(System.nanoTime() - start));
+            Audit.awaitOnFile(traffic);
             return session;
         } catch (ExecutionException | TimeoutException e) {
             attempt.abandon();

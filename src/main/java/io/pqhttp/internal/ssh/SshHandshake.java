@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets one session up, and follows its key exchanges: the first, and each later one. MINA's threads call it. */
 final class SshHandshake implements SessionListener {
-    /** Is given the name of each key exchange that finishes, and throws to end the session. */
+    /** Is given the session after each key exchange, and throws to end the session. */
     interface Check {
-        void accept(String keyExchange) throws IOException;
+        void accept(Session session) throws IOException;
     }
 
     final CompletableFuture<@Nullable Void> established = new CompletableFuture<>();
@@ -56,7 +56,7 @@ final class SshHandshake implements SessionListener {
     public void sessionEvent(Session session, SessionListener.Event event) {
         if (event == SessionListener.Event.KeyEstablished) {
             try {
-                check.accept(session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS));
+                check.accept(session);
                 established.complete(null);
             } catch (IOException refused) {
                 session.exceptionCaught(refused);

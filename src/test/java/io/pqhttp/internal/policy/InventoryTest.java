@@ -35,7 +35,7 @@ class InventoryTest extends ClientTest {
         String name = "a\"b\\c\n\u00e9{\"version\":";
         Inventory inventory = new Inventory(file.toString());
         inventory.count(by(name), 0);
-        inventory.write();
+        inventory.write(0);
 
         List<String> lines = Files.readAllLines(file);
         assertThat(lines).hasSize(2);
@@ -56,10 +56,10 @@ class InventoryTest extends ClientTest {
         for (int i = 0; i < Inventory.CAPACITY + 500; i++) {
             inventory.count(by("client" + i), i);
         }
-        inventory.write();
-        inventory.write();
+        inventory.write(0);
+        inventory.write(0);
         Files.delete(file);
-        inventory.write();
+        inventory.write(0);
 
         assertThat(logs.at(Level.WARNING)).singleElement().asString().contains("pqhttp.inventory", "No space");
         assertThat(values(file, "calls").stream().mapToInt(Integer::parseInt).sum())
@@ -76,7 +76,7 @@ class InventoryTest extends ClientTest {
                     for (int i = 1; i <= 2000; i++) {
                         inventory.count(by("client" + i), i);
                         if (i % 100 == 0) {
-                            inventory.write();
+                            inventory.write(0);
                         }
                     }
                 }))
