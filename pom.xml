@@ -37,7 +37,7 @@
     <skipTests>false</skipTests>
     <!-- Failsafe does not read skipTests. -->
     <skipITs>${skipTests}</skipITs>
-    <!-- The last release, which scripts/test-compatibility and CompatibilityIT hold this tree to. -->
+    <!-- The last release, which scripts/test-compatibility holds this tree to. -->
     <released.commit>14e5f1e</released.commit>
   </properties>
 
@@ -440,7 +440,6 @@
           <excludedEnvironmentVariables>http_proxy,https_proxy,no_proxy,HTTP_PROXY,HTTPS_PROXY,NO_PROXY</excludedEnvironmentVariables>
           <systemPropertyVariables>
             <jars>${project.build.directory}/${project.build.finalName}</jars>
-            <released.commit>${released.commit}</released.commit>
             <native.options>-DHTTP3=${native.http3} ${native.options}</native.options>
           </systemPropertyVariables>
         </configuration>
@@ -561,7 +560,7 @@
         <native.http3>OFF</native.http3>
       </properties>
     </profile>
-    <!-- -DNATIVE=OFF builds the portable engine alone, with only a JDK and Maven. The tests' servers are native. -->
+    <!-- -DNATIVE=OFF builds the portable engine alone, with only a JDK and Maven. It runs the tests that need no more. -->
     <profile>
       <id>no-native</id>
       <activation>
@@ -572,12 +571,58 @@
       </activation>
       <properties>
         <exec.skip>true</exec.skip>
-        <skipTests>true</skipTests>
-        <maven.test.skip>true</maven.test.skip>
+        <excludedGroups>interop,sanitize,release,docs,not-portable,native-build</excludedGroups>
         <!-- These two keep an earlier build's libraries out of the jar. -->
         <native.directory>${project.build.directory}/no-native</native.directory>
         <maven.jar.forceCreation>true</maven.jar.forceCreation>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-clean-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>clean-native-server</id>
+                <phase>initialize</phase>
+                <goals>
+                  <goal>clean</goal>
+                </goals>
+                <configuration>
+                  <excludeDefaultDirectories>true</excludeDefaultDirectories>
+                  <filesets>
+                    <fileset>
+                      <directory>${project.build.testOutputDirectory}/native</directory>
+                    </fileset>
+                  </filesets>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <pqhttp.engine>portable</pqhttp.engine>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <pqhttp.engine>portable</pqhttp.engine>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- examples/run builds apart, since it may leave out what this machine cannot compile. -->
+    <profile>
+      <id>example</id>
+      <build>
+        <directory>${project.basedir}/target/example</directory>
+      </build>
     </profile>
     <!-- Stops with advice, before Maven looks for a bash that Windows does not have. -->
     <profile>
@@ -630,12 +675,33 @@
         <excludedGroups>sanitize,release,docs</excludedGroups>
       </properties>
     </profile>
+    <!-- The suite on the portable engine, with the peers. A test that is left out says why, in an annotation. -->
+    <profile>
+      <id>portable</id>
+      <properties>
+        <excludedGroups>sanitize,release,docs,not-portable,engine-independent</excludedGroups>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <pqhttp.engine>portable</pqhttp.engine>
+                <!-- Of the comparisons, only our own clients' half depends on the engine. -->
+                <scenarios>: PQ_</scenarios>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- The suite against an AddressSanitizer and UBSan build. scripts/test-sanitized runs this. -->
     <profile>
       <id>sanitize</id>
       <properties>
         <native.options>-DSANITIZE=ON</native.options>
-        <excludedGroups>interop,docs</excludedGroups>
+        <excludedGroups>interop,docs,engine-independent</excludedGroups>
       </properties>
       <build>
         <directory>${project.basedir}/target/sanitize</directory>
@@ -716,16 +782,11 @@
         </plugins>
       </build>
     </profile>
-    <!-- Adds the jar on AWS-LC's FIPS module, and runs on it the tests of behaviour that applies there. -->
+    <!-- Adds the jar on AWS-LC's FIPS module, and runs the suite on it. A test that is left out says why, in an annotation. -->
     <profile>
       <id>fips</id>
       <properties>
-        <!-- Those after a "!" need plain X25519 or the legacy engine. FipsIT has their like on P-256. -->
-        <fips.tests>FipsIT, TrustTest, PoolTest, TimeoutTest, CancellationTest,
-          SdkTest, ExchangeTest, Http2Test, SyncClientTest, ProxyTest,
-          CertificateTest, !CertificateTest#serverThatHasTheCertificateButNotItsKey*,
-          ClientCertificateTest, !ClientCertificateTest#legacy*,
-          ResumptionTest, !ResumptionTest#tls12*+*Legacy*+ticketThatTheServerForgot*</fips.tests>
+        <fips.tests>*Test, FipsIT</fips.tests>
       </properties>
       <build>
         <plugins>
@@ -778,6 +839,7 @@
                 <configuration>
                   <classesDirectory>${project.build.directory}/${project.build.finalName}-fips.jar</classesDirectory>
                   <test>${fips.tests}</test>
+                  <excludedGroups>interop,sanitize,release,docs,not-fips,engine-independent</excludedGroups>
                   <argLine>-Xcheck:jni -Xmx1g -Dpqhttp.requireFips=true</argLine>
                   <reportsDirectory>${project.build.directory}/fips-reports</reportsDirectory>
                   <summaryFile>${project.build.directory}/fips-reports/summary.xml</summaryFile>

@@ -7,6 +7,8 @@ import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseClient;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NeedsNativeBuild;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Call;
@@ -40,6 +42,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** One suite of generated chains for both engines, with the JDK's verdict beside ours. */
+@NeedsNativeBuild("It holds each engine to handshakes that s2n signed")
 class CertificateTest extends ClientTest {
     private static final String HOST = "api.pqhttp.test";
     private static final Duration DAY = Duration.ofDays(1);
@@ -294,6 +297,7 @@ class CertificateTest extends ClientTest {
     @EnumSource(
             value = KeyExchange.class,
             names = {"X25519", "TLS12_X25519", "LEGACY_X25519", "LEGACY_TLS12_SECP256R1"})
+    @NotOnFips("It pins key exchanges that FIPS refuses. FipsIT has its like.")
     void serverThatHasTheCertificateButNotItsKeyIsRefused(KeyExchange keyExchange) throws Exception {
         Cert impostor = new Cert(Pki.SERVER.certificate(), LEAF_KEYS, Pki.INTERMEDIATE);
         JsseServer server = closing(new JsseServer(impostor, socket -> {}));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.Pki;
@@ -111,6 +112,7 @@ class ClientCertificateTest extends ClientTest {
     }
 
     @Test
+    @NotOnFips("There is no legacy engine there")
     void legacyEngineRefusesOneByName() {
         assumeNative("the legacy engine");
         assertThatThrownBy(() -> client(

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.pqhttp.child.ProxyVariables;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EngineIndependent;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
 import io.pqhttp.support.Sdk;
@@ -29,6 +30,7 @@ import software.amazon.awssdk.services.kinesis.KinesisClient;
 import software.amazon.awssdk.services.kms.KmsAsyncClient;
 
 /** Settings that we copy from the SDK's clients, each run on that client too. docs/migrating.md has the differences. */
+@EngineIndependent("The settings are resolved above the engine")
 class CopiedSettingsTest extends ClientTest {
     private URI replying(String text) {
         return server(Flavor.ASYNC_PLAIN, call -> call.reply(text)).uri();

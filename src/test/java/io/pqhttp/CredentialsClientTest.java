@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqhttp.child.WebIdentityCalls;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EngineIndependent;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.FakeAws;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The STS client that the SDK builds for itself, which no builder of the program's reaches. */
+@EngineIndependent("It is about the SDK's own client")
 class CredentialsClientTest extends ClientTest {
     private static final String CREDENTIALS = """
             <AssumeRoleWithWebIdentityResponse><AssumeRoleWithWebIdentityResult><Credentials>

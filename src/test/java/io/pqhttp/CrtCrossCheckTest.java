@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.support.ClientHello;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnFips;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.TestClient;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -27,6 +29,8 @@ import software.amazon.awssdk.crt.io.TlsContextOptions;
 
 /** Each constant of today means what it does in aws-crt-java, going by the two ClientHellos. */
 @Timeout(120)
+@NotOnPortable("It compares the ClientHellos of two builds of the ordinary s2n")
+@NotOnFips("It compares the ClientHellos of two builds of the ordinary s2n")
 class CrtCrossCheckTest {
     private static final Set<Integer> CBC_SUITES =
             Set.of(0xc023, 0xc027, 0xc024, 0xc028, 0xc009, 0xc013, 0xc00a, 0xc014, 0x3c, 0x3d, 0x2f, 0x35);

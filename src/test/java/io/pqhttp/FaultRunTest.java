@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Call;
@@ -46,6 +47,7 @@ import software.amazon.awssdk.http.SdkHttpMethod;
  * from a seed. The seed fixes the draws, though not how threads interleave. The base class checks what is left behind,
  * and {@link TestClient} that each async call ended once.
  */
+@NotOnFips("It is slow, and the FIPS jar has the ordinary one's transport")
 class FaultRunTest extends ClientTest {
     private static final int REQUESTS = Integer.getInteger("faults.requests", 12_000);
     private static final long SEED = Long.getLong("faults.seed", 1);

@@ -6,6 +6,7 @@ import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseClient;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.GoServer;
@@ -34,6 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * Generated chains and stores get the verdict that a JSSE client gives them. {@code -Dchains.seed} picks others, and
  * {@code -Dchains.count} more.
  */
+@NotOnFips("It is slow, and the verdict is the JDK's")
 class JdkVerdictTest extends ClientTest {
     private static final long SEED = Long.getLong("chains.seed", 1);
     private static final int COUNT = Integer.getInteger("chains.count", 40);

@@ -6,6 +6,7 @@ import io.pqhttp.child.Verdicts;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.Peers;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.LocalServer;
@@ -47,6 +48,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What an operator sets in the JVM applies to us as to JSSE. The JDK reads it once, so each case has its own JVM. */
+@NotOnFips("It starts a JVM for each case, and those do not require FIPS")
 class JvmSecuritySettingsTest extends ClientTest {
     private static final Cert ROOT = Cert.ca("root")
             .rsa()

@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NeedsNativeBuild;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.LocalServer;
@@ -24,6 +26,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What is offered and agreed, on both engines, going by what the server saw. */
+@NotOnFips("Most of these are refused there. FipsIT has the others.")
+@NeedsNativeBuild("It holds each engine to what s2n saw")
 class KeyExchangeTest extends ClientTest {
     private LocalServer only(KeyExchange keyExchange) {
         return server(Flavor.ASYNC, LocalServer.builder().only(keyExchange), ClientTest::ok);

@@ -9,6 +9,8 @@ import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnFips;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Call;
@@ -24,6 +26,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The move from a 2019-2021 constant to the current engine. */
+@NotOnPortable("There is no legacy engine there")
+@NotOnFips("There is no legacy engine there")
 class LegacyEngineTest extends ClientTest {
     private static final TlsCipherPreference OF_2021 = TlsCipherPreference.TLS_CIPHER_PREF_PQ_TLSv1_0_2021_05;
 

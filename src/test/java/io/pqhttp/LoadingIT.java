@@ -9,6 +9,7 @@ import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Jars;
+import io.pqhttp.support.NeedsNativeBuild;
 import io.pqhttp.support.Peers;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.FakeAws;
@@ -32,6 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packed jar, in the places and the company that it has to load in. */
+@NeedsNativeBuild("It loads the native libraries")
 class LoadingIT extends ClientTest {
     @TempDir
     Path directory;

@@ -7,6 +7,8 @@ import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Jars;
+import io.pqhttp.support.NotOnFips;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.testing.Pki;
 import java.net.URI;
 import java.nio.file.Path;
@@ -17,6 +19,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loading and calling the native libraries while the process is short of descriptors or of Java memory. */
+@NotOnPortable("It loads each library of the ordinary jar")
+@NotOnFips("It loads each library of the ordinary jar")
 class NativeShortageTest extends ClientTest {
     @TempDir
     static Path jars;

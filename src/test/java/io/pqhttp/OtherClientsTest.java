@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EngineIndependent;
 import io.pqhttp.support.Sdk;
 import io.pqhttp.testing.FakeAws;
 import io.pqhttp.testing.LocalServer;
@@ -23,6 +24,7 @@ import software.amazon.awssdk.services.kms.KmsClient;
 import software.amazon.awssdk.services.kms.KmsClientBuilder;
 
 /** Calls that go by another HTTP client. src/test/sdks has those that depend on the SDK's version. */
+@EngineIndependent("It is about the interceptor")
 class OtherClientsTest extends ClientTest {
     private LocalServer kms;
 

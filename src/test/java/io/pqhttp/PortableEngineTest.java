@@ -7,9 +7,11 @@ import io.pqhttp.child.OnEngine;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EngineIndependent;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Jars;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NeedsNativeBuild;
 import io.pqhttp.support.Resources;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
@@ -32,6 +34,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When the portable engine is chosen, and what is particular to it. The other tests run on it by a property. */
+@EngineIndependent("It chooses its engines itself")
+@NeedsNativeBuild("It sets the portable engine beside the native one")
 class PortableEngineTest extends ClientTest {
     private static final String BCTLS = "org.bouncycastle:bctls-jdk18on";
 

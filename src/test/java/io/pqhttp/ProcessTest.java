@@ -9,6 +9,8 @@ import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Jars;
+import io.pqhttp.support.NotOnFips;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.Peers;
 import io.pqhttp.testing.FakeAws;
 import io.pqhttp.testing.LocalServer;
@@ -23,6 +25,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What is settled once in a JVM: loading, dispatch, discovery, limits and exit. */
+@NotOnPortable("It starts JVMs that load the ordinary jar's libraries")
+@NotOnFips("It starts JVMs that load the ordinary jar's libraries")
 class ProcessTest extends ClientTest {
     @TempDir
     Path directory;

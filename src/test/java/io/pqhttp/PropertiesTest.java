@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.sftp.PqSftpClient;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EngineIndependent;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Sdk;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import software.amazon.awssdk.http.apache5.Apache5HttpClient;
 import software.amazon.awssdk.services.kms.KmsClient;
 
 /** The rules that all {@code pqhttp.} properties share. */
+@EngineIndependent("Properties are read above the engine")
 class PropertiesTest extends ClientTest {
     private static final URI UNUSED = URI.create("https://127.0.0.1:1");
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import io.pqhttp.sftp.PqSftpClient;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnFips;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What {@code requireFips} does on the ordinary jar. FipsIT has the other jar. */
+@NotOnFips("It is about the ordinary jar")
 class RequireFipsTest extends ClientTest {
     private static final String PROPERTY = "pqhttp.requireFips";
 

@@ -3,6 +3,8 @@ package io.pqhttp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.support.ChildJvm;
+import io.pqhttp.support.EngineIndependent;
+import io.pqhttp.support.NeedsNativeBuild;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -13,6 +15,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** scripts/require, on a PATH where the program is missing or is a script that prints a version. */
+@EngineIndependent("It tests a script")
+@NeedsNativeBuild("It runs bash")
 class RequireScriptTest {
     @TempDir
     Path bin;

@@ -8,6 +8,7 @@ import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.EveryClient;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NeedsNativeBuild;
 import io.pqhttp.support.Pipe;
 import io.pqhttp.support.Resources;
 import io.pqhttp.support.TestClient;
@@ -25,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A client that has nothing to do does nothing, and keeps nothing for threads that have gone. */
+@NeedsNativeBuild("It reads /proc")
 class RestTest extends ClientTest {
     /** What the kernel says of each event loop: S for one that sleeps. */
     private static String loopStates() throws IOException {

@@ -9,6 +9,8 @@ import io.pqhttp.support.ClientHello;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnFips;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.Http2Call;
@@ -27,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@NotOnPortable("It resumes no session")
 class ResumptionTest extends ClientTest {
     private LocalServer ticketing(Flavor flavor, LocalServer.Builder builder) {
         return server(flavor, builder.tickets(), call -> {
@@ -70,6 +73,7 @@ class ResumptionTest extends ClientTest {
     }
 
     @Test
+    @NotOnFips("Its server is pinned to X25519")
     void tls12ResumesAndKeepsItsKeyExchangesName() throws Exception {
         LocalServer server = ticketing(Flavor.ASYNC, LocalServer.builder().only(KeyExchange.TLS12_X25519));
         TestClient client = client(Flavor.ASYNC);
@@ -82,6 +86,7 @@ class ResumptionTest extends ClientTest {
     }
 
     @Test
+    @NotOnFips("There is no legacy engine there")
     void switchedOffOrOnTheLegacyEngineEveryHandshakeIsFull() throws Exception {
         LocalServer today = ticketing(Flavor.ASYNC, LocalServer.builder());
         call(client(Flavor.ASYNC, b -> b.sessionResumptionEnabled(false)), today.uri(), 2);
@@ -111,6 +116,7 @@ class ResumptionTest extends ClientTest {
     @EnumSource(
             value = KeyExchange.class,
             names = {"X25519_MLKEM768", "TLS12_X25519"})
+    @NotOnFips("Its server is pinned to X25519")
     void ticketThatTheServerForgotMeansAFullHandshakeWithItsChecks(KeyExchange before) throws Exception {
         LocalServer first = ticketing(Flavor.ASYNC, LocalServer.builder().only(before));
         TestClient client = client(Flavor.ASYNC);

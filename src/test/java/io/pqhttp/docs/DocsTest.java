@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.PqHttpClient;
+import io.pqhttp.support.EngineIndependent;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Compiles the Java in the docs, and sees that CI runs the rest. {@link DocCommandsTest} does some of that running. */
+@EngineIndependent("It compiles snippets, and runs none")
 class DocsTest {
     private static final Pattern IMPORT = Pattern.compile("\\bimport (static )?[\\w.*]+;");
     private static final List<String> IMPORTED = List.of(

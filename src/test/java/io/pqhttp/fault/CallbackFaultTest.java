@@ -2,6 +2,7 @@ package io.pqhttp.fault;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.support.EngineIndependent;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
 import io.pqhttp.support.Peers;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Each piece of the user's code throws each kind of Throwable, at its first visit and at one drawn from the seed. */
 @Tag("interop")
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
+@EngineIndependent("It is slow, and callbacks are made above the engine")
 class CallbackFaultTest {
     private static final List<Supplier<Throwable>> KINDS =
             List.of(StackOverflowError::new, IllegalStateException::new, TimeoutException::new);

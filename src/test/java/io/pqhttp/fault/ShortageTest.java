@@ -2,6 +2,7 @@ package io.pqhttp.fault;
 
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.Peers;
 import io.pqhttp.testing.GoServer;
 import io.pqhttp.testing.Pki;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Shortages of memory, real and injected, and clients that nobody closes. The child JVMs make the assertions. */
 @Tag("interop")
+@NotOnPortable("It is slow, and its allocation sites are those of the native engine's path")
 class ShortageTest {
     private static GoServer server;
 

@@ -2,6 +2,7 @@ package io.pqhttp.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.support.NeedsNativeBuild;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Replays the fuzzer's corpus, which has one input a line, in base64. */
+@NeedsNativeBuild("The HTTP/3 parser uses nghttp2's Huffman decoder")
 class CorpusTest {
     @ParameterizedTest
     @EnumSource(Target.class)

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqhttp.sftp.PqSftpClient;
 import io.pqhttp.sftp.PqSftpSession;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.Peers;
 import io.pqhttp.testing.Cert;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The Kyber key exchanges against asyncssh with kyber-py, which share no code with MINA or liboqs. */
 @Tag("interop")
+@NotOnPortable("It has no Kyber")
 class AsyncSshTest extends ClientTest {
     @TempDir
     Path remote;

@@ -8,6 +8,7 @@ import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.Peers;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.TestClient;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** HTTP/3 against caddy, which passes /echo on to a local server. */
 @Tag("interop")
+@NotOnPortable("It has no HTTP/3")
 class CaddyTest extends ClientTest {
     private static final int LARGE = 64 << 20;
 

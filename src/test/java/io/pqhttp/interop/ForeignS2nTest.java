@@ -9,6 +9,7 @@ import io.pqhttp.TlsInfo;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.Peers;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Call;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The legacy engine against conda-forge's own build of s2n 1.3.9, going by what that server saw. */
 @Tag("interop")
+@NotOnPortable("It has no legacy engine")
 class ForeignS2nTest extends ClientTest {
     private LocalServer.Builder foreign() {
         return LocalServer.builder()

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqhttp.sftp.PqSftpClient;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EngineIndependent;
 import io.pqhttp.support.Peers;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Given one known_hosts file and one sshd, we log in exactly when OpenSSH's ssh accepts the host. */
 @Tag("interop")
+@EngineIndependent("Host keys are checked above the engine")
 class HostKeyTest extends ClientTest {
     private static final String ACCEPTED = "accepted";
     /** Covers the host's name, and the alias that ssh is given. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.pqhttp.child.SftpLogin;
 import io.pqhttp.sftp.PqSftpClient;
 import io.pqhttp.support.ChildJvm;
+import io.pqhttp.support.EngineIndependent;
 import io.pqhttp.support.Jars;
 import io.pqhttp.support.Peers;
 import java.nio.file.Path;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each key that ssh-keygen and openssl write either logs in to sshd, or is refused with its name and the cure. */
 @Tag("interop")
+@EngineIndependent("Keys are read above the engine")
 class KeyFormatTest {
     private static final String LOGS_IN = "result: mlkem768x25519-sha256";
     private static final String PASSPHRASE = "open sesame";

@@ -7,6 +7,7 @@ import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.PqHttpClient;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EngineIndependent;
 import io.pqhttp.support.Peers;
 import io.pqhttp.support.Sdk;
 import io.pqhttp.testing.FakeAws;
@@ -44,6 +45,7 @@ import software.amazon.awssdk.services.secretsmanager.SecretsManagerClient;
 
 /** Round trips through the real service clients, to moto behind nginx. */
 @Tag("interop")
+@EngineIndependent("It is slow, and the calls are made above the engine")
 class MotoTest extends ClientTest {
     @TempDir
     static Path shared;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.EngineIndependent;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Peers;
 import io.pqhttp.support.Pending;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The JDK reads no TRUSTED CERTIFICATE block, so OpenSSL both writes them and says what they mean. */
 @Tag("interop")
+@EngineIndependent("Stores are read above the engine")
 class TrustedCertificateTest extends ClientTest {
     private static final Cert LEAF = Cert.leaf("127.0.0.1").issuedBy(Pki.ROOT);
     private static final String OTHER = Cert.ca("other").selfSigned().pem();

@@ -9,6 +9,8 @@ import io.pqhttp.child.KyberLogin;
 import io.pqhttp.internal.engine.jni.Kyber;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.NotOnFips;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.KyberServer;
 import io.pqhttp.testing.LocalSftpServer;
@@ -28,6 +30,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When Kyber is offered, loaded and refused. Its oracles are in AsyncSshTest and crt-native's kyber_test.c. */
+@NotOnPortable("It has no Kyber")
+@NotOnFips("requireFips refuses SFTP")
 class KyberTest extends ClientTest {
     private static final String P256 = "ecdh-nistp256-kyber-512r3-sha256-d00@openquantumsafe.org";
     private static final String P384 = "ecdh-nistp384-kyber-768r3-sha384-d00@openquantumsafe.org";

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.LocalSftpServer;
 import java.io.IOException;
@@ -39,6 +40,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Servers that ask for the password in their own way, or that stall. */
+@NotOnFips("requireFips refuses SFTP")
 class SftpServersTest extends ClientTest {
     @TempDir
     Path remote;

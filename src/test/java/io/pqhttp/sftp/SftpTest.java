@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.LocalSftpServer;
 import io.pqhttp.testing.Relay;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against MINA's server, whose ML-KEM is BouncyCastle's. */
+@NotOnFips("requireFips refuses SFTP")
 class SftpTest extends ClientTest {
     @TempDir
     Path remote;

@@ -3,6 +3,7 @@ package io.pqhttp.internal.async;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.RequestHead;
+import io.pqhttp.support.EngineIndependent;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -31,6 +32,7 @@ import software.amazon.awssdk.http.async.AsyncExecuteRequest;
 import software.amazon.awssdk.http.async.SdkAsyncHttpResponseHandler;
 
 /** The Reactive Streams TCK, whose TestNG methods are run here as JUnit tests. */
+@EngineIndependent("The publisher is above the engine")
 class ReactiveStreamsTckTest {
     private static final SdkHttpRequest REQUEST = SdkHttpRequest.builder()
             .method(SdkHttpMethod.PUT)

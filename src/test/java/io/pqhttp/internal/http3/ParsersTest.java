@@ -2,6 +2,7 @@ package io.pqhttp.internal.http3;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.support.NeedsNativeBuild;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
@@ -11,6 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Streams as hexadecimal, each fed in pieces of every size. {@code 01030000d9} is a head with status 200. */
+@NeedsNativeBuild("They use nghttp2's Huffman decoder")
 class ParsersTest {
     private static byte[] bytes(String hex) {
         return HexFormat.of().parseHex(hex.replace(" ", ""));

@@ -3,6 +3,7 @@ package io.pqhttp.internal.ssh;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.support.ChildJvm;
+import io.pqhttp.support.EngineIndependent;
 import io.pqhttp.support.Peers;
 import io.pqhttp.testing.Cert;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** For each host, the lines of a generated file that match are those that {@code ssh-keygen -F} finds. */
 @Tag("interop")
+@EngineIndependent("It makes no connection")
 class KnownHostsPatternsTest {
     private static final List<String> HOSTS =
             List.of("a.test", "b.a.test", "a.test.", "axtest", "a_b-c", "10.0.0.1", "10.0.0.11", "::1", "fe80::1%lo");

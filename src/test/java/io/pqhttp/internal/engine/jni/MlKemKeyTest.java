@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.NotOnPortable;
 import java.security.SecureRandom;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@NotOnPortable("It calls the native library")
 class MlKemKeyTest extends ClientTest {
     private static SecretWithEncapsulation encapsulate(MlKemKey key, int level) {
         MLKEMParameters parameters = level == 768 ? MLKEMParameters.ml_kem_768 : MLKEMParameters.ml_kem_1024;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.trust.VerifiedChain;
+import io.pqhttp.support.NotOnPortable;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
@@ -12,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
+@NotOnPortable("It calls the native library")
 class TicketsTest {
     private static final VerifiedChain PEER = new VerifiedChain(List.of(), Long.MAX_VALUE);
 
