@@ -119,7 +119,7 @@
       </file>
     </subpackage>
     <subpackage name="ssh">
-      <allow class="io\.pqhttp\.internal\.engine\.jni\.(Kyber|MlKemKey|NativeException)" regex="true"/>
+      <allow class="io\.pqhttp\.internal\.engine\.jni\.Kem" regex="true"/>
       <disallow pkg="io\.pqhttp\.internal\.engine\.(jni|portable)" regex="true"/>
       <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|trust|engine|loop|net|settings|transport|exchange|pool|http1|multiplex|http2|http3|connect|client|async|sync|config|ssh)" regex="true"/>
     </subpackage>

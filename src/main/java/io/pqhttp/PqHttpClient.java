@@ -1,12 +1,17 @@
 package io.pqhttp;
 
+import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.client.Client;
 import io.pqhttp.internal.config.Setting;
+import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.policy.Traffic;
 import io.pqhttp.internal.settings.Settings;
-import io.pqhttp.internal.sync.SyncClient;
+import io.pqhttp.internal.sync.SyncCall;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.URI;
 import java.time.Duration;
+import java.util.concurrent.ExecutionException;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.ExecutableHttpRequest;
 import software.amazon.awssdk.http.HttpExecuteRequest;
@@ -27,10 +32,12 @@ import software.amazon.awssdk.utils.AttributeMap;
  * interrupt fails the call with {@link InterruptedIOException} and leaves the thread's flag set.
  */
 public final class PqHttpClient implements SdkHttpClient {
-    private final SyncClient client;
+    private final Client client;
+    private final boolean expectContinue;
 
-    private PqHttpClient(SyncClient client) {
+    private PqHttpClient(Client client, boolean expectContinue) {
         this.client = client;
+        this.expectContinue = expectContinue;
     }
 
     /** A builder with every default. */
@@ -45,7 +52,7 @@ public final class PqHttpClient implements SdkHttpClient {
 
     @Override
     public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
-        return client.prepareRequest(request);
+        return new SyncCall(client, request, expectContinue);
     }
 
     /**
@@ -54,12 +61,19 @@ public final class PqHttpClient implements SdkHttpClient {
      * @throws IOException the failure of one that could not be opened
      */
     public void warmUp(URI endpoint, int connections) throws IOException {
-        client.warmUp(endpoint, connections);
+        try {
+            client.warmUp(Origin.of(endpoint), connections).get();
+        } catch (ExecutionException e) {
+            throw Failures.toThrow(Failures.causeOf(e));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("The warm-up was interrupted");
+        }
     }
 
     @Override
     public String clientName() {
-        return client.clientName();
+        return Traffic.OUR_CLIENT;
     }
 
     /** Fails the requests in flight, closes every connection and ends the threads. Safe to repeat. */
@@ -111,7 +125,7 @@ public final class PqHttpClient implements SdkHttpClient {
                         "protocol HTTP2 is not supported by PqHttpClient, the sync client. Use PqAsyncHttpClient");
             }
             Settings settings = resolve(options.over(serviceDefaults).set(Setting.PROTOCOL, Protocol.HTTP1_1));
-            return new PqHttpClient(new SyncClient(settings, options.get(Setting.EXPECT_CONTINUE_ENABLED, false)));
+            return new PqHttpClient(new Client(settings), options.get(Setting.EXPECT_CONTINUE_ENABLED, false));
         }
     }
 }

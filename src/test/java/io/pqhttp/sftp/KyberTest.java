@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.NotPostQuantumException;
 import io.pqhttp.child.KyberLogin;
-import io.pqhttp.internal.engine.jni.Kyber;
+import io.pqhttp.internal.engine.jni.Kem;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.NotOnFips;
@@ -135,11 +135,11 @@ class KyberTest extends ClientTest {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void keysAreFreshAndGoodForOneCiphertextOnManyThreads(Kyber level) {
+    @EnumSource(names = "KYBER.*", mode = EnumSource.Mode.MATCH_ALL)
+    void keysAreFreshAndGoodForOneCiphertextOnManyThreads(Kem level) {
         assertThat(IntStream.range(0, 200).parallel().mapToObj(i -> {
-                    Kyber.Key key = level.generate();
-                    byte[] ciphertext = new byte[level.ciphertextBytes()];
+                    Kem.Key key = level.generate();
+                    byte[] ciphertext = new byte[level.ciphertextBytes];
                     byte[] secret = level.encapsulate(key.publicKey(), ciphertext);
 
                     assertThat(key.decapsulate(ciphertext)).isEqualTo(secret);
@@ -150,9 +150,9 @@ class KyberTest extends ClientTest {
     }
 
     @ParameterizedTest
-    @EnumSource
-    void ciphertextOfAnotherSizeIsAnError(Kyber level) {
-        for (int size : new int[] {0, level.ciphertextBytes() - 1, level.ciphertextBytes() + 1, 100_000}) {
+    @EnumSource(names = "KYBER.*", mode = EnumSource.Mode.MATCH_ALL)
+    void ciphertextOfAnotherSizeIsAnError(Kem level) {
+        for (int size : new int[] {0, level.ciphertextBytes - 1, level.ciphertextBytes + 1, 100_000}) {
             assertThatIllegalArgumentException()
                     .isThrownBy(() -> level.generate().decapsulate(new byte[size]))
                     .withMessageContaining("the ciphertext is not of Kyber-");

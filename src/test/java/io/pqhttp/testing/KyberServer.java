@@ -1,9 +1,9 @@
 package io.pqhttp.testing;
 
 import io.pqhttp.internal.client.Client;
-import io.pqhttp.internal.engine.jni.Kyber;
+import io.pqhttp.internal.engine.jni.Kem;
 import io.pqhttp.internal.ssh.HybridExchange;
-import io.pqhttp.internal.ssh.KyberKem;
+import io.pqhttp.internal.ssh.NativeKem;
 import io.pqhttp.internal.ssh.SshKeyExchanges;
 import java.util.Arrays;
 import java.util.List;
@@ -24,12 +24,12 @@ public final class KyberServer {
     public static List<KeyExchangeFactory> keyExchanges(UnaryOperator<byte[]> fault) {
         return SshKeyExchanges.KYBER.stream()
                 .map(each -> new HybridExchange(
-                        each.name(), each.curve(), new Method(((KyberKem) each.kem()).level(), fault)))
+                        each.name(), each.curve(), new Method(((NativeKem) each.kem()).kem(), fault)))
                 .map(ServerBuilder.DH2KEX)
                 .toList();
     }
 
-    private record Method(Kyber level, UnaryOperator<byte[]> fault) implements KeyEncapsulationMethod {
+    private record Method(Kem level, UnaryOperator<byte[]> fault) implements KeyEncapsulationMethod {
         @Override
         public Client getClient() {
             throw new UnsupportedOperationException("This is a server's");
@@ -38,12 +38,12 @@ public final class KyberServer {
         @Override
         public Server getServer() {
             return new Server() {
-                private final byte[] ciphertext = new byte[level.ciphertextBytes()];
+                private final byte[] ciphertext = new byte[level.ciphertextBytes];
                 private byte[] secret;
 
                 @Override
                 public int getPublicKeyLength() {
-                    return level.publicKeyBytes();
+                    return level.publicKeyBytes;
                 }
 
                 /** Returns the curve's key, which follows Kyber's. */

@@ -3,7 +3,7 @@ package io.pqhttp.internal.ssh;
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.engine.Engine;
 import io.pqhttp.internal.engine.Feature;
-import io.pqhttp.internal.engine.jni.Kyber;
+import io.pqhttp.internal.engine.jni.Kem;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,27 +23,29 @@ public final class SshKeyExchanges {
             new HybridExchange(
                     "ecdh-nistp256-kyber-512r3-sha256-d00@openquantumsafe.org",
                     ECCurves.nistp256,
-                    new KyberKem(Kyber.LEVEL_512)),
+                    new NativeKem(Kem.KYBER_512)),
             new HybridExchange(
                     "ecdh-nistp384-kyber-768r3-sha384-d00@openquantumsafe.org",
                     ECCurves.nistp384,
-                    new KyberKem(Kyber.LEVEL_768)),
+                    new NativeKem(Kem.KYBER_768)),
             new HybridExchange(
                     "ecdh-nistp521-kyber-1024r3-sha512-d00@openquantumsafe.org",
                     ECCurves.nistp521,
-                    new KyberKem(Kyber.LEVEL_1024)),
-            HybridExchange.onX25519("x25519-kyber-512r3-sha256-d00@amazon.com", new KyberKem(Kyber.LEVEL_512)));
+                    new NativeKem(Kem.KYBER_1024)),
+            HybridExchange.onX25519("x25519-kyber-512r3-sha256-d00@amazon.com", new NativeKem(Kem.KYBER_512)));
 
     private SshKeyExchanges() {}
 
     private static Stream<HybridExchange> mlKem(Engine engine) {
         boolean own = engine.supports(Feature.SSH_ML_KEM);
-        KeyEncapsulationMethod level768 = own ? MlKem.LEVEL_768 : BuiltinKEM.mlkem768;
+        KeyEncapsulationMethod level768 = own ? new NativeKem(Kem.ML_KEM_768) : BuiltinKEM.mlkem768;
         return Stream.of(
                 HybridExchange.onX25519("mlkem768x25519-sha256", level768),
                 new HybridExchange("mlkem768nistp256-sha256", ECCurves.nistp256, level768),
                 new HybridExchange(
-                        "mlkem1024nistp384-sha384", ECCurves.nistp384, own ? MlKem.LEVEL_1024 : BuiltinKEM.mlkem1024));
+                        "mlkem1024nistp384-sha384",
+                        ECCurves.nistp384,
+                        own ? new NativeKem(Kem.ML_KEM_1024) : BuiltinKEM.mlkem1024));
     }
 
     /** ML-KEM, and then MINA's: sntrup761 if BouncyCastle is there, and the classical ones. */

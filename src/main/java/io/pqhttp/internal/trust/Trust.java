@@ -3,10 +3,9 @@ package io.pqhttp.internal.trust;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.LruMap;
 import io.pqhttp.internal.base.Text;
-import io.pqhttp.internal.policy.Audit;
-import io.pqhttp.internal.policy.Fact;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -16,158 +15,105 @@ import org.jspecify.annotations.Nullable;
 /**
  * Judges a server's chain, the same way for every engine, and says how long the verdict stands. Safe for any thread.
  */
-public abstract class Trust {
-    private Trust() {}
+public final class Trust {
+    /**
+     * How long a ticket may stand in for a user's trust manager, which every full handshake asks. That may check
+     * revocation unknown to us, and this is how long the JDK keeps a revocation list.
+     */
+    private static final long MANAGERS_VERDICT = 30 * Clock.SECOND;
 
-    public static Trust of(Reloadable<TrustStore> store, MlDsaVerifier engine) {
-        return new ByStore(store, engine);
+    private final @Nullable Reloadable<TrustStore> stores;
+    private final @Nullable X509TrustManager manager;
+    private final MlDsaVerifier engine;
+    private final boolean onlyMlDsa87;
+
+    /** A store's verdicts, by origin and authentication type. */
+    private final Map<List<Object>, VerifiedChain> accepted = Collections.synchronizedMap(new LruMap<>(128));
+
+    private Trust(
+            @Nullable Reloadable<TrustStore> stores,
+            @Nullable X509TrustManager manager,
+            MlDsaVerifier engine,
+            boolean onlyMlDsa87) {
+        this.stores = stores;
+        this.manager = manager;
+        this.engine = engine;
+        this.onlyMlDsa87 = onlyMlDsa87;
+    }
+
+    public static Trust of(Reloadable<TrustStore> stores, MlDsaVerifier engine) {
+        return new Trust(stores, null, engine, false);
     }
 
     public static Trust of(X509TrustManager manager, MlDsaVerifier engine) {
-        return new ByManager(manager, engine);
+        return new Trust(null, manager, engine, false);
     }
 
     /** The SDK's TRUST_ALL_CERTIFICATES. */
     public static Trust everyone() {
-        Audit.note(Fact.SECRECY_VOIDED_BY, Fact.TRUST_ALL);
-        return new Everyone();
+        return new Trust(null, null, (certificate, issuerKey) -> {}, false);
     }
 
     /** Also holds the chain to CNSA 2.0. s2n's policy would, but the verdict is not s2n's. */
-    public final Trust onlyMlDsa87() {
-        return new OnlyMlDsa87(this);
+    public Trust onlyMlDsa87() {
+        return new Trust(stores, manager, engine, true);
     }
 
     /** As {@link Reloadable#reload}, for trust that comes from a file. */
-    public void reload() {}
+    public void reload() {
+        if (stores != null) {
+            stores.reload();
+        }
+    }
 
-    /** The verdict, if it takes no work. Never blocks. */
+    private static List<Object> key(SentChain chain) {
+        return List.of(chain.origin(), chain.authType());
+    }
+
+    /** The verdict, if a store has given it before and it still stands. Never blocks. */
     public @Nullable VerifiedChain known(SentChain chain) {
-        return null;
+        VerifiedChain peer = accepted.get(key(chain));
+        return peer != null && peer.has(chain.certificates()) && peer.stands(Clock.SYSTEM.now()) ? peer : null;
     }
 
     /** Belongs on a worker: it may run the user's code, or fetch a revocation list. */
-    public abstract VerifiedChain verify(SentChain chain) throws CertificateException;
-
-    /** When the JVM checks revocation, each connection gets a verdict of its own, and so none is resumed. */
-    private static VerifiedChain accepted(
-            SentChain chain, ServerChain parsed, long lifetime, BooleanSupplier storeInUse) {
-        return new VerifiedChain(
-                chain.certificates(), parsed.expiresAtSeconds(), checksRevocation() ? 0 : lifetime, storeInUse);
-    }
-
-    private static boolean checksRevocation() {
-        return Boolean.getBoolean("com.sun.net.ssl.checkRevocation");
-    }
-
-    private static final class ByStore extends Trust {
-        private final Reloadable<TrustStore> source;
-        /** By origin and authentication type. Guarded by its own lock. */
-        private final Map<List<Object>, VerifiedChain> accepted = new LruMap<>(128);
-
-        private final MlDsaVerifier engine;
-
-        ByStore(Reloadable<TrustStore> source, MlDsaVerifier engine) {
-            this.engine = engine;
-            this.source = source;
+    public VerifiedChain verify(SentChain chain) throws CertificateException {
+        if (onlyMlDsa87) {
+            requireMlDsa87(chain);
         }
-
-        private static List<Object> key(SentChain chain) {
-            return List.of(chain.origin(), chain.authType());
-        }
-
-        @Override
-        public void reload() {
-            source.reload();
-        }
-
-        @Override
-        public @Nullable VerifiedChain known(SentChain chain) {
-            synchronized (accepted) {
-                VerifiedChain peer = accepted.get(key(chain));
-                return peer != null && peer.has(chain.certificates()) && peer.stands(Clock.SYSTEM.now()) ? peer : null;
-            }
-        }
-
-        @Override
-        public VerifiedChain verify(SentChain chain) throws CertificateException {
-            ServerChain parsed = new ServerChain(chain, engine);
-            TrustStore store = source.current();
-            parsed.checkByJdk(store);
-            VerifiedChain peer =
-                    Trust.accepted(chain, parsed, VerifiedChain.LONGEST_VERDICT, () -> store.equals(source.current()));
-            synchronized (accepted) {
-                accepted.put(key(chain), peer);
-            }
-            return peer;
-        }
-    }
-
-    private static final class ByManager extends Trust {
-        /**
-         * For tickets, since every full handshake asks the manager. It may check revocation unknown to us, and this is
-         * how long the JDK keeps a revocation list before it looks for a newer one.
-         */
-        private static final long LIFETIME = 30 * Clock.SECOND;
-
-        private final X509TrustManager manager;
-
-        private final MlDsaVerifier engine;
-
-        ByManager(X509TrustManager manager, MlDsaVerifier engine) {
-            this.engine = engine;
-            this.manager = manager;
-        }
-
-        @Override
-        public VerifiedChain verify(SentChain chain) throws CertificateException {
+        if (manager != null) {
             ServerChain parsed = new ServerChain(chain, engine);
             parsed.checkByUser(manager);
-            return Trust.accepted(chain, parsed, LIFETIME, () -> true);
+            return verdict(chain, parsed, MANAGERS_VERDICT, () -> true);
         }
-    }
-
-    private static final class OnlyMlDsa87 extends Trust {
-        private final Trust rest;
-
-        OnlyMlDsa87(Trust rest) {
-            this.rest = rest;
-        }
-
-        @Override
-        public void reload() {
-            rest.reload();
-        }
-
-        /** TRUST_ALL_CERTIFICATES knows every chain, and any other trust only those that have passed here. */
-        @Override
-        public @Nullable VerifiedChain known(SentChain chain) {
-            return rest instanceof Everyone ? null : rest.known(chain);
-        }
-
-        /** Each issuer's key made one of these signatures, and the leaf's signs the handshake. */
-        @Override
-        public VerifiedChain verify(SentChain chain) throws CertificateException {
-            for (X509Certificate certificate : Certificates.parse(chain.certificates())) {
-                if (!certificate.getSigAlgOID().equals(PostQuantumCertificate.ML_DSA_87)) {
-                    throw new CertificateException("TLS_CIPHER_PREF_CNSA_2 allows only ML-DSA-87, but the certificate "
-                            + Text.quote(certificate.getSubjectX500Principal().getName()) + " is signed with "
-                            + certificate.getSigAlgName());
-                }
-            }
-            return rest.verify(chain);
-        }
-    }
-
-    private static final class Everyone extends Trust {
-        @Override
-        public VerifiedChain known(SentChain chain) {
+        if (stores == null) {
             return new VerifiedChain(chain.certificates(), Long.MAX_VALUE);
         }
+        ServerChain parsed = new ServerChain(chain, engine);
+        TrustStore store = stores.current();
+        parsed.checkByJdk(store);
+        VerifiedChain peer =
+                verdict(chain, parsed, VerifiedChain.LONGEST_VERDICT, () -> store.equals(stores.current()));
+        accepted.put(key(chain), peer);
+        return peer;
+    }
 
-        @Override
-        public VerifiedChain verify(SentChain chain) {
-            return known(chain);
+    /** When the JVM checks revocation, each connection gets a verdict of its own, and so none is resumed. */
+    private static VerifiedChain verdict(
+            SentChain chain, ServerChain parsed, long lifetime, BooleanSupplier storeInUse) {
+        boolean revocation = Boolean.getBoolean("com.sun.net.ssl.checkRevocation");
+        return new VerifiedChain(
+                chain.certificates(), parsed.expiresAtSeconds(), revocation ? 0 : lifetime, storeInUse);
+    }
+
+    /** Each issuer's key made one of these signatures, and the leaf's signs the handshake. */
+    private static void requireMlDsa87(SentChain chain) throws CertificateException {
+        for (X509Certificate certificate : Certificates.parse(chain.certificates())) {
+            if (!certificate.getSigAlgOID().equals(PostQuantumCertificate.ML_DSA_87)) {
+                throw new CertificateException("TLS_CIPHER_PREF_CNSA_2 allows only ML-DSA-87, but the certificate "
+                        + Text.quote(certificate.getSubjectX500Principal().getName()) + " is signed with "
+                        + certificate.getSigAlgName());
+            }
         }
     }
 }

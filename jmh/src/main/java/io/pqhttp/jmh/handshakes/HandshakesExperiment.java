@@ -42,13 +42,13 @@ public final class HandshakesExperiment extends ClientExperiment {
                 "Bytes out",
                 "Bytes in",
                 "Client CPU ms",
-                "Portable client",
+                "Plain C client",
                 "Server CPU ms",
-                "Portable server",
+                "Plain C server",
                 "Median ms",
                 "95th ms",
-                "Portable median",
-                "Portable 95th");
+                "Plain C median",
+                "Plain C 95th");
         Series series = new Series();
         for (int i = 0; i < all.size(); i++) {
             Sample tuned = rows.get(2 * i).oneConnectionEach();

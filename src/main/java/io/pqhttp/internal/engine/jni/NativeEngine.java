@@ -43,7 +43,7 @@ public final class NativeEngine implements Engine {
         switch (feature) {
             case LEGACY_KEY_EXCHANGES -> TlsLibrary.LEGACY.require();
             case QUIC -> QuicLibrary.require();
-            case SSH_KYBER -> Kyber.require();
+            case SSH_KYBER -> Kem.KYBER.require();
             default -> load();
         }
     }

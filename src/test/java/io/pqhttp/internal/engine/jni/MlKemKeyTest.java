@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 @NotOnPortable("It calls the native library")
 class MlKemKeyTest extends ClientTest {
-    private static SecretWithEncapsulation encapsulate(MlKemKey key, int level) {
+    private static SecretWithEncapsulation encapsulate(Kem.Key key, int level) {
         MLKEMParameters parameters = level == 768 ? MLKEMParameters.ml_kem_768 : MLKEMParameters.ml_kem_1024;
         return new MLKEMGenerator(new SecureRandom())
                 .generateEncapsulated(new MLKEMPublicKeyParameters(parameters, key.publicKey()));
@@ -30,7 +30,7 @@ class MlKemKeyTest extends ClientTest {
     void opensWhatBouncyCastleEncapsulatesAndOnlyOnce(int level) throws Exception {
         Set<String> publicKeys = new HashSet<>();
         for (int i = 0; i < 50; i++) {
-            MlKemKey key = new MlKemKey(level);
+            Kem.Key key = Kem.valueOf("ML_KEM_" + level).generate();
             SecretWithEncapsulation sent = encapsulate(key, level);
 
             assertThat(key.decapsulate(sent.getEncapsulation())).hasSize(32).isEqualTo(sent.getSecret());
@@ -41,16 +41,18 @@ class MlKemKeyTest extends ClientTest {
 
     @Test
     void changedCiphertextGivesAnotherSecretAndOneOfAnotherSizeIsAnError() throws Exception {
-        MlKemKey key = new MlKemKey(768);
+        Kem.Key key = Kem.ML_KEM_768.generate();
         SecretWithEncapsulation sent = encapsulate(key, 768);
         byte[] changed = sent.getEncapsulation();
         changed[0] ^= 1;
 
         assertThat(key.decapsulate(changed)).hasSize(32).isNotEqualTo(sent.getSecret());
         for (int size : new int[] {0, 1087, 1089}) {
-            assertThatThrownBy(() -> new MlKemKey(768).decapsulate(new byte[size]))
+            assertThatThrownBy(() -> Kem.ML_KEM_768.generate().decapsulate(new byte[size]))
                     .hasMessageContaining("not a ciphertext");
         }
-        assertThatThrownBy(() -> new MlKemKey(512)).hasMessageContaining("ML-KEM-512");
+        String[] failure = new String[1];
+        assertThat(Native.mlKemGenerate(512, failure)).isNull();
+        assertThat(failure[0]).contains("ML-KEM-512");
     }
 }
