@@ -141,6 +141,10 @@ func relayToHttp2(address string, connection *quic.Conn) {
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
 	}
 	serveHttp3(connection, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/answer-and-fail" {
+			answerAndFail(w)
+			return
+		}
 		if r.URL.Path == "/answer-first" {
 			answerFirst(w, r, behind, address)
 			return
@@ -149,6 +153,14 @@ func relayToHttp2(address string, connection *quic.Conn) {
 		proxy.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), http.ServerContextKey, &http.Server{})))
 	}))
 	<-connection.Context().Done()
+}
+
+// Sends a whole 200, and then stops the request with an error.
+func answerAndFail(w http.ResponseWriter) {
+	http.NewResponseController(w).Flush()
+	stream := w.(http3.HTTPStreamer).HTTPStream()
+	stream.Close()
+	stream.CancelRead(quic.StreamErrorCode(http3.ErrCodeInternalError))
 }
 
 // Sends a whole 200, and then passes the request on as /answered. A reverse proxy would stop reading at the answer's end.

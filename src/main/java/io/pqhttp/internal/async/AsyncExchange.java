@@ -107,7 +107,10 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
 
     @Override
     public ReaderState readerState() {
-        if (response != null && !subscribed.get()) {
+        if (response == null) {
+            return ReaderState.WAITING;
+        }
+        if (!subscribed.get()) {
             return ReaderState.ABSENT;
         }
         return chunks.isEmpty() ? ReaderState.WAITING : ReaderState.BUSY;

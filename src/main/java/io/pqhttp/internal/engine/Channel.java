@@ -49,6 +49,17 @@ public interface Channel {
     /** How many of the bytes sent the peer has yet to acknowledge, or {@link #RESET}. Zero if that cannot be known. */
     int unacknowledged();
 
+    /** Whether {@link #unacknowledged} can be known without {@link #endOutput}. */
+    default boolean seesAcknowledgements() {
+        return true;
+    }
+
+    /**
+     * For a channel that sees no acknowledgements, once all is flushed and nothing more is to be read: closes our side.
+     * {@link #unacknowledged} then stays above zero until the peer has closed too. Safe to repeat.
+     */
+    default void endOutput() {}
+
     /** Frees what a large transfer left behind. */
     void trim();
 

@@ -16,7 +16,7 @@ import software.amazon.awssdk.http.SdkHttpFullResponse;
 public abstract class Exchange {
     /** What the reader of the response is doing. */
     public enum ReaderState {
-        /** It has taken all that came. */
+        /** It has taken all that came, or has yet to be given the head. */
         WAITING,
         /** It has bytes to take, and may be as slow about that as it likes. */
         BUSY,
@@ -54,7 +54,7 @@ public abstract class Exchange {
 
     public abstract void onHead(SdkHttpFullResponse.Builder response);
 
-    /** Copies the remaining bytes of {@code data}, which is not empty. */
+    /** Copies the remaining bytes of {@code data}, which is not empty. It may come before {@link #onHead}. */
     public abstract void onData(ByteBuffer data);
 
     /** The request has gone and the response has come. Like the next two, it never throws. */

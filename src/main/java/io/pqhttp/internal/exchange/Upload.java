@@ -2,10 +2,16 @@ package io.pqhttp.internal.exchange;
 
 import io.pqhttp.internal.base.Clock;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.http.SdkHttpFullResponse;
 
 /**
  * How far a request has gone out on one connection, in any version of HTTP, and so whether its exchange may succeed. It
  * belongs to the connection's owner.
+ *
+ * <p>A caller that has the head of a 2xx may take the call for done, and the SDK ignores an error in closing its body.
+ * So that head is withheld until the request has arrived, unless the exchange is full duplex.
  */
 public final class Upload {
     /** How long a request with {@code Expect: 100-continue} holds its body back for a server that says nothing. */
@@ -15,6 +21,15 @@ public final class Upload {
     private static final int ONE_FLIGHT = 8 * 1024;
     /** No event tells of an acknowledgement, so an exchange that waits for one looks this often. */
     private static final long ACKNOWLEDGEMENT_POLL = 2 * Clock.MILLISECOND;
+
+    /** The body of a withheld response is read on, since its server may not read until then. This much is kept. */
+    private static final int WITHHELD_MEBIBYTES = 32;
+
+    /**
+     * A server that answered first may not have read what it has acknowledged, and may drop that if the caller cancels.
+     * So it gets this long to end its response.
+     */
+    private static final long READING_TIME = 2 * Clock.SECOND;
 
     public enum State {
         /** Nothing has been written. */
@@ -45,6 +60,10 @@ public final class Upload {
     private State state = State.HEAD;
     private long continueDeadline;
     private Response response = Response.AWAITED;
+    private SdkHttpFullResponse.@Nullable Builder withheld;
+    private long withheldBytes;
+    private boolean answeredFirst;
+    private long releaseAt = Clock.NEVER;
 
     public Upload(Exchange exchange, Clock clock) {
         this.exchange = exchange;
@@ -71,18 +90,18 @@ public final class Upload {
         return state == State.SENT || state == State.DECLINED;
     }
 
-    /** Whether to tell of the response now might pass for a success that is not yet one. */
-    public boolean mayYetFail() {
-        return !isSatisfied() && response != Response.REFUSING;
+    /** Whether a 2xx has begun, and the exchange has not been given its head. */
+    public boolean withholdsResponse() {
+        return withheld != null;
     }
 
     public boolean hasResponseEnded() {
         return response == Response.ENDED;
     }
 
-    /** Whether all that is left is for the server to acknowledge the last of the request. */
+    /** Whether the user waits only for the server to acknowledge the last of the request. */
     public boolean awaitsAcknowledgement() {
-        return state == State.WRITTEN && hasResponseEnded();
+        return state == State.WRITTEN && (hasResponseEnded() || withholdsResponse());
     }
 
     /** Whether the kernel may hold some of the body back, which a reset after our close would then discard. */
@@ -135,6 +154,11 @@ public final class Upload {
     public void onArrived() {
         if (state == State.WRITTEN) {
             state = State.SENT;
+            if (answeredFirst && !hasResponseEnded()) {
+                releaseAt = clock.now() + READING_TIME;
+            } else {
+                releaseResponse();
+            }
         }
     }
 
@@ -148,6 +172,53 @@ public final class Upload {
     public void decline() {
         if (state != State.SENT) {
             state = State.DECLINED;
+            releaseResponse();
+        }
+    }
+
+    private void releaseResponse() {
+        SdkHttpFullResponse.Builder head = withheld;
+        if (head != null) {
+            withheld = null;
+            releaseAt = Clock.NEVER;
+            exchange.onHead(head);
+        }
+    }
+
+    /** Takes the final head, after {@link #onStatus}, and passes it on now or when the request has arrived. */
+    public void onHead(SdkHttpFullResponse.Builder head) {
+        if (isSatisfied() || response == Response.REFUSING || exchange.isFullDuplex()) {
+            exchange.onHead(head);
+        } else {
+            withheld = head;
+        }
+    }
+
+    /** Comes after a look at whether the request has arrived. A 2xx that is still withheld then came ahead of it. */
+    public void afterArrivalCheck() {
+        answeredFirst |= withholdsResponse();
+    }
+
+    /** Whether a 2xx is known to have begun before the request had arrived. */
+    public boolean wasAnsweredFirst() {
+        return answeredFirst;
+    }
+
+    /** Passes on a piece of the response's body. */
+    public void onData(ByteBuffer data) {
+        withheldBytes += withholdsResponse() ? data.remaining() : 0;
+        exchange.onData(data);
+    }
+
+    /** Passes on a response that has been withheld for long enough. Throws if it is too large to wait any longer. */
+    void checkWithheld(long now) throws IOException {
+        boolean full = withholdsResponse() && withheldBytes > WITHHELD_MEBIBYTES << 20;
+        if (isSatisfied() && (full || now >= releaseAt)) {
+            releaseResponse();
+        } else if (full) {
+            throw new IOException(exchange.head().origin() + " sent more than " + WITHHELD_MEBIBYTES
+                    + " MiB of a response before it had the whole request. Only a full-duplex request of the async"
+                    + " client is given its response during the upload");
         }
     }
 
@@ -170,6 +241,9 @@ public final class Upload {
             decline();
         }
         response = Response.ENDED;
+        if (isSatisfied()) {
+            releaseResponse();
+        }
     }
 
     /** When to look again even if nothing happens. {@code blocked} tells whether the peer is holding the upload up. */
@@ -178,7 +252,7 @@ public final class Upload {
             return now + ACKNOWLEDGEMENT_POLL;
         }
         if (blocked || !isOpen()) {
-            return Clock.NEVER;
+            return releaseAt;
         }
         return state == State.AWAITING_CONTINUE ? continueDeadline : body.deadline();
     }

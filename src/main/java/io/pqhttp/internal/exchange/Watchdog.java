@@ -44,6 +44,7 @@ public final class Watchdog {
      * @param blocked whether bytes of the upload are waiting for the peer to take them
      */
     public long check(Exchange exchange, Upload upload, boolean blocked, long now) throws IOException {
+        upload.checkWithheld(now);
         boolean onPeer = (blocked && !upload.isGivenUp()) || upload.awaitsAcknowledgement();
         long deadline = check(waitOf(exchange, upload, onPeer), now);
         return Math.min(deadline, upload.deadline(onPeer, now));

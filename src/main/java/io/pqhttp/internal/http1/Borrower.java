@@ -1,11 +1,9 @@
 package io.pqhttp.internal.http1;
 
-import io.pqhttp.internal.exchange.Upload;
-
 /** An exchange whose own thread does the I/O, and so owns the connection from start to end: a sync call. */
 public interface Borrower {
-    /** From any thread: the connection is now this exchange's, and {@code upload} follows its request. */
-    void onLent(Http1Connection connection, Upload upload);
+    /** From any thread: the connection is now this exchange's. */
+    void onLent(Http1Connection connection);
 
     /** Comes from within {@link Http1Connection#proceed}, when the connection is this exchange's no longer. */
     void onReturned();

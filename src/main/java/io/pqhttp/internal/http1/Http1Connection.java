@@ -108,7 +108,7 @@ public final class Http1Connection extends Connection {
             if (stopped != null) {
                 caller.cancel(stopped);
             }
-            caller.onLent(this, current.upload());
+            caller.onLent(this);
             return false;
         } else {
             advance(current, (signals & WRITE_ONLY) == 0);
@@ -175,6 +175,10 @@ public final class Http1Connection extends Connection {
         if (cancellation != null) {
             finish(current, cancellation);
             return;
+        }
+        if (mayRead && current.mustLookBeforeSending()) {
+            link.onSignals(Poller.READABLE);
+            current.receive(responses > 0);
         }
         current.send();
         if (mayRead) {

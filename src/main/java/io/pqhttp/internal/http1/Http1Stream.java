@@ -84,7 +84,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
 
     /** Whether the connection is as it was before this exchange, or is ready for the next. */
     boolean leavesConnectionUsable() {
-        if (health != Health.SOUND || writeFailure != null) {
+        if (health != Health.SOUND || writeFailure != null || needsOrderlyClose()) {
             return false;
         }
         return upload.is(Upload.State.HEAD)
@@ -118,6 +118,18 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
 
     private boolean wantsToRead() {
         return link.isReadable() && !parser.isDone() && exchange.readerState() == Exchange.ReaderState.WAITING;
+    }
+
+    /** Where no acknowledgement can be seen, a response that came first is the only sign of an upload in doubt. */
+    boolean mustLookBeforeSending() {
+        return upload.isLarge()
+                && (upload.isOpen() || link.isStalled())
+                && !link.channel().seesAcknowledgements();
+    }
+
+    /** Whether only the way in which the server closes can show that it has read the request. */
+    private boolean needsOrderlyClose() {
+        return upload.wasAnsweredFirst() && upload.isLarge() && !link.channel().seesAcknowledgements();
     }
 
     void send() throws IOException {
@@ -173,6 +185,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
             read(answeredBefore);
         }
         checkArrival();
+        upload.afterArrivalCheck();
         TransportException failure = writeFailure;
         if (failure == null || upload.isExchangeComplete()) {
             return;
@@ -190,6 +203,13 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
     private void checkArrival() {
         if (!upload.is(Upload.State.WRITTEN) || !parser.hasStarted() || link.isStalled()) {
             return;
+        }
+        if (needsOrderlyClose()) {
+            if (!parser.isDone()) {
+                // Many servers break a response off when their client closes.
+                return;
+            }
+            link.channel().endOutput();
         }
         int backlog = link.channel().unacknowledged();
         if (backlog == 0) {
@@ -264,12 +284,12 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
     @Override
     public void onHead(SdkHttpFullResponse.Builder response) {
         hasMoreToSend |= upload.onStatus(response.statusCode());
-        exchange.onHead(response);
+        upload.onHead(response);
     }
 
     @Override
     public void onData(ByteBuffer data) {
-        exchange.onData(data);
+        upload.onData(data);
     }
 
     /** For the watchdog: how many sent bytes are still in the kernel. */

@@ -42,6 +42,8 @@ public final class Http2Connection extends MultiplexedConnection implements Ping
     private final Map<Integer, Http2Stream> byId = new HashMap<>();
     private @Nullable TransportException writeFailure;
     private @Nullable String goawayError;
+    private long pingsSent;
+    private long pingsAnswered;
 
     public Http2Connection(
             Link link,
@@ -139,6 +141,8 @@ public final class Http2Connection extends MultiplexedConnection implements Ping
         } else if (event.type == Http2Session.GOAWAY) {
             goawayError = event.errorName();
             drain();
+        } else if (event.type == Http2Session.PING_ACK) {
+            pingsAnswered = Math.min(pingsAnswered + 1, pingsSent);
         } else if (event.type == Http2Session.VIOLATION) {
             throw new ProtocolException(route.origin() + " broke the HTTP/2 protocol: " + event.firstText());
         }
@@ -201,7 +205,7 @@ public final class Http2Connection extends MultiplexedConnection implements Ping
     /** A stalled link holds one buffer of frames, with TLS's overhead. */
     @Override
     public long ping() throws TransportException {
-        session.ping();
+        sendPing();
         return bytesSent() + (link.isStalled() ? 2 * Scratch.SIZE : 0);
     }
 
@@ -209,6 +213,22 @@ public final class Http2Connection extends MultiplexedConnection implements Ping
     public long acknowledged() {
         int backlog = link.channel().unacknowledged();
         return backlog == Channel.RESET ? 0 : bytesSent() - backlog;
+    }
+
+    /** Returns the ping's number, which starts at one. */
+    long sendPing() throws TransportException {
+        session.ping();
+        signal();
+        return ++pingsSent;
+    }
+
+    /** If so, the server has read all that went before that ping. */
+    boolean hasAnswered(long ping) {
+        return pingsAnswered >= ping;
+    }
+
+    boolean seesAcknowledgements() {
+        return link.channel().seesAcknowledgements();
     }
 
     long bytesSent() {

@@ -32,6 +32,9 @@ final class Http2Stream extends RequestStream {
     /** Where the request ends among the bytes that the connection has sent, once all of it has been. */
     private long endPosition = Long.MAX_VALUE;
 
+    /** The number of the ping that was sent behind the request, or zero. */
+    private long receipt;
+
     Http2Stream(Lease lease, Http2Connection connection, Http2Session session, Clock clock, Timeouts timeouts) {
         super(lease, connection, clock, timeouts);
         this.connection = connection;
@@ -50,6 +53,8 @@ final class Http2Stream extends RequestStream {
                     window.open(now - startedAt, now);
                 }
                 response.onFieldsEnd();
+                checkArrival();
+                upload.afterArrivalCheck();
             }
             case Http2Session.DATA -> response.onData(event.dataIn(input));
             case Http2Session.RESPONSE_END -> {
@@ -64,6 +69,10 @@ final class Http2Stream extends RequestStream {
             default -> onClosed(event);
         }
         connection.completeIfDone(this);
+        if (upload.withholdsResponse()) {
+            // No reader is there yet to have the window reopened.
+            signal();
+        }
     }
 
     private void onClosed(EventLog event) throws ProtocolException {
@@ -96,8 +105,18 @@ final class Http2Stream extends RequestStream {
     }
 
     @Override
-    protected boolean hasArrived() {
-        return endPosition == 0 || connection.acknowledged() >= endPosition;
+    protected boolean hasArrived() throws TransportException {
+        if (endPosition == 0) {
+            return true;
+        }
+        if (endPosition == Long.MAX_VALUE) {
+            return false;
+        }
+        if (!upload.wasAnsweredFirst() || connection.seesAcknowledgements()) {
+            return connection.acknowledged() >= endPosition;
+        }
+        receipt = receipt == 0 ? connection.sendPing() : receipt;
+        return connection.hasAnswered(receipt);
     }
 
     @Override
@@ -117,7 +136,7 @@ final class Http2Stream extends RequestStream {
 
     @Override
     protected boolean pump() throws IOException {
-        long delivered = exchange.bytesDelivered();
+        long delivered = bytesTaken();
         if (window.isDue(delivered) && !upload.hasResponseEnded()) {
             int credit = window.credit(response.received(), delivered, clock.now());
             if (credit > 0) {

@@ -27,6 +27,8 @@ final class Http3Stream extends RequestStream {
     private final Route route;
     private final Settings settings;
     private final ResponseParser parser = new ResponseParser(response);
+    /** Of the server's STOP_SENDING. */
+    private long stopCode;
 
     Http3Stream(
             Lease lease, Http3Connection connection, QuicSession session, Clock clock, Route route, Settings settings) {
@@ -66,9 +68,23 @@ final class Http3Stream extends RequestStream {
     protected int backlog() throws TransportException {
         int backlog = session.backlog(id);
         if (backlog == QuicSession.RESET) {
-            upload.decline();
+            onStopSending();
         }
         return Math.max(backlog, 0);
+    }
+
+    /** RFC 9114 section 4.1 has NO_ERROR mean "no more". quic-go says it with REQUEST_CANCELLED too. */
+    private void onStopSending() {
+        if (upload.isGivenUp()) {
+            return;
+        }
+        stopCode = session.resetCode();
+        if (stopCode == Wire.NO_ERROR || stopCode == Wire.REQUEST_CANCELLED) {
+            upload.decline();
+        } else {
+            upload.onWriteFailure();
+            signal();
+        }
     }
 
     /** Unlike the kernel, nothing would send a lost packet again once the client has closed. */
@@ -91,13 +107,21 @@ final class Http3Stream extends RequestStream {
     /** Reads first, since the response may end the upload. */
     @Override
     protected boolean pump() throws IOException {
-        long room = settings.readSize() - (response.received() - exchange.bytesDelivered());
+        long room = settings.readSize() - (response.received() - bytesTaken());
         boolean unread = isStarted() && room > 0 && read((int) room);
         boolean more = !isEnded() && (write() || unread);
-        if (isStarted() && !isEnded() && upload.hasResponseEnded()) {
+        if (isStarted() && !isEnded() && (upload.hasResponseEnded() || upload.withholdsResponse())) {
             // The session signals this stream when the server stops the upload, or acknowledges the last of it.
             afterSending();
+            if (upload.isOpen() || queued > 0) {
+                // Later, the acknowledgement may just be a packet behind the response.
+                upload.afterArrivalCheck();
+            }
             connection.completeIfDone(this);
+            if (upload.is(Upload.State.FAILED)) {
+                throw new IOException(route.origin() + " answered, but did not take the whole request: it stopped the"
+                        + " upload with " + Wire.errorName(stopCode));
+            }
         }
         return more;
     }
@@ -122,7 +146,7 @@ final class Http3Stream extends RequestStream {
             boolean last = !upload.isOpen();
             queued += out.position();
             if ((out.position() > 0 || last) && !session.write(id, out, last)) {
-                upload.decline();
+                onStopSending();
             }
         } finally {
             Scratch.giveBack(out);

@@ -167,6 +167,9 @@ public abstract class MultiplexedConnection extends Connection {
             }
             requests++;
         }
+        if (stream.upload.withholdsResponse()) {
+            addPendingDelivery(stream);
+        }
         if (stream.pump()) {
             stream.signal();
         }

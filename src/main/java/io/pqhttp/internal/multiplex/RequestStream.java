@@ -70,7 +70,7 @@ public abstract class RequestStream extends IntrusiveList.Node<RequestStream>
     /** The connection has gone away, and its session is about to be closed. */
     protected void onConnectionLost() {}
 
-    /** For a request that is all written and no longer queued, and whose response has ended. */
+    /** For a request that is all written and no longer queued, and whose response has begun. */
     protected abstract boolean hasArrived() throws TransportException;
 
     /** The last of the request has just left our buffers. */
@@ -94,8 +94,16 @@ public abstract class RequestStream extends IntrusiveList.Node<RequestStream>
         return ended;
     }
 
+    /** How much of the response's body no longer counts against its window. */
+    protected final long bytesTaken() {
+        return upload.withholdsResponse() ? response.received() : exchange.bytesDelivered();
+    }
+
     /** Comes when what the session has sent has left our buffers. */
     protected final void afterSending() throws TransportException {
+        if (upload.withholdsResponse()) {
+            connection.addPendingDelivery(this);
+        }
         int before = queued;
         queued = backlog();
         watchdog.moved(before - queued);
@@ -108,7 +116,7 @@ public abstract class RequestStream extends IntrusiveList.Node<RequestStream>
         }
     }
 
-    private void checkArrival() throws TransportException {
+    protected final void checkArrival() throws TransportException {
         if (queued == 0 && upload.awaitsAcknowledgement() && hasArrived()) {
             upload.onArrived();
         }
@@ -139,7 +147,7 @@ public abstract class RequestStream extends IntrusiveList.Node<RequestStream>
             signal();
         }
         if (status >= 200) {
-            exchange.onHead(complete);
+            upload.onHead(complete);
         }
     }
 
@@ -147,7 +155,7 @@ public abstract class RequestStream extends IntrusiveList.Node<RequestStream>
     public final void onData(ByteBuffer data) {
         if (data.hasRemaining()) {
             watchdog.moved(data.remaining());
-            exchange.onData(data);
+            upload.onData(data);
         }
     }
 

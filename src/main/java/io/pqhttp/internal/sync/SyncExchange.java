@@ -3,12 +3,10 @@ package io.pqhttp.internal.sync;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.client.Client;
-import io.pqhttp.internal.engine.Scratch;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
 import io.pqhttp.internal.exchange.RequestBody;
 import io.pqhttp.internal.exchange.RequestHead;
-import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.http1.Borrower;
 import io.pqhttp.internal.http1.Http1Connection;
 import java.io.IOException;
@@ -44,7 +42,6 @@ final class SyncExchange extends Exchange implements Borrower {
     private final ResponseBuffer buffer = new ResponseBuffer();
     private final Interruption interruption = new Interruption(this);
     private volatile @Nullable Http1Connection connection;
-    private volatile @Nullable Upload upload;
     private volatile @Nullable Thread waiter;
     private volatile @Nullable Throwable failure;
     private SdkHttpFullResponse.@Nullable Builder response;
@@ -161,18 +158,7 @@ final class SyncExchange extends Exchange implements Borrower {
         if (state == State.RECEIVED) {
             return true;
         }
-        return (state == State.CALLING ? response != null : buffer.hasData()) && !mustFinishUpload();
-    }
-
-    /**
-     * A caller that has a 2xx, or the last of its body, takes the call for done and may never come back. So neither is
-     * returned while the upload goes on, unless the server sends more meanwhile than we would hold.
-     */
-    private boolean mustFinishUpload() {
-        Upload current = upload;
-        return current != null
-                && current.mayYetFail()
-                && (current.hasResponseEnded() || (state == State.CALLING && buffer.size() < Scratch.SIZE));
+        return state == State.CALLING ? response != null : buffer.hasData();
     }
 
     /** Gets a little further, or waits until it may. Throws once the exchange has failed. */
@@ -251,8 +237,7 @@ final class SyncExchange extends Exchange implements Borrower {
     }
 
     @Override
-    public void onLent(Http1Connection lent, Upload progress) {
-        upload = progress;
+    public void onLent(Http1Connection lent) {
         connection = lent;
         if (cancellation() != null) {
             giveUpConnection();
@@ -286,7 +271,7 @@ final class SyncExchange extends Exchange implements Borrower {
 
     @Override
     public ReaderState readerState() {
-        return buffer.hasData() && !mustFinishUpload() ? ReaderState.BUSY : ReaderState.WAITING;
+        return response != null && buffer.hasData() ? ReaderState.BUSY : ReaderState.WAITING;
     }
 
     @Override

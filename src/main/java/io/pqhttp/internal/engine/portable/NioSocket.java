@@ -38,6 +38,10 @@ final class NioSocket implements Layer {
     /** The system had nothing more at the last receive of this read. */
     private boolean drained;
 
+    private boolean outputEnded;
+    /** As {@link Channel#unacknowledged}. NIO cannot count them, so one stands for any number. */
+    private int unacknowledged;
+
     /** Starts to connect. */
     NioSocket(InetSocketAddress remote, @Nullable InetAddress local, Map<String, Integer> options)
             throws TransportException {
@@ -165,6 +169,44 @@ final class NioSocket implements Layer {
             expect(SelectionKey.OP_WRITE);
         }
         return output.position() == 0;
+    }
+
+    /** A peer that closes with bytes unread resets the connection, and one that has read them all does not. */
+    void endOutput() {
+        if (outputEnded) {
+            return;
+        }
+        outputEnded = true;
+        unacknowledged = 1;
+        try {
+            if (unacknowledged() == 0) {
+                // The peer closed first. If bytes reached it after that, only a write shows the reset that they drew.
+                output = ByteBuffer.allocate(1).put((byte) '\n');
+                flush();
+            } else {
+                channel.shutdownOutput();
+            }
+        } catch (IOException e) {
+            unacknowledged = Channel.RESET;
+        }
+    }
+
+    int unacknowledged() {
+        if (unacknowledged <= 0) {
+            return unacknowledged;
+        }
+        ByteBuffer ignored = ByteBuffer.allocate(KEPT_BYTES);
+        try {
+            // The end of the stream may lie behind a close_notify.
+            for (int i = 0, count = 1; i < RECEIVES_PER_READ && count > 0; i++) {
+                beginReading();
+                count = read(ignored.clear());
+                unacknowledged = count == Channel.END ? 0 : 1;
+            }
+        } catch (TransportException e) {
+            unacknowledged = Channel.RESET;
+        }
+        return unacknowledged;
     }
 
     long bytesSent() {

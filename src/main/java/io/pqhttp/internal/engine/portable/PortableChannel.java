@@ -128,10 +128,19 @@ public final class PortableChannel implements Channel {
         return socket.bytesReceived();
     }
 
-    /** NIO cannot tell, so what the system has taken counts as delivered. */
     @Override
     public int unacknowledged() {
-        return 0;
+        return socket.unacknowledged();
+    }
+
+    @Override
+    public boolean seesAcknowledgements() {
+        return false;
+    }
+
+    @Override
+    public void endOutput() {
+        socket.endOutput();
     }
 
     @Override
