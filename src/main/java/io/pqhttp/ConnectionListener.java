@@ -1,14 +1,14 @@
 package io.pqhttp;
 
 /**
- * Hears of a client's connections. For each request, use {@link PqHttpMetric}. The methods run on an event loop or on a
- * caller's thread, and must not block. An exception is logged and changes nothing.
+ * Hears of a client's connections. For each request, use {@link PqHttpMetric}. The methods run on worker threads,
+ * several at once, or on a caller's thread for a refusal of plain http. They should not block: requests wait for
+ * {@link #onHandshake} and {@link #onFailure}, for at most {@code tlsNegotiationTimeout}, and a listener that hangs can
+ * miss later events. An exception is logged and changes nothing.
  */
 @FunctionalInterface
 public interface ConnectionListener {
-    /**
-     * A handshake with an origin has passed every check, and no request has used it yet. This runs on an event loop.
-     */
+    /** A handshake with an origin has passed every check, and no request has used it yet. */
     void onHandshake(TlsInfo info);
 
     /**

@@ -133,14 +133,15 @@ class SyncClientTest extends ClientTest {
         LocalServer other = server(Flavor.SYNC, ClientTest::ok);
         Semaphore held = new Semaphore(0);
         Semaphore free = new Semaphore(0);
-        TestClient client = client(
-                Flavor.SYNC,
-                b -> b.numEventLoopThreads(1).connectionListener(info -> {
-                    if (info.port() == other.port()) {
-                        held.release();
-                        free.acquireUninterruptibly();
-                    }
-                }));
+        // The log is the only code of the user's that runs on a sync client's loop.
+        logs.setFilter(record -> {
+            if (record.getMessage().startsWith("Connected to 127.0.0.1:" + other.port())) {
+                held.release();
+                free.acquireUninterruptibly();
+            }
+            return true;
+        });
+        TestClient client = client(Flavor.SYNC, b -> b.numEventLoopThreads(1));
         client.post(server.uri(), Body.of("warm")).bytes();
         client.get(other.uri());
         held.acquire();

@@ -1,12 +1,15 @@
 package io.pqhttp.fault;
 
 import io.pqhttp.TlsInfo;
+import java.math.BigInteger;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.security.Principal;
 import java.security.PrivateKey;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.security.interfaces.ECPrivateKey;
+import java.security.spec.ECParameterSpec;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -95,7 +98,7 @@ final class Callbacks {
         @Override
         public PrivateKey getPrivateKey(String alias) {
             Faults.visit("KeyManager.getPrivateKey");
-            return real.getPrivateKey(alias);
+            return new SigningKey((ECPrivateKey) real.getPrivateKey(alias));
         }
 
         @Override
@@ -106,6 +109,35 @@ final class Callbacks {
         @Override
         public String chooseServerAlias(String keyType, Principal[] issuers, Socket socket) {
             return null;
+        }
+    }
+
+    /** The JDK reads its value when it signs. */
+    record SigningKey(ECPrivateKey real) implements ECPrivateKey {
+        @Override
+        public BigInteger getS() {
+            Faults.visit("PrivateKey.getS");
+            return real.getS();
+        }
+
+        @Override
+        public ECParameterSpec getParams() {
+            return real.getParams();
+        }
+
+        @Override
+        public String getAlgorithm() {
+            return real.getAlgorithm();
+        }
+
+        @Override
+        public String getFormat() {
+            return real.getFormat();
+        }
+
+        @Override
+        public byte[] getEncoded() {
+            return real.getEncoded();
         }
     }
 

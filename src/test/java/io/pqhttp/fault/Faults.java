@@ -7,7 +7,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
-/** Counts the visits to each place where a fault can be thrown, and throws at the one that is armed. */
+/**
+ * Counts the visits to each place where a fault can be thrown, and throws at the one that is armed. A {@link Hang}
+ * holds them.
+ */
 public final class Faults {
     private static final Map<String, AtomicInteger> VISITS = new ConcurrentHashMap<>();
     private static volatile Fault armed;
@@ -20,6 +23,7 @@ public final class Faults {
 
     /** Instrumented classes call this too. */
     public static void visit(String site) {
+        Hang.visit(site);
         int visit = VISITS.computeIfAbsent(site, key -> new AtomicInteger()).incrementAndGet();
         Fault fault = armed;
         if (fault != null && fault.visit == visit && fault.site.equals(site) && !isInitializingAClass()) {

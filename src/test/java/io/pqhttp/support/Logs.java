@@ -43,7 +43,9 @@ public final class Logs extends Handler implements AutoCloseable {
 
     @Override
     public void publish(LogRecord record) {
-        records.add(record);
+        if (isLoggable(record)) {
+            records.add(record);
+        }
     }
 
     @Override

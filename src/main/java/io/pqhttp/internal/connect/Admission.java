@@ -12,13 +12,10 @@ import io.pqhttp.internal.settings.Http2Settings;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.settings.TlsSettings;
 import io.pqhttp.internal.transport.Route;
-import io.pqhttp.internal.trust.SentChain;
-import io.pqhttp.internal.trust.VerifiedChain;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.security.cert.X509Certificate;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -29,14 +26,12 @@ import org.jspecify.annotations.Nullable;
 public final class Admission {
     private final Settings settings;
     private final TlsSettings tls;
-    private final Threads threads;
     final Announcer announcer;
 
     Admission(Settings settings, Threads threads) {
         this.settings = settings;
-        this.threads = threads;
         tls = settings.tls();
-        announcer = new Announcer(tls.listener());
+        announcer = new Announcer(tls.listener(), threads.workers());
     }
 
     /** Refuses what can be refused before any connection is made. It runs for each request, on the caller's thread. */
@@ -49,16 +44,8 @@ public final class Admission {
         }
     }
 
-    /** The verdict on a server's chain, from a worker unless it is known. It comes before any client certificate. */
-    CompletableFuture<VerifiedChain> verify(SentChain chain) {
-        VerifiedChain known = tls.trust().known(chain);
-        return known != null
-                ? CompletableFuture.completedFuture(known)
-                : threads.onWorker(() -> tls.trust().verify(chain));
-    }
-
     /**
-     * Throws unless the connection meets every rule, and only then tells the listener of it. It runs on a loop.
+     * Throws unless the connection meets every rule, and only then logs it. It runs on a loop.
      *
      * @param info a finished handshake with a verified chain, or null on plain http
      */

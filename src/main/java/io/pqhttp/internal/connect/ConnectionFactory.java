@@ -8,8 +8,11 @@ import io.pqhttp.internal.engine.KeyLog;
 import io.pqhttp.internal.engine.Offer;
 import io.pqhttp.internal.engine.TlsContext;
 import io.pqhttp.internal.loop.Threads;
+import io.pqhttp.internal.loop.Workers;
+import io.pqhttp.internal.loop.Workers.Task;
 import io.pqhttp.internal.net.Addresses;
 import io.pqhttp.internal.net.Proxy;
+import io.pqhttp.internal.net.Socks;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.pool.Connector;
 import io.pqhttp.internal.pool.PoolEntry;
@@ -18,12 +21,15 @@ import io.pqhttp.internal.settings.Http3Settings;
 import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.settings.TlsSettings;
 import io.pqhttp.internal.transport.DelayedClose;
+import io.pqhttp.internal.trust.Identities;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** Starts a client's {@link Opening}s, and holds what they share. Safe for any thread. */
@@ -36,10 +42,13 @@ public final class ConnectionFactory implements Connector {
     final Settings settings;
     public final Threads threads;
 
+    final Workers workers;
     final Admission admission;
     final Addresses tcpAddresses;
     /** Apart, since an address that UDP does not reach may be fine for TCP. */
     final Addresses quicAddresses;
+    /** The JVM names its SOCKS servers, so its own resolver finds them. */
+    final Addresses socksAddresses;
 
     final @Nullable KeyLog keyLog = KeyLog.fromProperty();
     final DelayedClose delayedClose = new DelayedClose();
@@ -51,16 +60,18 @@ public final class ConnectionFactory implements Connector {
     final TlsContext forProxy;
 
     private final Map<Origin, Long> onTcpUntil = Collections.synchronizedMap(new LruMap<>(1024));
-    /** Guarded by this. */
-    private @Nullable CompletableFuture<?> reloading;
+    /** The last reading of each store, by subject. Guarded by this. */
+    private final Map<String, Task<?>> readings = new HashMap<>();
 
     public ConnectionFactory(Settings settings) {
         this.settings = settings;
         Engine engine = settings.engine();
         threads = new Threads(settings.loops(), engine);
+        workers = threads.workers();
         admission = new Admission(settings, threads);
-        tcpAddresses = new Addresses(settings.resolver(), threads.workers());
-        quicAddresses = new Addresses(settings.resolver(), threads.workers());
+        tcpAddresses = new Addresses(settings.resolver(), workers);
+        quicAddresses = new Addresses(settings.resolver(), workers);
+        socksAddresses = new Addresses(null, workers);
         TlsSettings tls = settings.tls();
         String alpn = settings.http2() == null ? tls.alpn() : "h2";
         preferred = engine.newTlsContext(tls.offer(), tls.resumption(), alpn, keyLog);
@@ -84,41 +95,45 @@ public final class ConnectionFactory implements Connector {
     public void connect(Origin origin, PoolEntry entry) throws IOException {
         Proxy configured = settings.proxy();
         Proxy proxy = configured != null && configured.serves(origin) ? configured : null;
-        new Opening(this, origin, proxy, triesQuic(origin, proxy), entry, threads.nextLoop()).begin();
+        new Opening(this, origin, proxy, entry, threads.nextLoop()).begin();
     }
 
-    /** Connections that start together share one reading, so a disk that hangs holds up only one worker. */
-    synchronized CompletableFuture<?> reloadStores() {
-        if (reloading == null || reloading.isDone()) {
-            TlsSettings tls = settings.tls();
-            reloading = CompletableFuture.runAsync(
-                    () -> {
-                        tls.trust().reload();
-                        if (tls.identities() != null) {
-                            tls.identities().reload();
-                        }
-                    },
-                    threads.workers());
+    /** Connections that start together share one reading of each store, until it is done or cancelled. */
+    synchronized List<Task<?>> reloadStores() {
+        TlsSettings tls = settings.tls();
+        Task<?> trust = reload("the file of trusted certificates", tls.trust()::reload);
+        Identities identities = tls.identities();
+        return identities == null ? List.of(trust) : List.of(trust, reload("the key store's file", identities::reload));
+    }
+
+    private Task<?> reload(String subject, Runnable reading) {
+        Task<?> task = readings.get(subject);
+        if (task == null || task.isDone()) {
+            task = workers.submit(subject, "reloadCertificates", Executors.callable(reading));
+            readings.put(subject, task);
         }
-        return reloading;
+        return task;
     }
 
-    private boolean triesQuic(Origin origin, @Nullable Proxy proxy) throws ProtocolException {
+    boolean triesQuic(Origin origin, @Nullable Proxy proxy, Socks socks) throws ProtocolException {
         Http3Settings http3 = settings.http3();
         if (http3 == null) {
             return false;
         }
-        if (origin.secure() && proxy == null) {
+        if (origin.secure() && proxy == null && !socks.applies()) {
             return onTcpUntil.getOrDefault(origin, 0L) <= Clock.SYSTEM.now();
         }
-        if (http3.required()) {
-            throw new ProtocolException("http3(REQUIRED) is set, but " + origin
-                    + (origin.secure() && proxy != null
-                            ? " is behind the proxy " + proxy.address().hostAndPort()
-                                    + " of the system properties or the environment, and QUIC cannot use a proxy"
-                            : " is plain http"));
+        if (!http3.required()) {
+            return false;
         }
-        return false;
+        String refusal = "http3(REQUIRED) is set, but " + origin;
+        if (!origin.secure()) {
+            throw new ProtocolException(refusal + " is plain http");
+        }
+        String behind = proxy != null
+                ? "the proxy " + proxy.address().hostAndPort() + " of the system properties or the environment"
+                : "the JVM's SOCKS proxy " + Socks.describe(socks.servers().get(0));
+        throw new ProtocolException(refusal + " is behind " + behind + ", and QUIC cannot use a proxy");
     }
 
     /** No QUIC handshake could be finished. Throws {@code cause} unless the client may go on to TCP. */

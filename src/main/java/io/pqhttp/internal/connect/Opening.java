@@ -1,6 +1,7 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.engine.KeyLog;
 import io.pqhttp.internal.engine.Poller;
 import io.pqhttp.internal.engine.TlsContext;
 import io.pqhttp.internal.engine.TransportException;
@@ -10,8 +11,10 @@ import io.pqhttp.internal.http2.Http2Connection;
 import io.pqhttp.internal.http3.Http3Connection;
 import io.pqhttp.internal.loop.Actor;
 import io.pqhttp.internal.loop.EventLoop;
+import io.pqhttp.internal.loop.Workers.Task;
 import io.pqhttp.internal.net.AddressRace;
 import io.pqhttp.internal.net.Proxy;
+import io.pqhttp.internal.net.Socks;
 import io.pqhttp.internal.net.Step;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.policy.KeyExchanges;
@@ -23,14 +26,19 @@ import io.pqhttp.internal.transport.Link;
 import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ProxySelector;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection on its way to the pool. Over TCP it dials, then speaks TLS to a proxy, asks it for a tunnel and speaks
- * TLS to the origin, each if it applies. Over QUIC one step does it all. Both end at {@link Admission}.
+ * A connection on its way to the pool. Over TCP it dials, through SOCKS if the JVM says so. It then speaks TLS to a
+ * proxy, asks it for a tunnel and speaks TLS to the origin, each if it applies. Over QUIC one step does it all. Both
+ * end at {@link Admission}.
  *
  * <p>It dials again, before any request byte, to go from QUIC to TCP or to change the offer or the client certificate.
  * Its owner is its loop, or a worker during a legacy handshake, where one step can take a tenth of a second.
@@ -39,15 +47,22 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     private enum State {
         /** The first state with reloadCertificates. */
         RELOAD,
+        /** The JVM's ProxySelector is asked about SOCKS. */
+        SELECT,
         NEW,
         /** Another connection is finding out whether the origin speaks the legacy offer. */
         AWAITING_TRIAL,
         QUIC,
         DIAL,
+        SOCKS,
         PROXY_TLS,
         TUNNEL,
         TLS,
         READY,
+        /** It is admitted, and waits for the listener and the key log. */
+        ANNOUNCE,
+        /** It has failed, and waits for the same. */
+        ANNOUNCE_FAILURE,
         ENDED
     }
 
@@ -56,7 +71,6 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
 
     private final Origin origin;
     private final @Nullable Proxy proxy;
-    private final boolean triesQuic;
     private final PoolEntry entry;
     private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
     private volatile @Nullable Executor worker;
@@ -67,25 +81,23 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     /** A server that names its issuers gets one more try with another client certificate. */
     private int identityChangesLeft = 1;
 
+    private @Nullable Task<Socks> selection;
+    private @Nullable Socks socks;
     private AddressRace.@Nullable Attempt<TcpAttempt> tcp;
+    private @Nullable QuicHandshake quic;
+    private @Nullable Route route;
+    private @Nullable Throwable failure;
     private boolean hungUp;
 
-    Opening(
-            ConnectionFactory factory,
-            Origin origin,
-            @Nullable Proxy proxy,
-            boolean triesQuic,
-            PoolEntry entry,
-            EventLoop loop) {
+    Opening(ConnectionFactory factory, Origin origin, @Nullable Proxy proxy, PoolEntry entry, EventLoop loop) {
         super(loop);
         this.factory = factory;
         this.origin = origin;
         this.proxy = proxy;
-        this.triesQuic = triesQuic;
         this.entry = entry;
         settings = factory.settings;
         context = factory.preferred;
-        state = settings.tls().reloadCertificates() ? State.RELOAD : State.NEW;
+        state = settings.tls().reloadCertificates() ? State.RELOAD : State.SELECT;
     }
 
     void begin() {
@@ -115,7 +127,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         while (state != State.ENDED) {
             boolean slow = state == State.TLS && context.offer().legacy();
             if (slow != (worker != null)) {
-                worker = slow ? factory.threads.workers() : null;
+                worker = slow ? factory.threads.computing() : null;
                 schedule();
                 return false;
             }
@@ -151,16 +163,28 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
 
     private boolean leaveStateWithNoStep() throws IOException {
         switch (state) {
-            case READY -> handOver();
+            case READY -> admit();
             case RELOAD -> enter(State.RELOAD, new Reload(this));
+            case SELECT -> selectSocks();
             default -> {
-                if (!triesQuic) {
+                if (state != State.NEW || !factory.triesQuic(origin, proxy, Objects.requireNonNull(socks))) {
                     return chooseOffer();
                 }
                 enter(State.QUIC, new QuicHandshake(this, origin));
             }
         }
         return true;
+    }
+
+    private void selectSocks() throws IOException {
+        ProxySelector selector = ProxySelector.getDefault();
+        if (Socks.mayBlock(selector)) {
+            selection = factory.workers.submit(Socks.SELECTOR, peer(), () -> Socks.select(selector, peer()));
+            enter(State.SELECT, Wait.beforeConnecting(this, selection));
+        } else {
+            socks = Socks.select(selector, peer());
+            state = State.NEW;
+        }
     }
 
     private void enter(State next, @Nullable Step work) {
@@ -201,6 +225,14 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
             tcp.step().link.close(true);
             tcp = null;
         }
+        if (Objects.requireNonNull(socks).applies()) {
+            enter(State.SOCKS, new SocksDial(this, socks, peer()));
+        } else {
+            dialDirectly();
+        }
+    }
+
+    private void dialDirectly() {
         String description = proxy == null ? origin.toString() : "the proxy " + peer().hostAndPort();
         enter(State.DIAL, new Dial<>(this, peer().host(), description, factory.tcpAddresses, this));
     }
@@ -215,25 +247,49 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         return new TcpAttempt(this, address, peer().port(), now);
     }
 
-    @SuppressWarnings("unchecked") // Only dialTcp makes a Dial the step.
-    private void afterStep(Step done) {
+    @SuppressWarnings("unchecked") // Only dialDirectly makes a Dial the step.
+    private void afterStep(Step done) throws IOException {
         switch (state) {
-            case RELOAD -> enter(State.NEW, null);
-            case QUIC -> {
-                if (((QuicHandshake) done).info() == null) {
-                    dialTcp();
-                } else {
-                    state = State.READY;
-                }
+            case RELOAD -> enter(State.SELECT, null);
+            case SELECT -> {
+                socks = ((Wait) done).resultOf(Objects.requireNonNull(selection));
+                enter(State.NEW, null);
             }
-            case DIAL -> {
-                tcp = ((Dial<TcpAttempt>) done).race().winner();
-                tcp.step().link.onSignals(hungUp ? Poller.HUNG_UP : 0);
-                startNextOverTcp();
-            }
+            case QUIC -> afterQuic((QuicHandshake) done);
+            case DIAL -> afterDial(((Dial<TcpAttempt>) done).race().winner());
+            case SOCKS -> afterDial(((SocksDial) done).winner());
             case PROXY_TLS, TLS -> afterHandshake(((TcpHandshake) done).info());
+            case ANNOUNCE -> {
+                ((Wait) done).warnOfFailures();
+                handOver();
+            }
+            case ANNOUNCE_FAILURE -> {
+                ((Wait) done).warnOfFailures();
+                endInFailure();
+            }
             default -> startNextOverTcp();
         }
+    }
+
+    private void afterQuic(QuicHandshake done) {
+        if (done.info() == null) {
+            dialTcp();
+        } else {
+            quic = done;
+            state = State.READY;
+        }
+    }
+
+    /** {@code winner} is null where the JVM goes direct for want of its SOCKS servers. */
+    private void afterDial(AddressRace.@Nullable Attempt<TcpAttempt> winner) {
+        if (winner == null) {
+            dialDirectly();
+            return;
+        }
+        tcp = winner;
+        state = State.DIAL;
+        winner.step().link.onSignals(hungUp ? Poller.HUNG_UP : 0);
+        startNextOverTcp();
     }
 
     private void startNextOverTcp() {
@@ -279,31 +335,59 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         state = State.READY;
     }
 
-    /** Puts what the last step made to the gate, and then gives it to the protocol that is to run on it. */
+    /** Puts what the last step made to the gate, and announces it. */
+    private void admit() throws IOException {
+        InetAddress address;
+        if (quic != null) {
+            route = factory.admission.admit(origin, quic.info(), true, null);
+            address = quic.winner().address;
+        } else {
+            TcpHandshake handshake = origin.secure() ? (TcpHandshake) step : null;
+            TlsInfo info = handshake == null ? null : handshake.info();
+            route = factory.admission.admit(origin, info, false, forwardingProxy());
+            address = Objects.requireNonNull(tcp).address();
+            if (handshake != null) {
+                handshake.keepTickets();
+            }
+        }
+        if (!announce(State.ANNOUNCE, factory.admission.announcer.opened(this, entry, route, address))) {
+            handOver();
+        }
+    }
+
+    /** Has the key log written, and waits for that and for the listener. Returns false if there is neither. */
+    private boolean announce(State waiting, @Nullable Task<?> listener) {
+        KeyLog keyLog = factory.keyLog;
+        if (listener == null && keyLog == null) {
+            return false;
+        }
+        List<Task<?>> tasks = new ArrayList<>();
+        if (listener != null) {
+            tasks.add(listener);
+        }
+        if (keyLog != null) {
+            tasks.add(factory.workers.submit("the file", keyLog, Executors.callable(keyLog::flush)));
+        }
+        enter(waiting, Wait.besideHandshake(this, tasks));
+        return true;
+    }
+
+    /** Gives the admitted connection to the protocol that is to run on it. */
     private void handOver() throws IOException {
-        if (step instanceof QuicHandshake quic) {
-            Route route = factory.admission.admit(origin, quic.info(), true, null);
-            factory.admission.announcer.opened(entry, route.tls(), quic.winner().address);
+        Route admitted = Objects.requireNonNull(route);
+        if (quic != null) {
             QuicSession session = quic.winner().session;
             long maxStreams = quic.winner().handshake().maxStreams();
-            endWith(new Http3Connection(session, maxStreams, loop, route, entry, settings), session.fd());
+            endWith(new Http3Connection(session, maxStreams, loop, admitted, entry, settings), session.fd());
             return;
-        }
-        TcpHandshake handshake = origin.secure() ? (TcpHandshake) step : null;
-        Route route =
-                factory.admission.admit(origin, handshake == null ? null : handshake.info(), false, forwardingProxy());
-        factory.admission.announcer.opened(
-                entry, route.tls(), Objects.requireNonNull(tcp).address());
-        if (handshake != null) {
-            handshake.keepTickets();
         }
         Link link = Objects.requireNonNull(tcp).step().link;
         link.onSignals(Poller.READABLE);
         Http2Settings http2 = settings.http2();
         endWith(
                 http2 == null
-                        ? new Http1Connection(link, route, entry, settings)
-                        : new Http2Connection(link, route, entry, settings, http2, settings.engine()),
+                        ? new Http1Connection(link, admitted, entry, settings)
+                        : new Http2Connection(link, admitted, entry, settings, http2, settings.engine()),
                 link.channel().fd());
     }
 
@@ -326,18 +410,32 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         if (step != null) {
             step.abandon();
         }
+        if (quic != null) {
+            quic.abandon();
+        }
         if (tcp != null) {
             tcp.step().abandon();
             // A server that takes connections and then says nothing is as dead as one that refuses them.
             if (cause != stopCause()) {
                 factory.tcpAddresses.markFailed(tcp.address(), loop.now());
             }
+            tcp = null;
         }
+        if (failure == null) {
+            failure = cause;
+            ended.complete(null);
+            if (cause != stopCause()
+                    && announce(State.ANNOUNCE_FAILURE, factory.admission.announcer.failedOpening(origin, cause))) {
+                signal();
+                return;
+            }
+        }
+        endInFailure();
+    }
+
+    private void endInFailure() {
         end();
-        if (cause != stopCause()) {
-            factory.admission.announcer.failed(origin, cause);
-        }
-        entry.onClosed(cause);
+        entry.onClosed(failure);
     }
 
     /** Whether a hang-up has been signalled since the last call. */

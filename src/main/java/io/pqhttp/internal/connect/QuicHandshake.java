@@ -7,6 +7,8 @@ import io.pqhttp.internal.engine.jni.QuicSession;
 import io.pqhttp.internal.net.AddressRace;
 import io.pqhttp.internal.net.Step;
 import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.trust.SentChain;
+import io.pqhttp.internal.trust.Trust;
 import io.pqhttp.internal.trust.VerifiedChain;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -64,8 +66,13 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
                 return true;
             }
             QuicSession.Handshake done = winner().handshake();
-            verdict = opening.signalOn(
-                    opening.factory.admission.verify(done.summary().chain(done.chain(), origin)));
+            SentChain chain = done.summary().chain(done.chain(), origin);
+            Trust trust = opening.settings.tls().trust();
+            VerifiedChain known = trust.known(chain);
+            verdict = known != null
+                    ? CompletableFuture.completedFuture(known)
+                    : opening.signalOn(
+                            opening.factory.workers.submit(Handshake.TRUST_MANAGER, origin, () -> trust.verify(chain)));
         }
         if (verdict.isDone()) {
             VerifiedChain peer = Handshake.resultOf(verdict, origin, Handshake.REFUSED_CERTIFICATE);
@@ -76,7 +83,7 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
             return true;
         }
         try {
-            timeout().check(now, "the trust manager");
+            timeout().check(now, Handshake.TRUST_MANAGER);
         } catch (SocketTimeoutException e) {
             throw Failures.handshake(origin, e.getMessage(), e);
         }
@@ -115,5 +122,8 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
     @Override
     public void abandon() {
         dial.abandon();
+        if (verdict != null) {
+            verdict.cancel(false);
+        }
     }
 }

@@ -6,12 +6,12 @@ import io.pqhttp.internal.engine.Channel;
 import io.pqhttp.internal.engine.Handshake;
 import io.pqhttp.internal.engine.TlsContext;
 import io.pqhttp.internal.engine.TransportException;
+import io.pqhttp.internal.loop.Workers.Task;
 import io.pqhttp.internal.net.Step;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.policy.Property;
 import io.pqhttp.internal.trust.Identities;
-import io.pqhttp.internal.trust.SentChain;
-import io.pqhttp.internal.trust.VerifiedChain;
+import io.pqhttp.internal.trust.Trust;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -33,6 +33,8 @@ final class TcpHandshake implements Step, Handshake.Owner {
     private final long receivedBefore;
     private HandshakeTimeout timeout;
     private @Nullable TlsInfo info;
+    /** The last task that may block. */
+    private @Nullable Task<?> task;
 
     TcpHandshake(Opening opening, Channel channel, Origin origin, TlsContext context) {
         this.opening = opening;
@@ -59,7 +61,7 @@ final class TcpHandshake implements Step, Handshake.Owner {
             if (isOver(handshake.proceed())) {
                 return true;
             }
-            timeout.check(now, "it");
+            timeout.check(now, task == null || task.isDone() ? "it" : task.subject());
             return false;
         } catch (TransportException e) {
             boolean reset = e.kind() == TransportException.Kind.SOCKET;
@@ -131,8 +133,22 @@ final class TcpHandshake implements Step, Handshake.Owner {
     }
 
     @Override
-    public CompletableFuture<VerifiedChain> verify(SentChain chain) {
-        return opening.signalOn(opening.factory.admission.verify(chain));
+    public Trust trust() {
+        return opening.settings.tls().trust();
+    }
+
+    @Override
+    public <T> CompletableFuture<T> onBlockingWorker(String subject, Callable<T> work) {
+        Task<T> started = opening.factory.workers.submit(subject, origin, work);
+        task = started;
+        return opening.signalOn(started);
+    }
+
+    @Override
+    public void abandon() {
+        if (task != null) {
+            task.cancel(false);
+        }
     }
 
     @Override

@@ -3,7 +3,7 @@ package io.pqhttp.internal.engine;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.trust.Identities;
-import io.pqhttp.internal.trust.SentChain;
+import io.pqhttp.internal.trust.Trust;
 import io.pqhttp.internal.trust.VerifiedChain;
 import java.io.IOException;
 import java.util.concurrent.Callable;
@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** An engine's side of one TLS handshake over TCP. It never blocks, and has no time limit of its own. */
 public interface Handshake {
     String REFUSED_CERTIFICATE = "the server's certificate is refused: ";
+    String TRUST_MANAGER = "the trust manager";
     String NO_IDENTITY = "no client certificate could be chosen: ";
 
     /** How far a handshake has come. */
@@ -37,8 +38,13 @@ public interface Handshake {
         /** Whether {@link Progress#WRONG_IDENTITY} would lead to another try. */
         boolean mayChangeIdentity();
 
-        CompletableFuture<VerifiedChain> verify(SentChain chain);
+        /** Its verdict comes before any client certificate. */
+        Trust trust();
 
+        /** For a task that runs the user's code, which {@code subject} names. It is cancelled if it takes too long. */
+        <T> CompletableFuture<T> onBlockingWorker(String subject, Callable<T> task);
+
+        /** For a task that only computes. */
         <T> CompletableFuture<T> onWorker(Callable<T> task);
     }
 

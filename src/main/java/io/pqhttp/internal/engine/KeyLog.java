@@ -28,11 +28,16 @@ import org.jspecify.annotations.Nullable;
  * be deleted at any time, and shared by clients and processes. Safe for any thread.
  */
 public final class KeyLog {
+    /** In characters. Lines past it are lost, while the file hangs. */
+    private static final int MAX_PENDING = 1024 * 1024;
 
     private static final Set<OpenOption> APPEND =
             Set.of(StandardOpenOption.CREATE, StandardOpenOption.APPEND, LinkOption.NOFOLLOW_LINKS);
 
     private final Path file;
+    /** Guarded by this. */
+    private final StringBuilder pending = new StringBuilder();
+
     private final AtomicBoolean warnedOfFailure = new AtomicBoolean();
 
     private KeyLog(Path file) {
@@ -55,13 +60,25 @@ public final class KeyLog {
         return log;
     }
 
-    /** Appends a line, or none, or several with line feeds between them, in one write. A failure costs one warning. */
-    public void append(String line) {
-        if (line.isEmpty()) {
+    /** Keeps a line, or none, or several with line feeds between them, for {@link #flush}. Never blocks. */
+    public synchronized void append(String line) {
+        if (!line.isEmpty() && pending.length() < MAX_PENDING) {
+            pending.append(line.strip()).append('\n');
+        }
+    }
+
+    /** Belongs on a worker. It makes one write, and a failure costs one warning. */
+    public void flush() {
+        String lines;
+        synchronized (this) {
+            lines = pending.toString();
+            pending.setLength(0);
+        }
+        if (lines.isEmpty()) {
             return;
         }
         try (SeekableByteChannel out = open()) {
-            out.write(ByteBuffer.wrap((line.strip() + "\n").getBytes(StandardCharsets.US_ASCII)));
+            out.write(ByteBuffer.wrap(lines.getBytes(StandardCharsets.US_ASCII)));
         } catch (IOException e) {
             if (warnedOfFailure.compareAndSet(false, true)) {
                 Log.warn(this + " cannot be written, so it lacks some secrets: " + e);

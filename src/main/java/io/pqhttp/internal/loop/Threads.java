@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Threads {
     private static final AtomicInteger CLIENTS = new AtomicInteger();
-    private static final long WORKER_IDLE_SECONDS = 10;
+    private static final long WORKER_IDLE = 10 * Clock.SECOND;
     /** How long {@link #close} waits for threads that a user's callback or resolver is holding up. */
     private static final long CLOSE_WAIT = Clock.SECOND;
 
@@ -30,7 +29,8 @@ public final class Threads {
     private final @Nullable ClassLoader context = Thread.currentThread().getContextClassLoader();
     private final List<Thread> threads = new ArrayList<>();
     private final List<EventLoop> loops = new ArrayList<>();
-    private final Executor workers = new Workers();
+    private final Workers workers = new Workers(task -> workerPool().execute(task));
+    private final Executor computing = this::compute;
     private final Poller.Factory pollers;
     private final int maxLoops;
     private @Nullable ThreadPoolExecutor workerPool;
@@ -57,14 +57,31 @@ public final class Threads {
         return loop;
     }
 
-    /** It never throws: after {@link #close}, or when no thread can be started, the caller runs the task. */
-    public Executor workers() {
+    /** For whatever may block. */
+    public Workers workers() {
         return workers;
     }
 
+    /**
+     * For our own code that takes long but never blocks, of which a connection that is being opened has one task at a
+     * time. It never throws: when no thread can be started, the caller runs the task.
+     */
+    public Executor computing() {
+        return computing;
+    }
+
+    private void compute(Runnable task) {
+        try {
+            workerPool().execute(task);
+        } catch (OutOfMemoryError notStarted) {
+            task.run();
+        }
+    }
+
+    /** Runs a task by {@link #computing}. */
     public <T> CompletableFuture<T> onWorker(Callable<T> task) {
         CompletableFuture<T> result = new CompletableFuture<>();
-        workers.execute(() -> {
+        compute(() -> {
             try {
                 result.complete(task.call());
             } catch (Throwable e) {
@@ -74,33 +91,43 @@ public final class Threads {
         return result;
     }
 
+    /** Workers still start after this, since a listener has yet to hear of the connections that it closes. */
     public void close(Throwable cause) {
         synchronized (this) {
             closed = true;
             if (workerPool != null) {
-                workerPool.shutdownNow();
+                workerPool.setKeepAliveTime(1, TimeUnit.NANOSECONDS);
             }
         }
         // Not under the lock, which a loop takes under its own to start its thread. No loop is added from here on.
         for (EventLoop loop : loops) {
             loop.close(cause);
         }
-        List<Thread> running;
-        synchronized (this) {
-            running = new ArrayList<>(threads);
-        }
         // On one of our own threads, the others may be waiting for the callback that called us.
-        if (running.contains(Thread.currentThread())) {
-            return;
+        if (!snapshot().contains(Thread.currentThread())) {
+            long deadline = Clock.SYSTEM.now() + CLOSE_WAIT;
+            // The loops give up the tasks that their connections were waiting for.
+            join("-loop-", deadline);
+            workers.interrupt(true);
+            join("-worker-", deadline);
         }
-        long deadline = Clock.SYSTEM.now() + CLOSE_WAIT;
+        workers.interrupt(false);
+    }
+
+    private void join(String role, long deadline) {
         try {
-            for (Thread thread : running) {
-                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - Clock.SYSTEM.now());
+            for (Thread thread : snapshot()) {
+                if (thread.getName().contains(role)) {
+                    TimeUnit.NANOSECONDS.timedJoin(thread, deadline - Clock.SYSTEM.now());
+                }
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+    }
+
+    private synchronized List<Thread> snapshot() {
+        return new ArrayList<>(threads);
     }
 
     private synchronized Thread newThread(String role, Runnable task) {
@@ -112,33 +139,17 @@ public final class Threads {
         return thread;
     }
 
-    /** Its size is bounded by the connections being opened, each of which has one task at a time. */
-    private synchronized @Nullable Executor workerPool() {
-        if (workerPool == null && !closed) {
+    /** Its two users bound its size. */
+    private synchronized Executor workerPool() {
+        if (workerPool == null) {
             workerPool = new ThreadPoolExecutor(
                     0,
                     Integer.MAX_VALUE,
-                    WORKER_IDLE_SECONDS,
-                    TimeUnit.SECONDS,
+                    closed ? 1 : WORKER_IDLE,
+                    TimeUnit.NANOSECONDS,
                     new SynchronousQueue<>(),
                     task -> newThread("worker", task));
         }
         return workerPool;
-    }
-
-    private final class Workers implements Executor {
-        @Override
-        public void execute(Runnable task) {
-            try {
-                Executor pool = workerPool();
-                if (pool != null) {
-                    pool.execute(task);
-                    return;
-                }
-            } catch (RejectedExecutionException | OutOfMemoryError closingOrOutOfThreads) {
-                // The task has not started.
-            }
-            task.run();
-        }
     }
 }

@@ -2,8 +2,8 @@ package io.pqhttp.internal.net;
 
 import io.pqhttp.DnsResolver;
 import io.pqhttp.internal.base.Clock;
-import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.base.LruMap;
+import io.pqhttp.internal.loop.Workers;
 import io.pqhttp.internal.origin.IpLiteral;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -13,7 +13,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -33,14 +32,19 @@ public final class Addresses {
 
     private final Map<String, Answer> answers = Collections.synchronizedMap(new LruMap<>(128));
     private final @Nullable DnsResolver resolver;
-    private final Executor workers;
-    /** Shared, so that a resolver that hangs holds one thread for each host. */
-    private final Map<String, CompletableFuture<InetAddress[]>> lookups = new ConcurrentHashMap<>();
+    private final Workers workers;
+    /** The last lookup of each host. One that is under way is shared, until it is done or cancelled. */
+    private final Map<String, CompletableFuture<InetAddress[]>> lookups =
+            Collections.synchronizedMap(new LruMap<>(128));
 
     private final Map<InetAddress, Long> failedUntil = new LruMap<>(256);
 
     /** A null resolver is the JVM's. */
-    public Addresses(@Nullable DnsResolver resolver, Executor workers) {
+    public Addresses(@Nullable DnsResolver resolver, Executor threads) {
+        this(resolver, new Workers(threads));
+    }
+
+    public Addresses(@Nullable DnsResolver resolver, Workers workers) {
         this.resolver = resolver;
         this.workers = workers;
     }
@@ -54,32 +58,23 @@ public final class Addresses {
         if (recent != null && Clock.SYSTEM.now() < recent.until()) {
             return CompletableFuture.completedFuture(recent.addresses());
         }
-        CompletableFuture<InetAddress[]> lookup = new CompletableFuture<>();
-        // Made first, so that nothing can fail between sharing the lookup and starting it.
-        Runnable task = () -> lookUp(host, lookup);
-        CompletableFuture<InetAddress[]> running = lookups.putIfAbsent(host, lookup);
-        if (running != null) {
-            return running;
+        CompletableFuture<InetAddress[]> lookup = lookups.get(host);
+        if (lookup == null || lookup.isDone()) {
+            lookup = workers.submit("the resolver", host, () -> lookUp(host));
+            lookups.put(host, lookup);
         }
-        workers.execute(task);
         return lookup;
     }
 
-    private void lookUp(String host, CompletableFuture<InetAddress[]> lookup) {
-        try {
-            InetAddress[] found = resolver == null ? InetAddress.getAllByName(host) : resolver.resolve(host);
-            if (found == null || found.length == 0) {
-                throw new UnknownHostException(host + ": the resolver gave no address");
-            }
-            lookups.remove(host, lookup);
-            lookup.complete(found);
-            if (resolver == null && jvmCaches()) {
-                answers.put(host, new Answer(found, Clock.SYSTEM.now() + SHARE_FOR));
-            }
-        } catch (Throwable e) {
-            lookups.remove(host, lookup);
-            Failures.fail(lookup, e);
+    private InetAddress[] lookUp(String host) throws UnknownHostException {
+        InetAddress[] found = resolver == null ? InetAddress.getAllByName(host) : resolver.resolve(host);
+        if (found == null || found.length == 0) {
+            throw new UnknownHostException(host + ": the resolver gave no address");
         }
+        if (resolver == null && jvmCaches()) {
+            answers.put(host, new Answer(found, Clock.SYSTEM.now() + SHARE_FOR));
+        }
+        return found;
     }
 
     private static boolean jvmCaches() {

@@ -2,7 +2,10 @@ package io.pqhttp.internal.net;
 
 import io.pqhttp.internal.origin.Origin;
 import java.io.IOException;
+import java.net.Authenticator;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.PasswordAuthentication;
 import java.net.ProxySelector;
 import java.net.URI;
 import java.util.ArrayList;
@@ -14,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * and by default it goes by {@code socksProxyHost} and its kin.
  */
 public final class Socks {
+    /** For messages. */
+    public static final String SELECTOR = "the JVM's ProxySelector";
+
     private final @Nullable ProxySelector selector;
     private final URI uri;
     private final List<InetSocketAddress> servers = new ArrayList<>();
@@ -73,5 +79,24 @@ public final class Socks {
         if (selector != null) {
             selector.connectFailed(uri, server, cause);
         }
+    }
+
+    public static boolean isVersion4() {
+        return Integer.getInteger("socksProxyVersion", 5) == 4;
+    }
+
+    /** For a server that asks for one. The JVM's {@link Authenticator} is the user's code, and may block. */
+    public static PasswordAuthentication login(InetSocketAddress server, InetAddress reached) {
+        PasswordAuthentication given = Authenticator.requestPasswordAuthentication(
+                server.getHostString(), reached, server.getPort(), "SOCKS5", "SOCKS authentication", null);
+        return given != null
+                ? given
+                : new PasswordAuthentication(
+                        System.getProperty("java.net.socks.username", System.getProperty("user.name", "")),
+                        System.getProperty("java.net.socks.password", "").toCharArray());
+    }
+
+    public static String describe(InetSocketAddress server) {
+        return server.getHostString() + ":" + server.getPort();
     }
 }

@@ -12,8 +12,10 @@ import io.pqhttp.internal.config.Setting;
 import io.pqhttp.internal.config.SettingsResolver;
 import io.pqhttp.internal.connect.Announcer;
 import io.pqhttp.internal.net.Proxy;
+import io.pqhttp.internal.net.Socks;
 import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -63,9 +65,15 @@ public record TlsHandshakes(
         resolve(options());
     }
 
+    /** Whether an HTTP proxy or SOCKS stands in the way. */
     public boolean goesThroughProxy(Endpoint endpoint) {
         Proxy inForce = proxyInForce();
-        return inForce != null && inForce.serves(endpoint.origin);
+        try {
+            return (inForce != null && inForce.serves(endpoint.origin))
+                    || Socks.select(endpoint.origin).applies();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public boolean goesThroughTlsProxy(Endpoint endpoint) {

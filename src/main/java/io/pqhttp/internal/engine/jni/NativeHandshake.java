@@ -6,6 +6,7 @@ import io.pqhttp.internal.engine.HandshakeSummary;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.trust.Identities;
 import io.pqhttp.internal.trust.Identity;
+import io.pqhttp.internal.trust.SentChain;
 import io.pqhttp.internal.trust.VerifiedChain;
 import java.io.IOException;
 import java.util.Objects;
@@ -93,7 +94,7 @@ final class NativeHandshake implements Handshake {
         if (manager == null) {
             start(null);
         } else {
-            await(State.CHOOSING_IDENTITY, owner.onWorker(() -> manager.choose(origin)));
+            await(State.CHOOSING_IDENTITY, owner.onBlockingWorker("the key manager", () -> manager.choose(origin)));
         }
     }
 
@@ -112,8 +113,7 @@ final class NativeHandshake implements Handshake {
                 onAgreed();
                 return Progress.AGREED;
             }
-            case Status.NEED_TRUST ->
-                await(State.VERIFYING, owner.verify(channel.summary().chain(channel.peerChain(), origin)));
+            case Status.NEED_TRUST -> verify(channel.summary().chain(channel.peerChain(), origin));
             case Status.NEED_SIGN -> sign(channel.signRequest());
             case Status.BLOCKED -> {
                 return channel.hasMore() ? Progress.YIELDING : Progress.NEEDS_INPUT;
@@ -125,13 +125,24 @@ final class NativeHandshake implements Handshake {
         return null;
     }
 
+    private void verify(SentChain chain) {
+        VerifiedChain known = owner.trust().known(chain);
+        await(
+                State.VERIFYING,
+                known != null
+                        ? CompletableFuture.completedFuture(known)
+                        : owner.onBlockingWorker(
+                                TRUST_MANAGER, () -> owner.trust().verify(chain)));
+    }
+
     /** The task gives the signature, or null for {@link Progress#WRONG_IDENTITY}. */
     private void sign(SignRequest request) {
         Identities manager = Objects.requireNonNull(owner.identities());
         Identity current = Objects.requireNonNull(identity);
         await(
                 State.SIGNING,
-                owner.onWorker(
+                owner.onBlockingWorker(
+                        "the client key",
                         () -> owner.mayChangeIdentity() && manager.prefersAnother(origin, current, request.issuers())
                                 ? null
                                 : request.signBy(current)));

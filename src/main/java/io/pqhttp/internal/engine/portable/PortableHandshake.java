@@ -7,6 +7,7 @@ import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.trust.Identities;
 import io.pqhttp.internal.trust.Identity;
+import io.pqhttp.internal.trust.SentChain;
 import io.pqhttp.internal.trust.VerifiedChain;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
@@ -17,8 +18,8 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A handshake on bctls. The loop moves its bytes, and a worker takes each flight. So the worker can wait for the
- * verdict and ask the key manager in the middle of a flight, and a slow first handshake holds up no other connection.
+ * A handshake on bctls. The loop moves its bytes, and a worker takes each flight. So the worker can ask the trust
+ * manager and the key manager in the middle of a flight, and a slow first handshake holds up no other connection.
  */
 final class PortableHandshake implements Handshake, BcClient.Certificates {
     private final PortableChannel channel;
@@ -64,7 +65,7 @@ final class PortableHandshake implements Handshake, BcClient.Certificates {
                         ? Progress.CLOSED_BY_SERVER
                         : channel.hasMore() ? Progress.YIELDING : Progress.NEEDS_INPUT;
             }
-            task = owner.onWorker(layer::negotiate);
+            task = owner.onBlockingWorker("the trust manager or key manager", layer::negotiate);
         }
         return Progress.NEEDS_WORKER;
     }
@@ -97,7 +98,13 @@ final class PortableHandshake implements Handshake, BcClient.Certificates {
 
     @Override
     public void verifyServer(List<byte[]> chain, HandshakeSummary sofar) throws IOException {
-        peer = Handshake.resultOf(owner.verify(sofar.chain(chain, origin)), origin, REFUSED_CERTIFICATE);
+        SentChain sent = sofar.chain(chain, origin);
+        VerifiedChain known = owner.trust().known(sent);
+        try {
+            peer = known != null ? known : owner.trust().verify(sent);
+        } catch (GeneralSecurityException | RuntimeException e) {
+            throw Failures.handshake(origin, REFUSED_CERTIFICATE + e.getMessage(), e);
+        }
     }
 
     @Override
