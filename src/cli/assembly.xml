@@ -18,6 +18,10 @@
       <directory>${project.build.directory}/cli-classes</directory>
       <outputDirectory>.</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>src/cli/resources</directory>
+      <outputDirectory>.</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>
@@ -29,6 +33,10 @@
         <excludes>
           <exclude>META-INF/**</exclude>
           <exclude>module-info.class</exclude>
+          <!-- CycloneDX's schemas and its texts of licences, which writing a CBOM does not need. -->
+          <exclude>licenses/**</exclude>
+          <exclude>ext/**</exclude>
+          <exclude>%regex[[^/]*\.(json|xsd|proto)]</exclude>
         </excludes>
       </unpackOptions>
       <includes>
@@ -40,6 +48,14 @@
         <include>org.slf4j:slf4j-jdk14</include>
         <include>info.picocli:picocli</include>
         <include>com.fasterxml.jackson.core:jackson-core</include>
+        <include>com.fasterxml.jackson.core:jackson-annotations</include>
+        <include>com.fasterxml.jackson.core:jackson-databind</include>
+        <include>com.fasterxml.jackson.dataformat:jackson-dataformat-xml</include>
+        <include>org.cyclonedx:cyclonedx-core-java</include>
+        <include>com.github.package-url:packageurl-java</include>
+        <include>org.apache.commons:commons-collections4</include>
+        <include>org.apache.commons:commons-lang3</include>
+        <include>com.j2html:j2html</include>
         <include>org.apache.sshd:sshd-osgi</include>
         <include>org.bouncycastle:bcprov-jdk18on</include>
         <include>org.bouncycastle:bctls-jdk18on</include>
@@ -101,6 +117,34 @@
       </unpackOptions>
       <includes>
         <include>org.bouncycastle:bcprov-jdk18on</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <scope>test</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <outputDirectory>META-INF/licenses/commons-collections</outputDirectory>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>%regex[META-INF/.*(LICENSE|NOTICE).*]</include>
+        </includes>
+      </unpackOptions>
+      <includes>
+        <include>org.apache.commons:commons-collections4</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <scope>test</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <outputDirectory>META-INF/licenses/commons-lang</outputDirectory>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>%regex[META-INF/.*(LICENSE|NOTICE).*]</include>
+        </includes>
+      </unpackOptions>
+      <includes>
+        <include>org.apache.commons:commons-lang3</include>
       </includes>
     </dependencySet>
   </dependencySets>

@@ -4,17 +4,14 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadFeature;
 import io.pqhttp.internal.policy.Count;
+import io.pqhttp.internal.policy.Fact;
 import io.pqhttp.internal.policy.InventoryLine;
 import io.pqhttp.internal.policy.Outcome;
-import java.io.BufferedReader;
+import io.pqhttp.internal.probe.Probes;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,93 +21,89 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** Reads inventories, and adds up the lines that differ only in their counts and times. */
+/** Reads inventories, and adds up the lines that differ only in their processes, counts and times. */
 final class InventoryReader {
-    private static final int MAX_LINE = 1 << 16;
-    private static final JsonFactory JSON = JsonFactory.builder()
-            .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .build();
-    /** Splits a line from a torn one that it was appended to. */
-    private static final Pattern BEFORE_LINE = Pattern.compile("(?=" + Pattern.quote(InventoryLine.START) + ")");
+    private static final int MAX_LINE_KIB = 64;
+    /** Some exports put a whole log on one line. */
+    private static final int MAX_LOG_LINE_KIB = 64 << 10;
+
+    private static final JsonFactory JSON = new JsonFactory();
 
     /** By all other fields, those included that a later release has added. */
     final Map<Map<String, Object>, Count> totals = new HashMap<>();
-    /** Where a line was cut short, as by a crash or a full disk. */
-    final List<String> torn = new ArrayList<>();
+
+    final Map<String, Application> applications = new TreeMap<>();
+    /** How many lines were cut short, as by a crash or a full disk. */
+    long torn;
     /** The outcomes that can still be read in those lines. */
     final Set<Outcome> tornOutcomes = EnumSet.noneOf(Outcome.class);
+    /** Whether one of those lines tells of voided secrecy or of a failed hook. */
+    boolean tornWarns;
 
-    /** {@code file} may be a dash, for standard input. */
-    void read(String file) throws IOException {
-        long number = 0;
+    /**
+     * @param file may be a dash, for standard input
+     * @param isLog whether to pass over all text that is no line of an inventory
+     */
+    void read(String file, boolean isLog) throws IOException {
+        long number = 1;
+        boolean found = false;
         try (InputStream in = file.equals("-") ? System.in : new FileInputStream(file)) {
-            Reader text = new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8));
-            for (number = 1; ; number++) {
-                String line = nextLine(text);
-                if (line == null) {
-                    return;
-                }
-                for (String part : BEFORE_LINE.split(line, -1)) {
-                    add(part.strip(), file + ":" + number);
+            Lines lines = new Lines(in, isLog ? MAX_LOG_LINE_KIB : MAX_LINE_KIB);
+            for (String line = lines.next(); line != null; number++, line = lines.next()) {
+                for (String part : isLog ? LogLines.in(line) : split(line)) {
+                    add(part.strip(), file, number);
+                    found = true;
                 }
             }
         } catch (JsonProcessingException e) {
-            throw new IOException(file + ":" + number + ": not a line of an inventory: " + e.getOriginalMessage(), e);
+            throw new IOException(
+                    file + ":" + number + ": not a line of an inventory, which is JSON in UTF-8"
+                            + (isLog ? "" : " (for a log, use --logs)") + ": " + e.getOriginalMessage(),
+                    e);
         } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
             throw new IOException(file + ":" + number + ": " + e.getMessage(), e);
         }
-    }
-
-    private static @Nullable String nextLine(Reader text) throws IOException {
-        StringBuilder line = new StringBuilder();
-        for (int c = text.read(); c != '\n'; c = text.read()) {
-            if (c < 0) {
-                return line.isEmpty() ? null : line.toString();
-            }
-            if (line.length() == MAX_LINE) {
-                throw new IllegalArgumentException("not a line of an inventory: it is longer than 64 KiB");
-            }
-            boolean repeatsNul = c == 0 && !line.isEmpty() && line.charAt(line.length() - 1) == 0;
-            if (c != '\ufeff' && !repeatsNul) {
-                line.append((char) c);
-            }
+        if (isLog && !found) {
+            throw new IOException(file + " holds no line of an inventory. A log must be UTF-8, and not compressed");
         }
-        return line.toString();
     }
 
-    private void add(String line, String place) throws IOException {
+    /** Splits a line from a torn one that it was appended to. */
+    private static List<String> split(String line) {
+        List<String> parts = new ArrayList<>(1);
+        int from = 0;
+        for (int next; (next = line.indexOf(InventoryLine.START, from + 1)) > 0; from = next) {
+            parts.add(line.substring(from, next));
+        }
+        parts.add(line.substring(from));
+        return parts;
+    }
+
+    private void add(String line, String file, long number) throws IOException {
         if (line.isEmpty()) {
             return;
         }
         if (isTorn(line)) {
-            torn.add(place);
-            Stream.of(Outcome.values())
-                    .filter(outcome -> line.contains("\"outcome\":\"" + outcome))
-                    .forEach(tornOutcomes::add);
+            System.err.println(Probes.escape(file) + ":" + number + ": left out a line that is cut short");
+            addTorn(line);
             return;
         }
         Map<String, Object> fields = parse(line);
         long version = field(fields, "version", Long.class);
-        if (version == InventoryLine.PROCESS_VERSION && fields.containsKey("process")) {
-            return;
-        }
-        if (version != InventoryLine.VERSION) {
+        if (version == InventoryLine.VERSION) {
+            addCalls(fields);
+        } else if (version == InventoryLine.PROCESS_VERSION
+                && fields.containsKey("process")
+                && !fields.containsKey("calls")) {
+            applicationOf(fields).describe(field(fields, "process", String.class), fields, millis(fields, "running"));
+        } else {
             throw new IllegalArgumentException("the line has format version " + version + ", and this release reads "
-                    + InventoryLine.VERSION + ". Use a newer pqhttp-cli.jar");
+                    + InventoryLine.VERSION + " for calls and " + InventoryLine.PROCESS_VERSION
+                    + " for processes. Use a newer pqhttp-cli.jar");
         }
-        field(fields, "origin", String.class);
-        field(fields, "client", String.class);
-        outcome(field(fields, "outcome", String.class));
-        Count count = new Count(field(fields, "calls", Long.class), millis(fields, "first"), millis(fields, "last"));
-        if (count.calls() < 1) {
-            throw new IllegalArgumentException("calls must be at least 1, not " + count.calls());
-        }
-        fields.keySet().removeAll(List.of("version", "process", "calls", "first", "last"));
-        totals.merge(fields, count, Count::plus);
     }
 
     /** A power cut can leave a run of NULs in place of what was written last. */
@@ -119,6 +112,34 @@ final class InventoryReader {
         String kept = nul < 0 ? line : line.substring(0, nul);
         boolean cut = nul < 0 ? !line.endsWith("}") : nul == line.lastIndexOf(0);
         return cut && (kept.startsWith(InventoryLine.START) || InventoryLine.START.startsWith(kept));
+    }
+
+    private void addTorn(String line) {
+        torn++;
+        Stream.of(Outcome.values())
+                .filter(outcome -> line.contains("\"outcome\":\"" + outcome))
+                .forEach(tornOutcomes::add);
+        tornWarns |=
+                line.contains("\"" + Fact.SECRECY_VOIDED_BY.field) || line.contains("\"" + Fact.FAILED_HOOKS.field);
+    }
+
+    private void addCalls(Map<String, Object> fields) {
+        field(fields, "origin", String.class);
+        field(fields, "client", String.class);
+        String outcome = field(fields, "outcome", String.class);
+        Count count = new Count(field(fields, "calls", Long.class), millis(fields, "first"), millis(fields, "last"));
+        if (count.calls() < 1) {
+            throw new IllegalArgumentException("calls must be at least 1, not " + count.calls());
+        }
+        applicationOf(fields).calledFrom(fields.remove("process"));
+        fields.keySet().removeAll(List.of("version", "calls", "first", "last"));
+        if (totals.merge(fields, count, Count::plus) == count) {
+            outcome(outcome);
+        }
+    }
+
+    private Application applicationOf(Map<String, Object> fields) {
+        return applications.computeIfAbsent(Row.text(fields, "application", Application.UNNAMED), Application::new);
     }
 
     static Outcome outcome(String name) {
@@ -130,11 +151,14 @@ final class InventoryReader {
     }
 
     private static Map<String, Object> parse(String line) throws IOException {
-        Map<String, Object> fields = new LinkedHashMap<>();
+        Map<String, Object> fields = new LinkedHashMap<>(32);
         try (JsonParser json = JSON.createParser(line)) {
             boolean isObject = json.nextToken() == JsonToken.START_OBJECT;
             while (isObject && json.nextToken() == JsonToken.FIELD_NAME) {
                 String name = json.currentName();
+                if (fields.containsKey(name)) {
+                    throw new IllegalArgumentException("not a line of an inventory: it has " + name + " twice");
+                }
                 switch (json.nextToken()) {
                     case VALUE_STRING -> fields.put(name, json.getText());
                     case VALUE_NUMBER_INT -> fields.put(name, json.getLongValue());
@@ -144,7 +168,8 @@ final class InventoryReader {
                 }
             }
             if (!isObject || json.nextToken() != null) {
-                throw new IllegalArgumentException("not a line of an inventory, which is one JSON object");
+                throw new IllegalArgumentException(
+                        "not a line of an inventory, which is one JSON object (for a log, use --logs)");
             }
         }
         return fields;

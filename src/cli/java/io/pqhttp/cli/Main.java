@@ -1,5 +1,6 @@
 package io.pqhttp.cli;
 
+import io.pqhttp.internal.policy.Property;
 import io.pqhttp.internal.probe.Failure;
 import io.pqhttp.internal.probe.Probes;
 import java.util.logging.LogManager;
@@ -28,12 +29,42 @@ public final class Main {
     public static void main(String[] arguments) {
         // Whatever the libraries would log is in the report, where it is escaped.
         LogManager.getLogManager().reset();
-        System.exit(new CommandLine(new Main())
+        int status = FAILED;
+        try {
+            status = run(arguments);
+        } catch (OutOfMemoryError e) {
+            System.err.println("Out of memory. Give java more, as with -Xmx2g");
+        } catch (RuntimeException | Error e) {
+            System.err.println(Probes.escape(e.toString()));
+        } finally {
+            // The JVM's own status for what is thrown is 1, which here means "not post-quantum".
+            System.exit(status);
+        }
+    }
+
+    private static int run(String[] arguments) {
+        int status = new CommandLine(new Main())
                 .setExpandAtFiles(false)
+                .setExecutionStrategy(Main::execute)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     command.getErr().println(Probes.escape(Failure.of(failure).detail()));
                     return FAILED;
                 })
-                .execute(arguments));
+                .execute(arguments);
+        if (System.out.checkError()) {
+            System.err.println("Could not write to standard output, so the output is not whole");
+            return FAILED;
+        }
+        return status;
+    }
+
+    private static int execute(CommandLine.ParseResult parsed) {
+        try {
+            Property.checkAll();
+        } catch (IllegalArgumentException e) {
+            System.err.println(e.getMessage());
+            return FAILED;
+        }
+        return new CommandLine.RunLast().execute(parsed);
     }
 }

@@ -55,7 +55,7 @@ final class ProbeCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         List<String> all = new ArrayList<>(targets);
         for (String file : files) {
-            all.addAll(TargetList.read(file));
+            all.addAll(TargetList.read("--from", file));
         }
         if (all.isEmpty() || parallel < 1) {
             throw new CommandLine.ParameterException(

@@ -1,20 +1,21 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.policy.Count;
 import io.pqhttp.internal.policy.Outcome;
 import io.pqhttp.internal.probe.Probes;
 import java.io.IOException;
-import java.time.Instant;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.EnumMap;
-import java.util.LinkedHashMap;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.cyclonedx.exception.GeneratorException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -25,13 +26,17 @@ import picocli.CommandLine.Parameters;
         description = "Merges the files that -Dpqhttp.inventory writes.",
         exitCodeListHeading = "Exit status:%n",
         exitCodeList = {
-            "0:Every file was read.",
-            "1:--require-pq was given, and a call was not post-quantum or there was none.",
-            "2:A file could not be read, or the usage is wrong."
+            "0:The report was written, and with --require-pq it passed.",
+            "1:--require-pq was given, and the report did not pass.",
+            "2:The report could not be made or written, or the usage is wrong."
         })
 final class ReportCommand implements Callable<Integer> {
-    private static final List<String> COLUMNS =
-            List.of("origin", "client", "outcome", "keyExchange", "calls", "first", "last");
+    enum Format {
+        table,
+        json,
+        cbom,
+        html
+    }
 
     enum Allowed {
         exempt,
@@ -41,10 +46,23 @@ final class ReportCommand implements Callable<Integer> {
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "An inventory, or - for standard input.")
     List<String> files = new ArrayList<>();
 
-    @Option(names = "--json", description = "Print JSON in place of a table.")
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "table (the default), json, cbom (CycloneDX 1.6) or html (one page).")
+    @Nullable
+    Format format;
+
+    @Option(names = "--json", description = "The same as --format json.")
     boolean json;
 
-    @Option(names = "--require-pq", description = "Exit with 1 unless there were calls, and all were post-quantum.")
+    @Option(names = "--logs", description = "The files are exported logs, with an inventory's lines among others.")
+    boolean logs;
+
+    @Option(
+            names = "--require-pq",
+            description = "Exit with 1 unless there were calls, all were post-quantum, nothing voided their secrecy,"
+                    + " the agent's hooks took, and each expected application left evidence.")
     boolean requirePostQuantum;
 
     @Option(
@@ -54,70 +72,70 @@ final class ReportCommand implements Callable<Integer> {
             description = "Let --require-pq pass these too: exempt, refused or both.")
     List<Allowed> allowed = new ArrayList<>();
 
+    @Option(
+            names = "--expect",
+            paramLabel = "FILE",
+            description = "The applications that must have left evidence, one a line.")
+    List<String> expectFiles = new ArrayList<>();
+
     @Override
-    public Integer call() throws IOException {
+    public Integer call() throws IOException, GeneratorException {
+        if (json && format != null && format != Format.json) {
+            throw new IllegalArgumentException("--json contradicts --format " + format);
+        }
+        List<String> expected = expected();
         InventoryReader inventory = new InventoryReader();
         for (String file : new LinkedHashSet<>(files)) {
-            inventory.read(file);
+            inventory.read(file, logs);
         }
-        inventory.torn.forEach(
-                place -> System.err.println(Probes.escape(place) + ": left out a line that is cut short"));
-
         if (!inventory.tornOutcomes.isEmpty()) {
             System.err.println("The outcomes in lines that are cut short: " + inventory.tornOutcomes);
         }
+        Set<Outcome> passing = EnumSet.of(Outcome.POST_QUANTUM);
+        allowed.forEach(name -> passing.add(InventoryReader.outcome(name.name())));
+        Report report = new Report(inventory, expected, passing);
 
-        List<Map<String, Object>> rows = new ArrayList<>();
-        Map<Outcome, Long> calls = new EnumMap<>(Outcome.class);
-        inventory.totals.forEach((fields, count) -> {
-            rows.add(row(fields, count));
-            calls.merge(InventoryReader.outcome("" + fields.get("outcome")), count.calls(), Math::addExact);
-        });
-        rows.sort(Comparator.comparing(row -> String.join("\n", cells(row))));
-        System.out.println(json ? JsonOutput.of(rows) : table(rows) + "\n\n" + summary(calls));
+        String text = switch (json ? Format.json : Objects.requireNonNullElse(format, Format.table)) {
+            case table -> ReportTable.of(report);
+            case json -> json(report);
+            case cbom -> ReportCbom.of(report);
+            case html -> ReportPage.of(report);
+        };
+        System.out.writeBytes(text.getBytes(StandardCharsets.UTF_8));
+        System.out.println();
 
-        boolean proven = !calls.isEmpty()
-                && Stream.concat(calls.keySet().stream(), inventory.tornOutcomes.stream())
-                        .allMatch(this::passes);
-        return requirePostQuantum && !proven ? 1 : 0;
+        List<String> objections = requirePostQuantum ? report.objections() : List.of();
+        objections.forEach(reason -> System.err.println("--require-pq fails: " + Probes.escape(reason)));
+        return objections.isEmpty() ? 0 : 1;
     }
 
-    private boolean passes(Outcome outcome) {
-        return outcome == Outcome.POST_QUANTUM
-                || allowed.stream().anyMatch(name -> name.name().equals(outcome.toString()));
+    private List<String> expected() throws IOException {
+        List<String> names = new ArrayList<>();
+        for (String file : expectFiles) {
+            List<String> listed = TargetList.read("--expect", file);
+            if (listed.isEmpty()) {
+                throw new IOException("--expect: " + file + " names no application");
+            }
+            names.addAll(listed);
+        }
+        return names;
     }
 
-    private static Map<String, Object> row(Map<String, Object> fields, Count count) {
-        Map<String, Object> row = new LinkedHashMap<>(fields);
-        row.put("calls", count.calls());
-        row.put("first", Instant.ofEpochMilli(count.first()).toString());
-        row.put("last", Instant.ofEpochMilli(count.last()).toString());
-        return row;
-    }
-
-    private static String table(List<Map<String, Object>> rows) {
-        List<List<String>> cells = new ArrayList<>();
-        cells.add(List.of("ORIGIN", "CLIENT", "OUTCOME", "KEY EXCHANGE", "CALLS", "FIRST", "LAST", "DETAILS"));
-        rows.forEach(row -> cells.add(cells(row)));
-        return String.join("\n", TableOutput.aligned(cells));
-    }
-
-    private static List<String> cells(Map<String, Object> row) {
-        String details = row.keySet().stream()
-                .filter(name -> !COLUMNS.contains(name))
-                .sorted()
-                .map(name -> name + "=" + row.get(name))
-                .collect(Collectors.joining(" "));
-        return Stream.concat(COLUMNS.stream().map(name -> "" + row.getOrDefault(name, "-")), Stream.of(details))
-                .map(Probes::escape)
-                .toList();
-    }
-
-    private static String summary(Map<Outcome, Long> calls) {
-        return calls.isEmpty()
-                ? "No call is recorded"
-                : calls.entrySet().stream()
-                        .map(total -> total.getValue() + " " + total.getKey())
-                        .collect(Collectors.joining(", ", "Calls: ", ""));
+    /** An array of rows has no place for what concerns the whole report, so that goes to standard error. */
+    private static String json(Report report) throws IOException {
+        System.err.println(ReportTable.notes(report).strip());
+        Map<String, String> blindSpots = new HashMap<>();
+        report.applications.forEach((name, application) -> blindSpots.put(
+                name,
+                application.watches().stream().map(watch -> watch.blindSpot).collect(Collectors.joining(" "))));
+        List<Map<String, Object>> lines = new ArrayList<>();
+        for (Row row : report.rows) {
+            Map<String, Object> line = row.withCounts();
+            if (line.containsKey("application")) {
+                line.put("blindSpots", blindSpots.getOrDefault(row.application(), ""));
+            }
+            lines.add(line);
+        }
+        return JsonOutput.of(lines);
     }
 }

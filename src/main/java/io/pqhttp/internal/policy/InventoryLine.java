@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a line of an inventory, in ASCII and with its line feed, in the format of docs/inventory.md. A field may be
- * added under the same version, since readers keep those that they do not know. Any other change needs a new version.
+ * added under the same version, since readers keep those that they do not know. It goes before the two times, by which
+ * a reader finds a line's end in a log. Any other change needs a new version.
  */
 public final class InventoryLine {
     /** Of a line that counts calls. */
@@ -36,7 +37,7 @@ public final class InventoryLine {
                 + field("service", traffic.service())
                 + field("cipher", traffic.cipher())
                 + field("certificateSignature", traffic.certificateSignature())
-                + field("application", process.application())
+                + field("application", process.application)
                 + field("process", process.id)
                 + ",\"calls\":" + count.calls()
                 + field("first", Instant.ofEpochMilli(count.first()).toString())
@@ -48,9 +49,9 @@ public final class InventoryLine {
         return START + PROCESS_VERSION
                 + field("process", process.id)
                 + fields(process.facts())
-                + field("application", process.application())
+                + field("application", process.application)
                 + fields(process.identity())
-                + field("time", Instant.ofEpochMilli(nowMillis).toString())
+                + field("running", Instant.ofEpochMilli(nowMillis).toString())
                 + "}\n";
     }
 

@@ -20,15 +20,10 @@ final class ThisProcess {
     private static final int MAX_VALUES = 100;
 
     final String id = Long.toHexString(ThreadLocalRandom.current().nextLong());
-    private final long started = System.currentTimeMillis();
-    private final String defaultApplication = defaultApplication();
-    private final Map<Fact, Set<String>> facts = new EnumMap<>(Fact.class);
+    final String application = application();
 
-    /** The property is read at each write, since under the agent a program's own main may set it later. */
-    String application() {
-        String named = Property.APPLICATION.value();
-        return named != null ? named : defaultApplication;
-    }
+    private final long started = System.currentTimeMillis();
+    private final Map<Fact, Set<String>> facts = new EnumMap<>(Fact.class);
 
     /** Returns whether it is news. */
     synchronized boolean note(Fact fact, @Nullable String value) {
@@ -59,8 +54,12 @@ final class ThisProcess {
         return fields;
     }
 
-    /** A name that the platform has given, or else the jar's or the main class's. Never an argument. */
-    private static String defaultApplication() {
+    /** The name that the user or the platform has given, or else the jar's or the main class's. Never an argument. */
+    private static String application() {
+        String named = Property.APPLICATION.value();
+        if (named != null) {
+            return named;
+        }
         for (String variable : new String[] {"OTEL_SERVICE_NAME", "AWS_LAMBDA_FUNCTION_NAME"}) {
             String name = System.getenv(variable);
             if (name != null && !name.isBlank()) {
