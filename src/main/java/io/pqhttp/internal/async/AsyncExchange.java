@@ -117,6 +117,11 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
     }
 
     @Override
+    public boolean holdsResponse() {
+        return !chunks.isEmpty();
+    }
+
+    @Override
     public long bytesDelivered() {
         return delivered;
     }
@@ -134,6 +139,10 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
     @Override
     public void onEnd() {
         received = true;
+        if (cancellation() != null) {
+            // It may have ended before it had a place to leave.
+            leavePlace();
+        }
     }
 
     @Override
@@ -232,6 +241,7 @@ final class AsyncExchange extends Exchange implements Publisher<ByteBuffer> {
         state = State.ENDED;
         outcome = error;
         chunks.clear();
+        leavePlace();
         metrics().finish();
         try {
             body.close();

@@ -3,6 +3,7 @@ package io.pqhttp.internal.exchange;
 import io.pqhttp.internal.loop.Signalable;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpFullResponse;
 
@@ -24,10 +25,14 @@ public abstract class Exchange {
         ABSENT
     }
 
+    private static final AtomicReferenceFieldUpdater<Exchange, Runnable> PLACE =
+            AtomicReferenceFieldUpdater.newUpdater(Exchange.class, Runnable.class, "place");
+
     private final RequestHead head;
     private final ExchangeMetrics metrics;
     private final AtomicReference<@Nullable Throwable> cancellation = new AtomicReference<>();
     private volatile @Nullable Signalable holder;
+    private volatile @Nullable Runnable place;
 
     protected Exchange(RequestHead head, ExchangeMetrics metrics) {
         this.head = head;
@@ -69,6 +74,27 @@ public abstract class Exchange {
     /** Runs {@code action} once, on any thread, when none of the response's body is held for its reader any more. */
     public void whenBodyDropped(Runnable action) {
         action.run();
+    }
+
+    /** Whether we hold some of the response for its reader. What a sync call has returned is its caller's to hold. */
+    public boolean holdsResponse() {
+        return false;
+    }
+
+    /**
+     * Comes before {@link #onEnd} if it {@link #holdsResponse}, and so keeps its place under {@code maxConcurrency}.
+     * {@code free} gives that place up.
+     */
+    public final void keepPlace(Runnable free) {
+        place = free;
+    }
+
+    /** From any thread: the response has been taken or dropped. Safe to repeat, and it never throws. */
+    protected final void leavePlace() {
+        Runnable free = place == null ? null : PLACE.getAndSet(this, null);
+        if (free != null) {
+            free.run();
+        }
     }
 
     /** The new holder must look at {@link #cancellation} afterwards. */

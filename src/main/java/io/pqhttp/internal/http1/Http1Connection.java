@@ -144,13 +144,13 @@ public final class Http1Connection extends Connection {
 
     /** Whether the server has neither closed nor sent bytes that would pass for the next response. */
     private boolean isQuiet() {
-        ByteBuffer buffer = Scratch.borrow();
+        ByteBuffer buffer = Scratch.FOR_CALLERS.borrow();
         try {
             return link.read(buffer, 1) == 0 && !link.isReadable();
         } catch (TransportException e) {
             return false;
         } finally {
-            Scratch.giveBack(buffer);
+            Scratch.FOR_CALLERS.giveBack(buffer);
         }
     }
 

@@ -158,7 +158,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
 
     private void sendNext() throws IOException {
         hasMoreToSend = upload.fill();
-        ByteBuffer out = Scratch.borrow();
+        ByteBuffer out = Scratch.FOR_CALLERS.borrow();
         try {
             if (upload.isHeadReady()) {
                 declaredLength = upload.takeHead();
@@ -175,7 +175,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
                 link.write(out);
             }
         } finally {
-            Scratch.giveBack(out);
+            Scratch.FOR_CALLERS.giveBack(out);
         }
     }
 
@@ -223,7 +223,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
     }
 
     private void read(boolean answeredBefore) throws IOException {
-        ByteBuffer in = Scratch.borrow();
+        ByteBuffer in = Scratch.FOR_CALLERS.borrow();
         // Until the bytes are parsed, so that whatever is thrown on the way closes the connection.
         health = Health.BROKEN;
         try {
@@ -249,7 +249,7 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
         } catch (ProtocolException e) {
             throw route.brokenResponse(e);
         } finally {
-            Scratch.giveBack(in);
+            Scratch.FOR_CALLERS.giveBack(in);
         }
     }
 

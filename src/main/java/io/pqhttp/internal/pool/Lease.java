@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * taken ends here, once. The slot goes back before the user hears of the end, unless the user cancelled. None of the
  * methods throws. The pool's lock guards the fields.
  */
-public final class Lease extends IntrusiveList.Node<Lease> implements Signalable {
+public final class Lease extends IntrusiveList.Node<Lease> implements Signalable, Runnable {
     /** Where its slot is, or null while it has none. */
     @Nullable
     PoolEntry entry;
@@ -39,13 +39,23 @@ public final class Lease extends IntrusiveList.Node<Lease> implements Signalable
 
     /** The exchange has succeeded. The caller then has it {@linkplain Exchange#deliver deliver} the end. */
     public void complete() {
-        if (pool.release(this)) {
+        boolean unread = exchange.holdsResponse();
+        if (pool.release(this, unread)) {
+            if (unread) {
+                exchange.keepPlace(this);
+            }
             exchange.onEnd();
         }
     }
 
+    /** For {@link Exchange#keepPlace}. */
+    @Override
+    public void run() {
+        pool.freePlace();
+    }
+
     public void fail(Throwable cause) {
-        if (pool.release(this)) {
+        if (pool.release(this, false)) {
             exchange.metrics().failing(cause);
             exchange.fail(cause);
         }

@@ -17,11 +17,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Leases slots on the connections to one origin, most recently used first, to exchanges in the order they came. A
  * connection that is being opened belongs to nobody: whichever slot is free first goes to the first in the queue.
+ *
+ * <p>An exchange with a slot also has one of {@code maxConcurrency} places, which it keeps until its response is taken.
  *
  * <p>Safe for any thread. Each change is made under its lock and ends with {@link #plan}, which decides what follows.
  * {@link #dispatch} then does that outside the lock, since it runs connections' and users' code.
@@ -45,12 +48,19 @@ final class OriginPool implements Signalable {
     /** For dispatch: entries that the connector has yet to hear of. */
     private final IntrusiveList<PoolEntry> toConnect = new IntrusiveList<>();
 
+    /** Places that readers have given up without the lock, which an ordinary request so takes no more often. */
+    private final AtomicInteger freed = new AtomicInteger();
+    /** Whether a freed place may start a request or empty the pool, and so cannot wait for the next change. */
+    private volatile boolean awaitsPlace;
+
     private int opening;
     private int open;
     /** Open connections whose server allows no stream for now. Another connection would fare no better. */
     private int openWithoutSlots;
 
+    /** How many places are taken, counting those in {@link #freed}. */
     private int leased;
+
     private int expectedStreams;
     private long nextTopUp;
     private long topUpPause = FIRST_TOP_UP_PAUSE;
@@ -84,6 +94,7 @@ final class OriginPool implements Signalable {
             if (dropped) {
                 return false;
             }
+            leased -= freed.getAndSet(0);
             hasSlot = waiting.isEmpty() && hasFreeSlot();
             if (hasSlot) {
                 giveSlot(lease);
@@ -156,11 +167,11 @@ final class OriginPool implements Signalable {
         }
     }
 
-    private void takeSlotBack(Lease lease) {
+    private void takeSlotBack(Lease lease, boolean keepsPlace) {
         PoolEntry entry = lease.entry;
         lease.entry = null;
         if (entry != null) {
-            leased--;
+            leased -= keepsPlace ? 0 : 1;
             if (entry.leased-- == entry.slots && entry.state == State.OPEN) {
                 available.addFirst(entry);
             }
@@ -185,6 +196,9 @@ final class OriginPool implements Signalable {
             }
             return;
         }
+        // In this order, so that a place which is freed meanwhile is either counted here or leads to another plan.
+        awaitsPlace = !waiting.isEmpty() || entries.isEmpty();
+        leased -= freed.getAndSet(0);
         while (!waiting.isEmpty() && hasFreeSlot()) {
             Lease lease = waiting.poll();
             giveSlot(lease);
@@ -275,7 +289,7 @@ final class OriginPool implements Signalable {
     }
 
     /** Returns false if the lease had ended already. */
-    boolean release(Lease lease) {
+    boolean release(Lease lease, boolean keepsPlace) {
         synchronized (this) {
             if (lease.ended) {
                 return false;
@@ -285,16 +299,26 @@ final class OriginPool implements Signalable {
             if (lease.entry == null) {
                 return true;
             }
-            takeSlotBack(lease);
+            takeSlotBack(lease, keepsPlace);
             plan();
         }
         dispatch();
         return true;
     }
 
+    void freePlace() {
+        freed.incrementAndGet();
+        if (awaitsPlace) {
+            synchronized (this) {
+                plan();
+            }
+            dispatch();
+        }
+    }
+
     void requeue(Lease lease) {
         synchronized (this) {
-            takeSlotBack(lease);
+            takeSlotBack(lease, false);
             enqueue(lease, true);
         }
         dispatch();

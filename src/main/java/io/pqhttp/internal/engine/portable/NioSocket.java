@@ -1,6 +1,8 @@
 package io.pqhttp.internal.engine.portable;
 
+import io.pqhttp.internal.engine.BufferPool;
 import io.pqhttp.internal.engine.Channel;
+import io.pqhttp.internal.engine.Scratch;
 import io.pqhttp.internal.engine.TransportException;
 import java.io.Closeable;
 import java.io.IOException;
@@ -22,6 +24,12 @@ final class NioSocket implements Layer {
     private static final int RECEIVES_PER_READ = 64;
     /** NIO hides descriptors, so each open socket has the lowest free number. Guarded by its own lock. */
     private static final BitSet NUMBERS = new BitSet();
+
+    /**
+     * Given a heap buffer, NIO copies it to a direct one that it then keeps for the thread. These stand in for those.
+     * One holds a full write with TLS's overhead.
+     */
+    private static final BufferPool DIRECT = new BufferPool(Scratch.SIZE + 4096);
 
     final int number;
     final SocketChannel channel;
@@ -129,7 +137,7 @@ final class NioSocket implements Layer {
         receivesLeft--;
         int count;
         try {
-            count = channel.read(target);
+            count = target.isDirect() ? channel.read(target) : receiveToHeap(target);
         } catch (IOException e) {
             throw failure("recv", e);
         }
@@ -142,6 +150,17 @@ final class NioSocket implements Layer {
             expect(SelectionKey.OP_READ);
         }
         return count;
+    }
+
+    private int receiveToHeap(ByteBuffer target) throws IOException {
+        ByteBuffer direct = DIRECT.borrow();
+        try {
+            int count = channel.read(direct.limit(target.remaining()));
+            target.put(direct.flip());
+            return count;
+        } finally {
+            DIRECT.giveBack(direct);
+        }
     }
 
     @Override
@@ -158,11 +177,18 @@ final class NioSocket implements Layer {
         if (output.position() == 0) {
             return true;
         }
+        ByteBuffer direct = DIRECT.borrow();
+        output.flip();
         try {
-            channel.write(output.flip());
+            do {
+                int size = Math.min(output.remaining(), direct.capacity());
+                direct.clear().put(output.array(), output.position(), size).flip();
+                output.position(output.position() + channel.write(direct));
+            } while (output.hasRemaining() && !direct.hasRemaining());
         } catch (IOException e) {
             throw failure("send", e);
         } finally {
+            DIRECT.giveBack(direct);
             output.compact();
         }
         if (output.position() > 0) {
