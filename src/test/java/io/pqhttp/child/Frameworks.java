@@ -25,8 +25,7 @@ public final class Frameworks {
     private static final List<String> SERVICES = List.of(
             "-Dsoftware.amazon.awssdk.http.service.impl=io.pqhttp.PqHttpService",
             "-Dsoftware.amazon.awssdk.http.async.service.impl=io.pqhttp.PqAsyncHttpService");
-    private static final List<String> REFUSE =
-            List.of("-Dpqhttp.requirePostQuantum=true", "-Dpqhttp.otherClients=refuse");
+    private static final List<String> REFUSE = List.of("-Dpqhttp.requirePostQuantum=true");
     private static final Map<String, String> ENVIRONMENT = Map.of(
             "AWS_ACCESS_KEY_ID", "local",
             "AWS_SECRET_ACCESS_KEY", "local",
@@ -41,6 +40,7 @@ public final class Frameworks {
     /** An S3 that takes objects, and has none. */
     private static final class Bucket {
         final List<String> writes = new CopyOnWriteArrayList<>();
+        final List<String> signatures = new CopyOnWriteArrayList<>();
         final LocalServer server;
 
         Bucket(KeyExchange only) {
@@ -53,6 +53,7 @@ public final class Frameworks {
             }
             if (new String(call.body().readAllBytes(), StandardCharsets.UTF_8).contains("the content")) {
                 writes.add(call.connection().handshake().keyExchange());
+                signatures.add(call.header("Authorization"));
             }
             switch (call.method()) {
                 case "PUT" -> call.reply("");
@@ -116,6 +117,7 @@ public final class Frameworks {
                 new Way("iceberg-recipe", "PqHttp"),
                 new Way("s3a-recipe", "PqHttp"));
         checkWarn(join(SERVICES, lake), new Way("iceberg", "Apache5"), new Way("s3a", "Apache"));
+        checkIdentity(lake);
         checkBouncyCastle(lake, new Way("java.net.http", ""), new Way("iceberg", ""), new Way("s3a", ""));
     }
 
@@ -132,7 +134,7 @@ public final class Frameworks {
                 continue;
             }
             for (Bucket bucket : way.buckets()) {
-                assertThat(bucket.lineIn(output, "->")).contains("-Dpqhttp.otherClients=refuse", way.client());
+                assertThat(bucket.lineIn(output, "->")).contains("-Dpqhttp.requirePostQuantum=true", way.client());
                 assertThat(bucket.server.received())
                         .as("bytes of %s", way.name())
                         .isZero();
@@ -151,6 +153,34 @@ public final class Frameworks {
             assertThat(way.classical().writes).as(output).containsExactly("x25519");
             assertThat(way.classical().lineIn(report)).contains(way.client(), "not-covered");
         }
+    }
+
+    /** Iceberg as it comes signs with the role. A recipe that could not must send nothing. */
+    private void checkIdentity(List<String> program) throws Exception {
+        Way asItComes = new Way("iceberg-role", "");
+        Way iceberg = new Way("iceberg-role-recipe", "");
+        Way s3a = new Way("s3a-grants-recipe", "");
+        try (LocalServer sts = LocalServer.builder().serve(Frameworks::assumeRole)) {
+            String output = run(join(List.of("-Daws.endpointUrlSts=" + sts.uri()), program), asItComes, iceberg, s3a);
+            assertThat(asItComes.classical().signatures)
+                    .as(output)
+                    .singleElement()
+                    .asString()
+                    .contains("Credential=role/");
+            assertThat(iceberg.postQuantum().lineIn(output, "->")).contains("would not sign as client.factory");
+            assertThat(s3a.postQuantum().lineIn(output, "->")).contains("would not sign as fs.s3a.access.grants");
+            assertThat(iceberg.postQuantum().server.received()
+                            + s3a.postQuantum().server.received())
+                    .isZero();
+        }
+    }
+
+    private static void assumeRole(Call call) throws IOException {
+        call.body().readAllBytes();
+        call.reply(
+                "<AssumeRoleResponse><AssumeRoleResult><Credentials><AccessKeyId>role</AccessKeyId>"
+                        + "<SecretAccessKey>role</SecretAccessKey><SessionToken>role</SessionToken>"
+                        + "<Expiration>2100-01-01T00:00:00Z</Expiration></Credentials></AssumeRoleResult></AssumeRoleResponse>");
     }
 
     private void checkBouncyCastle(List<String> program, Way... ways) throws Exception {

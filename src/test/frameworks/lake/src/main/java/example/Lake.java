@@ -17,6 +17,10 @@ import org.apache.iceberg.aws.s3.S3FileIO;
 /** Writes an object through Iceberg, Hadoop or the JDK's HTTP client. */
 public class Lake {
     private static final byte[] CONTENT = "the content".getBytes(StandardCharsets.UTF_8);
+    private static final Map<String, String> ROLE = Map.of(
+            "client.factory", "org.apache.iceberg.aws.AssumeRoleAwsClientFactory",
+            "client.assume-role.arn", "arn:aws:iam::123456789012:role/catalog",
+            "client.assume-role.region", "us-east-1");
 
     /** Takes a way and a URL in turn, and prints each URL with what came of it. */
     public static void main(String[] arguments) {
@@ -41,6 +45,20 @@ public class Lake {
             case "iceberg-recipe" -> iceberg(url, Map.of("s3.client-factory-impl", "example.PqIcebergClients"));
             case "s3a" -> s3a(url, Map.of());
             case "s3a-recipe" -> s3a(url, Map.of("fs.s3a.s3.client.factory.impl", "example.PqS3aClients"));
+            case "iceberg-role" -> iceberg(url, ROLE);
+            case "iceberg-role-recipe" -> {
+                Map<String, String> both = new HashMap<>(ROLE);
+                both.put("s3.client-factory-impl", "example.PqIcebergClients");
+                iceberg(url, both);
+            }
+            case "s3a-grants-recipe" ->
+                s3a(
+                        url,
+                        Map.of(
+                                "fs.s3a.s3.client.factory.impl",
+                                "example.PqS3aClients",
+                                "fs.s3a.access.grants.enabled",
+                                "true"));
             case "java.net.http" ->
                 HttpClient.newHttpClient()
                         .send(

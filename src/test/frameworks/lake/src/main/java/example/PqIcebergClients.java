@@ -18,6 +18,10 @@ public class PqIcebergClients implements S3FileIOAwsClientFactory {
 
     @Override
     public void initialize(Map<String, String> properties) {
+        // Iceberg would pass over that factory in silence, and with it the role that it assumes.
+        if (properties.containsKey("client.factory")) {
+            throw new IllegalArgumentException("PqIcebergClients would not sign as client.factory does: set only one");
+        }
         aws = new AwsClientProperties(properties);
         s3 = new S3FileIOProperties(properties);
     }

@@ -37,6 +37,11 @@ public class PqS3aClients extends DefaultS3ClientFactory {
 
     private <B extends S3BaseClientBuilder<B, ?>> B configure(B builder, S3ClientCreationParameters s3a)
             throws IOException {
+        for (String setting : new String[] {"fs.s3a.access.grants.enabled", "fs.s3a.http.signer.enabled"}) {
+            if (getConf().getBoolean(setting, false)) {
+                throw new IllegalArgumentException("PqS3aClients would not sign as " + setting + " asks");
+            }
+        }
         if (s3a.isMd5HeaderEnabled()) {
             builder.addPlugin(LegacyMd5Plugin.create());
         }
