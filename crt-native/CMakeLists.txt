@@ -48,7 +48,7 @@ function(add_sealed_library name directory exports)
 endfunction()
 
 set(BASE src/base/memory.c src/base/status.c)
-set(TCP_AND_QUIC src/engine/s2n/alert.c src/engine/s2n/handshake.c src/engine/s2n/policy.c)
+set(TCP_AND_QUIC src/engine/s2n/handshake.c src/engine/s2n/policy.c)
 set(ENGINE ${BASE} ${TCP_AND_QUIC} src/engine/s2n/failure.c src/engine/s2n/session.c)
 set(RUNTIME ${ENGINE} src/engine/s2n/cpu.c src/engine/s2n/current.c src/engine/s2n/identity.c src/engine/loader.c
             src/http2/huffman.c src/http2/session.c src/kem/ml_kem.c src/net/channel.c src/net/poller_epoll.c

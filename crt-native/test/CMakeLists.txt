@@ -25,13 +25,15 @@ foreach(name memory socket certificate http2 engine)
         add_test(NAME ${name} COMMAND ${name}_test)
     endif()
 endforeach()
+# The number is that of rsa_pss_rsae_sha256.
+set(OFFER "TLS_AES_128_GCM_SHA256 ECDHE-RSA-AES128-GCM-SHA256 x25519 2052")
 add_test(NAME current_engine
-         COMMAND engine_test $<TARGET_FILE:server-current> AWS-CRT-SDK-TLSv1.2-2025-PQ X25519MLKEM768)
+         COMMAND engine_test $<TARGET_FILE:server-current> "${OFFER} X25519MLKEM768" X25519MLKEM768)
 add_test(NAME shipped_engine
-         COMMAND engine_test $<TARGET_FILE:server-current> AWS-CRT-SDK-TLSv1.2-2025-PQ X25519MLKEM768
+         COMMAND engine_test $<TARGET_FILE:server-current> "${OFFER} X25519MLKEM768" X25519MLKEM768
                  $<TARGET_FILE:pqhttp>)
 add_test(NAME legacy_engine
-         COMMAND engine_test $<TARGET_FILE:server-legacy> PQ-TLS-1-0-2021-05-26 x25519_kyber-512-r3
+         COMMAND engine_test $<TARGET_FILE:server-legacy> "${OFFER} x25519_kyber-512-r3" x25519_kyber-512-r3
                  $<TARGET_FILE:pqhttp-legacy>)
 
 # liboqs keeps the digest of each file of known answers.

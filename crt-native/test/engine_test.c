@@ -1,4 +1,4 @@
-/* Arguments: the server's library, its policy, the key exchange to expect, and the engine's library if it has one. */
+/* Arguments: the server's library, the offer, the key exchange to expect, and the engine's library if it has one. */
 #include <string.h>
 
 #include "engine/loader.h"
@@ -7,7 +7,7 @@
 
 static const pq_engine *engine;
 static echo_server server;
-static pq_tls_settings settings = {.min_version = 12, .max_version = 13};
+static pq_tls_settings settings;
 static const char *expected;
 static uint8_t ticket[8192], data[64];
 static uint32_t ticket_size;
@@ -91,20 +91,20 @@ static void *on_a_thread(void *unused) {
 static void bad_settings_are_named(void) {
     pq_tls_config *config = NULL;
     pq_tls_settings bad = settings;
-    bad.key_exchange = "nonesuch";
+    bad.offer = "TLS_AES_128_GCM_SHA256 nonesuch";
     CHECK(engine->config_new(&bad, &config, &error) == PQ_E_USAGE && strstr(error.text, "nonesuch"));
-    bad.policy = "no policy";
-    CHECK(engine->config_new(&bad, &config, &error) == PQ_E_USAGE && strstr(error.text, "no policy"));
+    bad.offer = "x25519";
+    CHECK(engine->config_new(&bad, &config, &error) == PQ_E_USAGE && strstr(error.text, "none of the cipher suites"));
     const pq_engine *other = NULL;
     CHECK(pq_engine_load("/nonexistent.so", false, &other, &error) == PQ_E_SYSTEM);
 }
 
 int main(int count, char **arguments) {
     bool built_in = count < 5;
-    settings.policy = arguments[2];
+    settings.offer = arguments[2];
     settings.tickets = built_in;
     expected = arguments[3];
-    echo_start(&server, arguments[1], settings.policy, built_in);
+    echo_start(&server, arguments[1], settings.offer, built_in);
     CHECK(pq_engine_load(built_in ? NULL : arguments[4], false, &engine, &error) == PQ_OK);
     int64_t baseline = engine->live_bytes();
 

@@ -86,8 +86,7 @@ static void *serve(void *context) {
 void echo_start(echo_server *server, const char *library, const char *policy, bool tickets) {
     if (library) {
         CHECK(server->table = pq_server_load(library, false));
-        pq_server_settings settings = {policy, NULL,    12,   13, identity()->chain_pem, identity()->key_pem,
-                                       NULL,   tickets, false};
+        pq_server_settings settings = {policy, NULL, identity()->chain_pem, identity()->key_pem, NULL, tickets, false};
         CHECK(server->config = server->table->config_new(&settings));
     }
     pq_error error;

@@ -36,6 +36,7 @@ impl Handle {
             let code = stop.code();
             match stop {
                 Stop::Reset(reset) => self.reset_code = reset,
+                Stop::Alert(alert) => self.error = alert.to_string(),
                 Stop::Lost(cause) | Stop::Broken(cause) => self.error = cause,
                 Stop::Blocked | Stop::End => {}
             }
@@ -87,8 +88,7 @@ fn parse_settings(mut list: &[u8]) -> Option<Settings> {
         peer: address(next()?, port as u16)?,
         local: address(next()?, 0),
         server_name: String::from_utf8(next()?.to_vec()).ok()?,
-        policy: CString::new(next()?).ok()?,
-        key_exchange: CString::new(next()?).ok().filter(|name| !name.is_empty()),
+        offer: CString::new(next()?).ok()?,
         stream_window: stream_window as u64,
         key_log: key_log != 0,
         options: Options { send_buffer, receive_buffer, traffic_class },
@@ -217,14 +217,6 @@ unsafe extern "C" fn remove(_: Env, _: jobject, handle: *mut Handle, id: i64, co
     })
 }
 
-unsafe extern "C" fn provoke_panic(_: Env, _: jobject, handle: *mut Handle, under_c: bool) -> i64 {
-    with(handle, |session| {
-        assert!(under_c, "on purpose");
-        guard::panic_in_next_callback();
-        session.transmit(&mut vec![0; BATCH]).map(|_| 0)
-    })
-}
-
 fn method(name: &'static CStr, signature: &'static CStr, function: *const ()) -> JNINativeMethod {
     JNINativeMethod {
         name: name.as_ptr().cast_mut(),
@@ -270,7 +262,6 @@ unsafe extern "C" fn JNI_OnLoad(vm: *mut JavaVM, _: *mut c_void) -> jint {
         method(c"backlog", c"(JJ)J", backlog as _),
         method(c"isAcknowledged", c"(JJ)J", is_acknowledged as _),
         method(c"remove", c"(JJJ)J", remove as _),
-        method(c"provokePanic", c"(JZ)J", provoke_panic as _),
     ];
     let mut env: Env = std::ptr::null_mut();
     let has_env = ((**vm).v1_2.GetEnv)(vm, (&raw mut env).cast(), JNI_VERSION_1_8) == JNI_OK;

@@ -45,8 +45,7 @@ pub struct Settings {
     pub options: Options,
     /// Empty for an IP address.
     pub server_name: String,
-    pub policy: CString,
-    pub key_exchange: Option<CString>,
+    pub offer: CString,
     pub stream_window: u64,
     pub key_log: bool,
 }
@@ -124,7 +123,7 @@ impl Session {
     pub fn connect(settings: &Settings) -> Outcome<Session> {
         let udp = Udp::connect(settings.peer, settings.local, &settings.options)?;
         let facts = Shared::default();
-        let tls = tls::client(&settings.policy, settings.key_exchange.as_deref(), settings.key_log, facts.clone())?;
+        let tls = tls::client(&settings.offer, settings.key_log, facts.clone())?;
         let endpoint = Rc::new(Cell::new(None));
         let Ok(builder) = Client::builder().with_io(ManualIo(endpoint.clone()));
         let Ok(builder) = builder.with_tls(tls);

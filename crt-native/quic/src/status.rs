@@ -1,6 +1,5 @@
 //! How a call ends without a result. StatusTest holds the codes to those of crt-native's status.h.
 
-use crate::tls;
 use s2n_quic::{connection, stream};
 use s2n_quic_core::endpoint::Location;
 
@@ -9,6 +8,7 @@ const PQ_END: i64 = -2;
 const PQ_RESET: i64 = -6;
 const PQ_E_SYSTEM: i64 = -10;
 const PQ_E_PROTOCOL: i64 = -13;
+const PQ_E_ALERT: i64 = -14;
 
 /// The transport error codes that carry a TLS alert in their low byte (RFC 9001 section 4.8).
 const TLS_ALERTS: std::ops::RangeInclusive<u64> = 0x100..=0x1ff;
@@ -22,6 +22,8 @@ pub enum Stop {
     Lost(String),
     /// One side broke the protocol, or the handshake failed.
     Broken(String),
+    /// The server sent this fatal TLS alert.
+    Alert(u8),
 }
 
 pub type Outcome<T = i64> = Result<T, Stop>;
@@ -34,6 +36,7 @@ impl Stop {
             Stop::Reset(_) => PQ_RESET,
             Stop::Lost(_) => PQ_E_SYSTEM,
             Stop::Broken(_) => PQ_E_PROTOCOL,
+            Stop::Alert(_) => PQ_E_ALERT,
         }
     }
 
@@ -57,7 +60,7 @@ impl From<connection::Error> for Stop {
             connection::Error::Transport { code, initiator: Location::Remote, .. }
                 if TLS_ALERTS.contains(&code.as_u64()) =>
             {
-                Stop::Broken(format!("{} ({code})", tls::describe_alert(code.as_u64() as u8)))
+                Stop::Alert(code.as_u64() as u8)
             }
             connection::Error::Transport { code, initiator: Location::Remote, .. } => {
                 Stop::Broken(format!("the server closed it with {code}"))

@@ -18,10 +18,9 @@ type Take = extern "C" fn(*mut c_void, *const u8, usize) -> bool;
 #[allow(improper_ctypes)]
 extern "C" {
     fn pq_quic_dispatch(portable: bool);
-    fn pq_quic_narrow(config: *mut s2n_config, policy: *const c_char, key_exchange: *const c_char) -> *mut c_void;
+    fn pq_quic_offer(config: *mut s2n_config, offer: *const c_char) -> *mut c_void;
     fn pq_handshake_prepare(conn: *mut s2n_connection);
     fn pq_quic_describe(conn: *mut s2n_connection, take: Take, context: *mut c_void) -> bool;
-    fn pq_quic_describe_alert(code: c_int, take: Take, context: *mut c_void) -> bool;
 }
 
 /// A `Take` whose context is a `Vec<Vec<u8>>`.
@@ -29,13 +28,6 @@ extern "C" fn append(items: *mut c_void, data: *const u8, size: usize) -> bool {
     // SAFETY: glue.c passes on the caller's vector, and `size` readable bytes.
     unsafe { (*items.cast::<Vec<Vec<u8>>>()).push(std::slice::from_raw_parts(data, size).to_vec()) };
     true
-}
-
-pub fn describe_alert(code: u8) -> String {
-    let mut text: Vec<Vec<u8>> = Vec::new();
-    // SAFETY: the vector outlives the call.
-    unsafe { pq_quic_describe_alert(code.into(), append, (&raw mut text).cast()) };
-    String::from_utf8_lossy(&text.concat()).into()
 }
 
 pub fn init(portable: bool) {
@@ -92,16 +84,15 @@ unsafe extern "C" fn on_secret(facts: *mut c_void, _: *mut s2n_connection, line:
     0
 }
 
-pub fn client(policy: &CStr, key_exchange: Option<&CStr>, key_log: bool, facts: Shared) -> Outcome<Endpoint> {
+pub fn client(offer: &CStr, key_log: bool, facts: Shared) -> Outcome<Endpoint> {
     let mut builder = config::Builder::new();
     if key_log {
         // SAFETY: the config's recorder keeps the facts alive.
         unsafe { builder.set_key_log_callback(Some(on_secret), facts.as_ptr().cast_mut().cast()) }
             .map_err(Stop::broken)?;
     }
-    let key_exchange = key_exchange.map_or(std::ptr::null(), CStr::as_ptr);
     // SAFETY: the config is not in use yet, and the recorder frees the result.
-    let policy = unsafe { pq_quic_narrow(builder.unstable_as_ptr(), policy.as_ptr(), key_exchange) };
+    let policy = unsafe { pq_quic_offer(builder.unstable_as_ptr(), offer.as_ptr()) };
     if policy.is_null() {
         return Err(Stop::broken("the TLS policy cannot be used with QUIC"));
     }

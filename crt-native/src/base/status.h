@@ -19,7 +19,7 @@ enum {
     PQ_E_MEMORY = -11,
     PQ_E_USAGE = -12,
     PQ_E_PROTOCOL = -13,
-    PQ_E_ALERT = -14,    /* the peer sent a fatal alert */
+    PQ_E_ALERT = -14,    /* the peer sent a fatal alert; the text is only its number */
     PQ_E_MISMATCH = -15, /* no shared version, cipher or group */
     PQ_E_CERTIFICATE = -16,
 };

@@ -29,11 +29,7 @@ typedef struct {
 } pq_io;
 
 typedef struct {
-    const char *policy;       /* an s2n security policy */
-    const char *key_exchange; /* offer this one alone, or NULL */
-    int min_version;          /* 12 or 13 */
-    int max_version;
-    bool aead_only;
+    const char *offer; /* as pq_policy_init takes it */
     bool tickets;
     const char *alpn;         /* protocols with commas between, or NULL */
     const char *client_chain; /* PEM, or NULL; the key stays with the caller */

@@ -116,19 +116,16 @@ static jlong engine_fail_allocation(JNI, jlong handle, jlong nth) {
     return engine->fail_allocation ? engine->fail_allocation(nth) : PQ_E_USAGE;
 }
 
-static jlong config_new(JNI, jlong handle, jbyteArray jpolicy, jbyteArray jkey_exchange, jint min_version,
-                        jint max_version, jboolean aead_only, jboolean tickets, jbyteArray jalpn, jbyteArray jchain,
+static jlong config_new(JNI, jlong handle, jbyteArray joffer, jboolean tickets, jbyteArray jalpn, jbyteArray jchain,
                         jboolean key_log, jobjectArray failure) {
     const pq_engine *engine = POINTER(handle);
-    COPY(policy, jpolicy);
-    COPY(key_exchange, jkey_exchange);
+    COPY(offer, joffer);
     COPY(alpn, jalpn);
     COPY(chain, jchain);
-    pq_tls_settings settings = {TEXT(policy), TEXT(key_exchange), min_version, max_version, aead_only,
-                                tickets,      TEXT(alpn),         TEXT(chain), key_log};
+    pq_tls_settings settings = {TEXT(offer), tickets, TEXT(alpn), TEXT(chain), key_log};
     pq_tls_config *config = NULL;
     pq_error error;
-    bool failed = !TEXT(policy) || key_exchange.failed || alpn.failed || chain.failed;
+    bool failed = !TEXT(offer) || alpn.failed || chain.failed;
     pq_status status = failed ? pq_fail_memory(&error) : engine->config_new(&settings, &config, &error);
     return handle_or_failure(env, status, config, &error, failure);
 }
@@ -468,7 +465,7 @@ static const JNINativeMethod METHODS[] = {
     {"engineDescribe", "(J)[B", engine_describe},
     {"engineLiveBytes", "(J)J", engine_live_bytes},
     {"engineFailAllocation", "(JJ)J", engine_fail_allocation},
-    {"configNew", "(J[B[BIIZZ[B[BZ" FAILURE ")J", config_new},
+    {"configNew", "(J[BZ[B[BZ" FAILURE ")J", config_new},
     {"configRelease", "(JJ)V", config_release},
     {"certificateVerify", "([B[B" FAILURE ")Z", certificate_verify},
     {"pollerNew", "(" FAILURE ")J", poller_new},

@@ -34,10 +34,10 @@ NATIVE(jlong, load, jstring jpath, jboolean portable) {
     return (jlong) (intptr_t) server;
 }
 
-NATIVE(jlong, configNew, jlong server, jstring policy, jstring key_exchange, jint min_version, jint max_version,
-       jstring chain, jstring key, jstring alpn, jboolean tickets, jboolean whole_flights) {
-    pq_server_settings s = {borrow(env, policy), borrow(env, key_exchange), min_version,       max_version,
-                            borrow(env, chain),  borrow(env, key),          borrow(env, alpn), tickets,
+NATIVE(jlong, configNew, jlong server, jstring policy, jstring key_exchange, jstring chain, jstring key, jstring alpn,
+       jboolean tickets, jboolean whole_flights) {
+    pq_server_settings s = {borrow(env, policy), borrow(env, key_exchange), borrow(env, chain),
+                            borrow(env, key),    borrow(env, alpn),         tickets,
                             whole_flights};
     void *config = SERVER->config_new(&s);
     give_back(env, policy, s.policy);

@@ -55,12 +55,8 @@ static bool set_policy(config *made, const pq_server_settings *settings) {
 #ifdef PQ_FOREIGN
     return !settings->key_exchange && s2n_config_set_cipher_preferences(made->s2n, settings->policy) == 0;
 #else
-    pq_tls_settings narrowed = {.policy = settings->policy,
-                                .key_exchange = settings->key_exchange,
-                                .min_version = settings->min_version,
-                                .max_version = settings->max_version};
     pq_error error;
-    if (pq_policy_init(&made->policy, &narrowed, &error) < 0) {
+    if (pq_policy_init(&made->policy, settings->policy, &error) < 0) {
         fprintf(stderr, "%s\n", error.text);
         return false;
     }

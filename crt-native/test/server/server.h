@@ -10,9 +10,8 @@
 #define PQ_SERVER_SYMBOL "pq_server_table"
 
 typedef struct {
-    const char *policy;
+    const char *policy;       /* an offer as pq_policy_init takes it, or on a foreign s2n the name of a policy */
     const char *key_exchange; /* the only one to accept, or NULL */
-    int min_version, max_version;
     const char *chain_pem, *key_pem;
     const char *alpn; /* or NULL */
     bool tickets;

@@ -1,7 +1,6 @@
 /* s2n's errors, as a status and in words that a user can act on. */
 #include <openssl/err.h>
 
-#include "engine/s2n/alert.h"
 #include "engine/s2n/session.h"
 #include "error/s2n_errno.h"
 
@@ -17,7 +16,7 @@ pq_status pq_s2n_failure(pq_tls *tls, pq_error *error) {
         return pq_fail(error, PQ_E_PROTOCOL, "%s", tls->refusal);
     }
     if (tls && type == S2N_ERR_T_ALERT) {
-        return pq_alert_failure(s2n_connection_get_alert(tls->s2n), error);
+        return pq_fail(error, PQ_E_ALERT, "%d", s2n_connection_get_alert(tls->s2n));
     }
     if (tls && tls->io_status <= PQ_E_SYSTEM) {
         return tls->io_status;
@@ -38,7 +37,8 @@ pq_status pq_s2n_failure(pq_tls *tls, pq_error *error) {
     case S2N_ERR_DECODE_CERTIFICATE:
     case S2N_ERR_CERT_TYPE_UNSUPPORTED:
         if (tls) {
-            return pq_fail(error, PQ_E_PROTOCOL, "the server's certificate cannot be read. " PQ_KINDS_OF_KEY);
+            return pq_fail(error, PQ_E_PROTOCOL,
+                           "the server's certificate cannot be read, or its kind of key is not supported");
         }
         break;
     default:

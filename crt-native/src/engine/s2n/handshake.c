@@ -103,7 +103,7 @@ pq_tls_summary pq_handshake_summary(struct s2n_connection *conn) {
     } else if (summary.resumed) {
         name[0] = 0;
     } else if (strncmp(summary.cipher, "ECDHE-", 6) != 0 || !curve) {
-        snprintf(name, size, "%s", strncmp(summary.cipher, "DHE-", 4) == 0 ? "DHE" : "RSA");
+        snprintf(name, size, "RSA");
     } else if (kem) {
         snprintf(name, size, "%s%c%s", curve, PQ_HYBRID_SEPARATOR, kem);
     } else {

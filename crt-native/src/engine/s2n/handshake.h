@@ -16,5 +16,5 @@ void pq_handshake_prepare(struct s2n_connection *conn);
 bool pq_handshake_chain(struct s2n_connection *conn, bool (*take)(void *context, const void *der, size_t size),
                         void *context);
 
-/* Key exchanges have the names that pq_tls_settings takes. */
+/* Key exchanges have s2n's names. */
 pq_tls_summary pq_handshake_summary(struct s2n_connection *conn);

@@ -1,152 +1,132 @@
 #include "engine/s2n/policy.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "engine/s2n/fips.h"
 #include "tls/s2n_cipher_suites.h"
 #include "tls/s2n_config.h"
 #include "tls/s2n_kem.h"
-#include "tls/s2n_kex.h"
 
-static const struct s2n_ecc_named_curve *find_curve(const char *name, size_t size) {
-    for (size_t i = 0; i < s2n_all_supported_curves_list_len; i++) {
-        const struct s2n_ecc_named_curve *curve = s2n_all_supported_curves_list[i];
-        if (strlen(curve->name) == size && memcmp(curve->name, name, size) == 0) {
-            return curve;
+/* A named policy that has every suite and group that can be offered. Names are looked up in it. */
+#ifdef PQ_LEGACY
+#define CATALOGUE "PQ-TLS-1-0-2021-05-26"
+#else
+#define CATALOGUE "AWS-CRT-SDK-TLSv1.2-2025-PQ"
+#endif
+
+/* Appends to one of the policy's lists. False if that is full. */
+#define APPEND(list, count, item) ((count) < PQ_MAX_OF_A_KIND && ((list)[(count)++] = (item)))
+
+static bool add_suite(pq_policy *policy, const struct s2n_cipher_preferences *all, const char *name) {
+    for (size_t i = 0; i < all->count; i++) {
+        if (strcmp(all->suites[i]->name, name) == 0) {
+            return !all->suites[i]->available || APPEND(policy->suites, policy->suite_count, all->suites[i]);
         }
     }
-    return NULL;
+    return false;
 }
 
-static const struct s2n_kem_group *find_group(const struct s2n_kem_preferences *kems, const char *name) {
-    for (size_t i = 0; i < kems->tls13_kem_group_count; i++) {
-        if (strcmp(kems->tls13_kem_groups[i]->name, name) == 0) {
-            return kems->tls13_kem_groups[i];
+static bool add_group(pq_policy *policy, const struct s2n_kem_preferences *all, const char *name) {
+    for (size_t i = 0; i < all->tls13_kem_group_count; i++) {
+        if (strcmp(all->tls13_kem_groups[i]->name, name) == 0) {
+            return APPEND(policy->groups, policy->group_count, all->tls13_kem_groups[i]);
         }
     }
-    return NULL;
+    return false;
+}
+
+static bool add_curve(pq_policy *policy, const char *name) {
+    for (size_t i = 0; i < s2n_all_supported_curves_list_len; i++) {
+        if (strcmp(s2n_all_supported_curves_list[i]->name, name) == 0) {
+            return APPEND(policy->curves, policy->curve_count, s2n_all_supported_curves_list[i]);
+        }
+    }
+    return false;
+}
+
+/* The legacy s2n has one scheme for TLS 1.2 and one for TLS 1.3 under some numbers. */
+static bool add_scheme(pq_policy *policy, const struct s2n_signature_preferences *all, const char *number) {
+    bool added = false;
+    for (size_t i = 0; i < all->count; i++) {
+        if (all->signature_schemes[i]->iana_value == strtol(number, NULL, 10)) {
+            added = APPEND(policy->schemes, policy->scheme_count, all->signature_schemes[i]);
+        }
+    }
+    return added;
 }
 
 #ifdef PQ_LEGACY
-/* The KEM of that name among those that a TLS 1.2 hybrid suite can carry. */
-static const struct s2n_kem *find_kem(const struct s2n_cipher_suite *suite, const char *name) {
-    const struct s2n_iana_to_kem *kems = NULL;
-    if (s2n_cipher_suite_to_kem(suite->iana_value, &kems) == S2N_SUCCESS) {
-        for (size_t i = 0; i < kems->kem_count; i++) {
-            if (strcmp(kems->kems[i]->name, name) == 0) {
-                return kems->kems[i];
+/* Looks among the KEMs that each hybrid suite of TLS 1.2 can carry. */
+static bool add_kem(pq_policy *policy, const struct s2n_cipher_preferences *all, const char *name) {
+    for (size_t i = 0; i < all->count; i++) {
+        const struct s2n_iana_to_kem *kems = NULL;
+        if (s2n_cipher_suite_to_kem(all->suites[i]->iana_value, &kems) != S2N_SUCCESS) {
+            continue;
+        }
+        for (size_t k = 0; k < kems->kem_count; k++) {
+            if (strcmp(kems->kems[k]->name, name) == 0) {
+                return APPEND(policy->kems, policy->kem_count, kems->kems[k]);
             }
         }
     }
-    return NULL;
-}
-#else
-static const struct s2n_kem *find_kem(const struct s2n_cipher_suite *suite, const char *name) {
-    (void) suite;
-    (void) name;
-    return NULL;
+    return false;
 }
 #endif
 
-static bool fits_key_exchange(pq_policy *policy, const struct s2n_cipher_suite *suite, const char *key_exchange) {
-    const char *separator = strchr(key_exchange, PQ_HYBRID_SEPARATOR);
-    if (!separator) {
-        return suite->minimum_required_tls_version >= S2N_TLS13 || suite->key_exchange_alg == &s2n_ecdhe;
-    }
-    const struct s2n_kem *kem = find_kem(suite, separator + 1);
-    if (kem) {
-        policy->kem = kem;
-    }
-    return kem != NULL;
-}
-
-static void keep_suites(pq_policy *policy, const pq_tls_settings *settings) {
-    const struct s2n_cipher_preferences *all = policy->policy.cipher_preferences;
-    policy->ciphers.suites = policy->suites;
-    for (size_t i = 0; i < all->count && policy->ciphers.count < PQ_MAX_SUITES; i++) {
-        struct s2n_cipher_suite *suite = all->suites[i];
-        int version = suite->minimum_required_tls_version >= S2N_TLS13 ? 13 : 12;
-        if (!suite->available || version < settings->min_version || version > settings->max_version ||
-            (settings->aead_only && suite->record_alg->cipher->type != S2N_AEAD) ||
-            (settings->key_exchange && !fits_key_exchange(policy, suite, settings->key_exchange))) {
-            continue;
-        }
-        policy->suites[policy->ciphers.count++] = suite;
-    }
-    policy->policy.cipher_preferences = &policy->ciphers;
-}
-
-/* Leaves only that key exchange in the policy. False if there is none of that name. */
-static bool pin(pq_policy *policy, const char *key_exchange) {
-    policy->group = find_group(policy->policy.kem_preferences, key_exchange);
-    policy->curve = find_curve(key_exchange, strcspn(key_exchange, (char[]){PQ_HYBRID_SEPARATOR, 0}));
+static bool add(pq_policy *policy, const struct s2n_security_policy *all, const char *word) {
+    return add_suite(policy, all->cipher_preferences, word) || add_group(policy, all->kem_preferences, word) ||
+           add_curve(policy, word) ||
 #ifdef PQ_LEGACY
-    /* This version always sends a classical share too, so the caller has to check the outcome. */
-    if (policy->group) {
-        policy->curve = policy->group->curve;
-    }
+           add_scheme(policy, all->signature_preferences, word) || add_kem(policy, all->cipher_preferences, word);
+#else
+           add_scheme(policy, &s2n_signature_preferences_all, word);
 #endif
-    /* Copied, because the structures have const members. */
+}
+
+static void link_lists(pq_policy *policy) {
+    struct s2n_cipher_preferences ciphers = {.count = policy->suite_count, .suites = policy->suites};
     struct s2n_kem_preferences kems = {
-        .kem_count = policy->kem != NULL,
-        .kems = policy->kem ? &policy->kem : NULL,
-        .tls13_kem_group_count = policy->group != NULL,
-        .tls13_kem_groups = policy->group ? &policy->group : NULL,
+        .kem_count = policy->kem_count,
+        .kems = policy->kem_count > 0 ? policy->kems : NULL,
+        .tls13_kem_group_count = policy->group_count,
+        .tls13_kem_groups = policy->group_count > 0 ? policy->groups : NULL,
     };
-    struct s2n_ecc_preferences curves = {.count = policy->curve != NULL, .ecc_curves = &policy->curve};
-    policy->policy.kem_preferences = memcpy(&policy->kems, &kems, sizeof(kems));
-    policy->policy.ecc_preferences = memcpy(&policy->curves, &curves, sizeof(curves));
-    return policy->group || policy->curve;
-}
-
-static void add_signature(pq_policy *policy, const struct s2n_signature_scheme *scheme) {
-    if (policy->signatures.count < PQ_MAX_SCHEMES) {
-        policy->schemes[policy->signatures.count++] = scheme;
-    }
-}
-
-static void choose_signatures(pq_policy *policy, const pq_tls_settings *settings) {
-    const struct s2n_signature_preferences *named = policy->policy.signature_preferences;
-    policy->signatures.signature_schemes = policy->schemes;
-    policy->policy.signature_preferences = &policy->signatures;
-    for (size_t i = 0; i < named->count; i++) {
-        /* RFC 9155 forbids SHA-1, and some servers choose it whenever it is offered. */
-        if (named->signature_schemes[i]->hash_alg != S2N_HASH_SHA1) {
-            add_signature(policy, named->signature_schemes[i]);
+    struct s2n_ecc_preferences curves = {.count = policy->curve_count, .ecc_curves = policy->curves};
+    struct s2n_signature_preferences schemes = {.count = policy->scheme_count, .signature_schemes = policy->schemes};
+    /* Copied, because the structures have const members. */
+    policy->policy.cipher_preferences = memcpy(&policy->cipher_preferences, &ciphers, sizeof(ciphers));
+    policy->policy.kem_preferences = memcpy(&policy->kem_preferences, &kems, sizeof(kems));
+    policy->policy.ecc_preferences = memcpy(&policy->ecc_preferences, &curves, sizeof(curves));
+    policy->policy.signature_preferences = memcpy(&policy->signature_preferences, &schemes, sizeof(schemes));
+    policy->policy.minimum_protocol_version = S2N_TLS13;
+    for (size_t i = 0; i < policy->suite_count; i++) {
+        if (policy->suites[i]->minimum_required_tls_version < S2N_TLS13) {
+            policy->policy.minimum_protocol_version = S2N_TLS12;
         }
     }
-#ifdef PQ_LEGACY
-    (void) settings;
-#else
-    /* Most named policies predate ML-DSA. One that offers ML-KEM in TLS 1.3 gets it, after its other signatures. */
-    if (settings->max_version >= 13 && policy->policy.kem_preferences->tls13_kem_group_count > 0 &&
-        named->signature_schemes[0]->sig_alg != S2N_SIGNATURE_MLDSA) {
-        add_signature(policy, &s2n_mldsa44);
-        add_signature(policy, &s2n_mldsa65);
-        add_signature(policy, &s2n_mldsa87);
-    }
-#endif
 }
 
-pq_status pq_policy_init(pq_policy *policy, const pq_tls_settings *settings, pq_error *error) {
-    const struct s2n_security_policy *named = NULL;
-    if (s2n_find_security_policy_from_version(settings->policy, &named) != S2N_SUCCESS) {
-        return pq_fail(error, PQ_E_USAGE, "unknown security policy %s", settings->policy);
+pq_status pq_policy_init(pq_policy *policy, const char *offer, pq_error *error) {
+    const struct s2n_security_policy *all = NULL;
+    if (s2n_find_security_policy_from_version(CATALOGUE, &all) != S2N_SUCCESS) {
+        return pq_fail(error, PQ_E_USAGE, "s2n-tls has no policy " CATALOGUE);
     }
     memset(policy, 0, sizeof(*policy));
-    policy->policy = *named;
-    policy->policy.minimum_protocol_version = settings->min_version >= 13 ? S2N_TLS13 : S2N_TLS12;
-    keep_suites(policy, settings);
-    choose_signatures(policy, settings);
-    if (settings->key_exchange && !pin(policy, settings->key_exchange)) {
-        return pq_fail(error, PQ_E_USAGE, "unknown key exchange %s", settings->key_exchange);
+    char word[64];
+    for (int size = 0; sscanf(offer, "%63s%n", word, &size) == 1; offer += size) {
+        if (!add(policy, all, word)) {
+            return pq_fail(error, PQ_E_USAGE, "unknown algorithm %s", word);
+        }
     }
 #ifdef PQ_FIPS
     pq_fips_narrow(policy);
 #endif
-    if (policy->ciphers.count == 0) {
-        return pq_fail(error, PQ_E_USAGE, "policy %s has no cipher suite for these settings", settings->policy);
+    if (policy->suite_count == 0 || policy->group_count + policy->curve_count == 0) {
+        return pq_fail(error, PQ_E_USAGE, "this build has none of the cipher suites or key exchanges to be offered");
     }
+    link_lists(policy);
     return PQ_OK;
 }
 

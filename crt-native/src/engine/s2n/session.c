@@ -64,7 +64,7 @@ static int on_secret(void *unused, struct s2n_connection *conn, uint8_t *line, s
 }
 
 static pq_status configure(pq_tls_config *config, const pq_tls_settings *settings, pq_error *error) {
-    PQ_TRY(pq_policy_init(&config->policy, settings, error));
+    PQ_TRY(pq_policy_init(&config->policy, settings->offer, error));
     if (!(config->s2n = s2n_config_new())) {
         return pq_s2n_failure(NULL, error);
     }

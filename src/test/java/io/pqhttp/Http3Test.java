@@ -4,10 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.pqhttp.child.QuicPanic;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
-import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
@@ -372,16 +370,5 @@ class Http3Test extends ClientTest {
         assertThatThrownBy(post::head).hasMessageContaining("healthCheckPingPeriod");
         assertThat(get.head().statusCode()).isEqualTo(200);
         assertThat(client.handshakes()).hasSize(2);
-    }
-
-    @Test
-    void panicIsAnErrorAndTheJvmLives() throws Exception {
-        List<String> lines = new ChildJvm()
-                .run(QuicPanic.class, silentServer().getPort())
-                .lines()
-                .toList();
-
-        assertThat(lines).hasSize(9).endsWith("descriptors left: 0");
-        assertThat(lines.subList(0, 8)).allMatch(line -> line.matches("an internal error: .*panicked.*on purpose"));
     }
 }

@@ -3,6 +3,7 @@ package io.pqhttp.child;
 import io.pqhttp.Http3Mode;
 import io.pqhttp.KeyExchange;
 import io.pqhttp.PqAsyncHttpClient;
+import io.pqhttp.internal.engine.Offer;
 import io.pqhttp.internal.engine.Offers;
 import io.pqhttp.internal.engine.Scratch;
 import io.pqhttp.internal.engine.jni.NativeChannel;
@@ -11,6 +12,7 @@ import io.pqhttp.internal.engine.jni.NativeHttp2Session;
 import io.pqhttp.internal.engine.jni.QuicSession;
 import io.pqhttp.internal.engine.jni.TlsConfig;
 import io.pqhttp.internal.engine.jni.TlsLibrary;
+import io.pqhttp.support.QuicSessions;
 import io.pqhttp.support.Resources;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -81,7 +83,7 @@ public final class NativeShortage {
         TlsLibrary.CURRENT.require();
         openAndClose(port);
         // s2n-quic keeps a few bytes from the first connection that sends anything.
-        QuicPanic.start(port).close(0);
+        QuicSessions.start(port).close(0);
         Resources before = Resources.now();
         boolean ranOut = heap ? openAndCloseInAFullHeap(port) : closeWithNoDirectBuffer(port);
         Resources after = Resources.now();
@@ -91,7 +93,7 @@ public final class NativeShortage {
 
     /** Makes each kind of connection's native objects, and has the JNI code allocate a result. */
     private static void openAndClose(int port) throws NativeException {
-        QuicPanic.open(port).close(0);
+        QuicSessions.open(port).close(0);
         new NativeHttp2Session(1000, 1000).close();
 
         try (TlsConfig config = new TlsConfig(Offers.of(KeyExchange.X25519_MLKEM768), true, "h2", null, null)) {
@@ -109,11 +111,11 @@ public final class NativeShortage {
     private static boolean closeWithNoDirectBuffer(int port) throws NativeException {
         boolean ranOut = false;
         try {
-            QuicPanic.open(port, "no such policy");
+            QuicSessions.open(port, new Offer(false, null, List.of(), List.of(), List.of()));
         } catch (OutOfMemoryError e) {
             ranOut = true;
         }
-        QuicSession session = QuicPanic.start(port);
+        QuicSession session = QuicSessions.start(port);
         ByteBuffer only = Scratch.borrow();
         session.close(0);
         Scratch.giveBack(only);
@@ -122,7 +124,7 @@ public final class NativeShortage {
 
     /** Frees the heap a few bytes at a time, so that the allocations of openAndClose fail in turn. */
     private static boolean openAndCloseInAFullHeap(int port) throws NativeException {
-        QuicSession first = QuicPanic.start(port);
+        QuicSession first = QuicSessions.start(port);
         for (int size = 1 << 16; size > 0; size /= 8) {
             try {
                 while (true) {

@@ -2,11 +2,11 @@ package io.pqhttp.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.pqhttp.child.QuicPanic;
 import io.pqhttp.internal.engine.jni.QuicSession;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Peers;
+import io.pqhttp.support.QuicSessions;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.GoServer;
 import io.pqhttp.testing.UdpRelay;
@@ -59,7 +59,7 @@ class QuicLatePacketsTest extends ClientTest {
             }
             return 0;
         }));
-        QuicSession session = QuicPanic.start(relay.uri().getPort());
+        QuicSession session = QuicSessions.start(relay.uri().getPort());
         closing(() -> session.close(0));
         driveUntil(session, () -> session.handshake() != null);
         long stream = session.open(true);

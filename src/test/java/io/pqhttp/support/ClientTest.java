@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.PqClientBuilder;
 import io.pqhttp.PqRuntime;
-import io.pqhttp.child.QuicPanic;
 import io.pqhttp.internal.engine.Feature;
 import io.pqhttp.internal.engine.jni.NativeEngine;
 import io.pqhttp.testing.Call;
@@ -58,7 +57,7 @@ public abstract class ClientTest {
         // s2n-quic keeps a few bytes from its first connection.
         if (hasQuicLibrary()) {
             try (DatagramSocket silent = new DatagramSocket(0, InetAddress.getLoopbackAddress())) {
-                QuicPanic.start(silent.getLocalPort()).close(0);
+                QuicSessions.start(silent.getLocalPort()).close(0);
             }
         }
         // The JDK keeps a socket from its first use of one.

@@ -45,10 +45,8 @@ public final class LocalServer implements AutoCloseable {
                 ? 0
                 : NativeServer.configNew(
                         table,
-                        offer.policy(),
+                        builder.policy != null ? builder.policy : offer.encoded(),
                         offer.keyExchange(),
-                        offer.minVersion(),
-                        offer.maxVersion(),
                         Cert.pem(builder.chain),
                         builder.chain.get(0).keyPem(),
                         builder.alpn,
@@ -164,6 +162,7 @@ public final class LocalServer implements AutoCloseable {
         private Offer offer = Offers.of(TlsCipherPreference.TLS_CIPHER_SYSTEM_DEFAULT);
         private List<Cert> chain = Pki.SERVER.chain();
         private String library;
+        private String policy;
         private String alpn;
         private boolean tickets;
         private boolean wholeFlights;
@@ -193,7 +192,7 @@ public final class LocalServer implements AutoCloseable {
         /** A named s2n policy, on a build of crt-native/test/server that is linked to some other s2n. */
         public Builder foreign(String libraryPath, String policy) {
             library = libraryPath;
-            offer = new Offer(true, policy, null, 12, 13, false);
+            this.policy = policy;
             return this;
         }
 

@@ -55,8 +55,6 @@ final class NativeServer {
             long server,
             String policy,
             String keyExchange,
-            int minVersion,
-            int maxVersion,
             String chain,
             String key,
             String alpn,

@@ -56,7 +56,7 @@ final class TlsResolver {
         if (Boolean.FALSE.equals(postQuantum)) {
             return new Choice(Offers.of(TlsCipherPreference.TLS_CIPHER_NON_PQ_DEFAULT), "postQuantumTlsEnabled(false)");
         }
-        if (byProperty != null && (postQuantum == null || Offers.canBePostQuantum(Offers.of(byProperty)))) {
+        if (byProperty != null && (postQuantum == null || Offers.of(byProperty).canBePostQuantum())) {
             return new Choice(Offers.of(byProperty), Property.TLS_CIPHER_PREFERENCE + "=" + byProperty);
         }
         return new Choice(Offers.of(TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT), "the default tlsCipherPreference");
@@ -84,11 +84,11 @@ final class TlsResolver {
                 choice.source + ", whose legacy engine cannot send one");
         if (http3 != null) {
             Checks.notBoth(offer.legacy(), http3, choice.source + ", whose legacy engine has no QUIC");
-            Checks.notBoth(offer.maxVersion() < 13, http3, choice.source + ", which is for TLS 1.2 only");
+            Checks.notBoth(!offer.has(13), http3, choice.source + ", which is for TLS 1.2 only");
             Checks.notBoth(identities != null, http3, "a " + CLIENT_CERTIFICATE + " which HTTP/3 cannot send");
             engine.require(Feature.QUIC, http3);
         }
-        Trust trust = Offers.isCnsa2(offer) ? trust().onlyMlDsa87() : trust();
+        Trust trust = offer.isCnsa2() ? trust().onlyMlDsa87() : trust();
         return new TlsSettings(
                 offer,
                 offer.legacy() && !pinned ? usual : null,
@@ -116,15 +116,13 @@ final class TlsResolver {
     }
 
     private void checkOffer(Offer offer, Requirement jvm) {
-        boolean hybrid = Offers.canBePostQuantum(offer);
+        boolean hybrid = offer.canBePostQuantum();
         Boolean enabled = options.given(Setting.POST_QUANTUM_TLS_ENABLED);
         Checks.notBoth(enabled != null && enabled != hybrid, "postQuantumTlsEnabled(" + enabled + ")", choice.source);
         String required = jvm.ruleAgainstClassicalClient(mode());
         Checks.notBoth(required != null && !hybrid, "" + required, choice.source + ", which is not post-quantum");
         Checks.notBoth(
-                offer.minVersion() > offer.maxVersion(),
-                "minTlsVersion(TLS_1_3)",
-                choice.source + ", which is for TLS 1.2 only");
+                offer.suites().isEmpty(), "minTlsVersion(TLS_1_3)", choice.source + ", which is for TLS 1.2 only");
     }
 
     private Trust trust() {

@@ -22,6 +22,6 @@ public record SentChain(List<byte[]> certificates, Origin origin, String protoco
         if (cipherSuite.startsWith("ECDHE-")) {
             return cipherSuite.contains("-ECDSA-") ? "ECDHE_ECDSA" : "ECDHE_RSA";
         }
-        return cipherSuite.startsWith("DHE-") ? "DHE_RSA" : "RSA";
+        return "RSA";
     }
 }

@@ -21,11 +21,7 @@ final class Native {
 
     static native long configNew(
             long engine,
-            byte[] policy,
-            byte @Nullable [] keyExchange,
-            int minVersion,
-            int maxVersion,
-            boolean aeadOnly,
+            byte[] offer,
             boolean tickets,
             byte @Nullable [] alpn,
             byte @Nullable [] clientChain,

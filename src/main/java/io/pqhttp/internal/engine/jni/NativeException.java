@@ -1,5 +1,6 @@
 package io.pqhttp.internal.engine.jni;
 
+import io.pqhttp.internal.engine.Alerts;
 import io.pqhttp.internal.engine.TransportException;
 import java.nio.charset.StandardCharsets;
 
@@ -7,29 +8,27 @@ import java.nio.charset.StandardCharsets;
 public final class NativeException extends TransportException {
     private static final long serialVersionUID = 1L;
 
-    private final int status;
-
-    private NativeException(int status, String message) {
-        super(kindOf(status), message);
-        this.status = status;
+    /** {@code status} is one of the failures in {@link Status}. */
+    private NativeException(int status, String text) {
+        super(kindOf(status, text), status == Status.ALERT ? describeAlert(Integer.parseInt(text)) : text);
     }
 
-    NativeException(int status, byte[] message) {
-        this(status, new String(message, StandardCharsets.US_ASCII));
+    NativeException(int status, byte[] text) {
+        this(status, new String(text, StandardCharsets.US_ASCII));
     }
 
-    private static Kind kindOf(int status) {
+    private static Kind kindOf(int status, String text) {
         return switch (status) {
             case Status.SYSTEM -> Kind.SOCKET;
-            case Status.ALERT -> Kind.ALERT;
+            case Status.ALERT -> Alerts.kind(Integer.parseInt(text));
             case Status.MISMATCH -> Kind.MISMATCH;
             default -> status > Status.PROTOCOL ? Kind.LOCAL : Kind.PROTOCOL;
         };
     }
 
-    /** One of the failures in {@link Status}. */
-    public int status() {
-        return status;
+    private static String describeAlert(int code) {
+        boolean narrowed = code == Alerts.HANDSHAKE_FAILURE && TlsLibrary.fipsModule() != null;
+        return Alerts.describe(code) + (narrowed ? ". The FIPS jar has no plain X25519, ChaCha20, CBC or ML-DSA" : "");
     }
 
     /** Passes on the handle that a native constructor returned, unless it failed. */

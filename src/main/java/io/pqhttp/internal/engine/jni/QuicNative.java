@@ -55,6 +55,4 @@ final class QuicNative {
     static native long isAcknowledged(long session, long stream);
 
     static native long remove(long session, long stream, long code);
-
-    static native long provokePanic(long session, boolean underC);
 }

@@ -10,7 +10,6 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,8 +79,7 @@ public final class QuicSession {
                 address.getAddress(),
                 local == null ? new byte[0] : local.getAddress(),
                 Bytes.of(target.serverName()),
-                Bytes.of(target.offer().policy()),
-                Bytes.of(Objects.requireNonNullElse(target.offer().keyExchange(), ""))));
+                Bytes.of(target.offer().atLeast(13).encoded())));
     }
 
     private long handle() {
@@ -219,11 +217,6 @@ public final class QuicSession {
     /** Forgets a stream, and resets what is unfinished of it with {@code code}. A failure shows at the next call. */
     public void remove(long stream, long code) {
         QuicNative.remove(handle(), stream, code);
-    }
-
-    /** For tests. A panic under C needs a session that has not transmitted yet. */
-    public void provokePanic(boolean underC) throws NativeException {
-        check(QuicNative.provokePanic(handle(), underC));
     }
 
     /** Tells the server, once, and closes the socket. Safe to repeat. It needs no Java memory. */

@@ -26,11 +26,7 @@ public final class TlsConfig implements AutoCloseable {
         handle = NativeException.requireMade(
                 Native.configNew(
                         engine,
-                        Bytes.of(offer.policy()),
-                        Bytes.orNull(offer.keyExchange()),
-                        offer.minVersion(),
-                        offer.maxVersion(),
-                        offer.aeadOnly(),
+                        Bytes.of(offer.encoded()),
                         tickets,
                         Bytes.orNull(alpn),
                         Bytes.orNull(clientChainPem),

@@ -1,5 +1,6 @@
 package io.pqhttp.internal.engine.portable;
 
+import io.pqhttp.internal.engine.Algorithm;
 import io.pqhttp.internal.engine.HandshakeSummary;
 import io.pqhttp.internal.engine.Offer;
 import io.pqhttp.internal.trust.Identity;
@@ -18,8 +19,8 @@ import org.bouncycastle.tls.AlertDescription;
 import org.bouncycastle.tls.CertificateRequest;
 import org.bouncycastle.tls.CertificateStatusRequest;
 import org.bouncycastle.tls.HandshakeType;
+import org.bouncycastle.tls.KeyExchangeAlgorithm;
 import org.bouncycastle.tls.NameType;
-import org.bouncycastle.tls.NamedGroup;
 import org.bouncycastle.tls.ProtocolName;
 import org.bouncycastle.tls.ProtocolVersion;
 import org.bouncycastle.tls.SecurityParameters;
@@ -71,39 +72,33 @@ public final class BcClient extends AbstractTlsClient implements TlsAuthenticati
 
     @Override
     protected ProtocolVersion[] getSupportedVersions() {
-        return version(offer.maxVersion()).downTo(version(offer.minVersion()));
-    }
-
-    private static ProtocolVersion version(int number) {
-        return number == 13 ? ProtocolVersion.TLSv13 : ProtocolVersion.TLSv12;
+        ProtocolVersion highest = offer.has(13) ? ProtocolVersion.TLSv13 : ProtocolVersion.TLSv12;
+        return highest.downTo(offer.has(12) ? ProtocolVersion.TLSv12 : ProtocolVersion.TLSv13);
     }
 
     @Override
     protected int[] getSupportedCipherSuites() {
-        return Algorithms.suites(offer);
+        return offer.suites().stream().mapToInt(Algorithm::code).toArray();
     }
 
     @Override
     protected Vector<Integer> getSupportedGroups(Vector roles) {
-        return new Vector<>(Algorithms.groups(offer));
+        return new Vector<>(offer.groups().stream().map(Algorithm::code).toList());
     }
 
     /** The first group, and the first classical one, so that most servers need no second hello. */
     @Override
     public Vector<Integer> getEarlyKeyShareGroups() {
-        List<Integer> groups = Algorithms.groups(offer);
-        Vector<Integer> shares = new Vector<>(groups.subList(0, 1));
-        if (groups.indexOf(NamedGroup.secp256r1) > 0) {
-            shares.add(NamedGroup.secp256r1);
-        }
-        return shares;
+        Stream<Algorithm> curves = offer.groups().stream().filter(Algorithm::isCurve);
+        Stream<Algorithm> shares = Stream.concat(Stream.of(offer.groups().get(0)), curves.limit(1));
+        return new Vector<>(shares.map(Algorithm::code).distinct().toList());
     }
 
     @Override
     protected Vector<SignatureAndHashAlgorithm> getSupportedSignatureAlgorithms() {
         Vector<SignatureAndHashAlgorithm> algorithms = new Vector<>();
-        for (int scheme : Algorithms.signatures(offer)) {
-            algorithms.add(SignatureScheme.getSignatureAndHashAlgorithm(scheme));
+        for (Algorithm scheme : offer.signatures()) {
+            algorithms.add(SignatureScheme.getSignatureAndHashAlgorithm(scheme.code()));
         }
         return algorithms;
     }
@@ -184,7 +179,7 @@ public final class BcClient extends AbstractTlsClient implements TlsAuthenticati
         } catch (IOException failure) {
             throw new TlsFatalAlert(AlertDescription.internal_error, failure);
         }
-        return identity == null ? null : new ClientSigner(context, request, identity);
+        return identity == null ? null : new ClientSigner(context, request, identity, offer.signatures());
     }
 
     /** bctls keeps neither the server's signature scheme nor a TLS 1.2 group, so they are read from its messages. */
@@ -200,19 +195,29 @@ public final class BcClient extends AbstractTlsClient implements TlsAuthenticati
             int point = Byte.toUnsignedInt(body.get());
             body.position(body.position() + point);
         }
-        signature = Algorithms.signatureName(Short.toUnsignedInt(body.getShort()));
+        signature = nameIn(offer.signatures(), Short.toUnsignedInt(body.getShort()));
     }
 
     HandshakeSummary agreement() {
         SecurityParameters state = context.getSecurityParameters();
         boolean tls13 = TlsUtils.isTLSv13(state.getNegotiatedVersion());
+        boolean keyTransport = state.getKeyExchangeAlgorithm() == KeyExchangeAlgorithm.RSA;
         ProtocolName protocol = state.getApplicationProtocol();
         return new HandshakeSummary(
                 tls13 ? 13 : 12,
                 false,
-                Algorithms.suiteName(state.getCipherSuite()),
-                Algorithms.groupName(tls13 ? state.getNegotiatedGroup() : tls12Group),
+                nameIn(offer.suites(), state.getCipherSuite()),
+                keyTransport ? "RSA" : nameIn(offer.groups(), tls13 ? state.getNegotiatedGroup() : tls12Group),
                 signature,
                 protocol == null ? "" : protocol.getUtf8Decoding());
+    }
+
+    /** Empty for a code that was not offered. */
+    private static String nameIn(List<Algorithm> offered, int code) {
+        return offered.stream()
+                .filter(each -> each.code() == code)
+                .map(Algorithm::name)
+                .findFirst()
+                .orElse("");
     }
 }

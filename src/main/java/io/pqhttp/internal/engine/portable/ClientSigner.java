@@ -1,5 +1,6 @@
 package io.pqhttp.internal.engine.portable;
 
+import io.pqhttp.internal.engine.Algorithm;
 import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.trust.Identity;
 import java.io.ByteArrayOutputStream;
@@ -28,10 +29,11 @@ import org.bouncycastle.tls.crypto.TlsStreamSigner;
 final class ClientSigner implements TlsCredentialedSigner, TlsStreamSigner {
     private final Identity identity;
     private final Certificate chain;
-    private final int scheme;
+    private final Algorithm scheme;
     private final ByteArrayOutputStream signed = new ByteArrayOutputStream();
 
-    ClientSigner(TlsContext context, CertificateRequest request, Identity identity) throws IOException {
+    ClientSigner(TlsContext context, CertificateRequest request, Identity identity, List<Algorithm> offered)
+            throws IOException {
         this.identity = identity;
         boolean tls13 = TlsUtils.isTLSv13(context);
         CertificateEntry[] entries = new CertificateEntry[identity.chain().size()];
@@ -44,13 +46,15 @@ final class ClientSigner implements TlsCredentialedSigner, TlsStreamSigner {
             throw failure("the client certificate cannot be encoded: ", e);
         }
         chain = new Certificate(tls13 ? request.getCertificateRequestContext() : null, entries);
-        scheme = choose(identity.chain().get(0).getPublicKey(), request.getSupportedSignatureAlgorithms(), tls13);
+        scheme = choose(
+                identity.chain().get(0).getPublicKey(), offered, request.getSupportedSignatureAlgorithms(), tls13);
     }
 
-    private static int choose(PublicKey key, List<?> accepted, boolean tls13) throws TransportException {
-        for (int scheme : Algorithms.CLASSICAL_SIGNATURES) {
-            if (fits(key, SignatureScheme.getName(scheme), tls13)
-                    && accepted.contains(SignatureScheme.getSignatureAndHashAlgorithm(scheme))) {
+    private static Algorithm choose(PublicKey key, List<Algorithm> offered, List<?> accepted, boolean tls13)
+            throws TransportException {
+        for (Algorithm scheme : offered) {
+            if (fits(key, scheme.name(), tls13)
+                    && accepted.contains(SignatureScheme.getSignatureAndHashAlgorithm(scheme.code()))) {
                 return scheme;
             }
         }
@@ -73,9 +77,9 @@ final class ClientSigner implements TlsCredentialedSigner, TlsStreamSigner {
 
     @Override
     public byte[] getSignature() throws IOException {
-        String name = SignatureScheme.getName(scheme);
+        String name = scheme.name();
         int bits = Integer.parseInt(name.substring(name.length() - 3));
-        boolean pss = SignatureScheme.isRSAPSS(scheme);
+        boolean pss = SignatureScheme.isRSAPSS(scheme.code());
         String algorithm = pss ? "RSASSA-PSS" : "SHA" + bits + (name.startsWith("rsa") ? "withRSA" : "withECDSA");
         try {
             byte[] signature = fed(identity.signer(algorithm), bits).sign();
@@ -92,7 +96,7 @@ final class ClientSigner implements TlsCredentialedSigner, TlsStreamSigner {
     }
 
     private Signature fed(Signature operation, int hashBits) throws GeneralSecurityException {
-        if (SignatureScheme.isRSAPSS(scheme)) {
+        if (SignatureScheme.isRSAPSS(scheme.code())) {
             String hash = "SHA-" + hashBits;
             operation.setParameter(new PSSParameterSpec(hash, "MGF1", new MGF1ParameterSpec(hash), hashBits / 8, 1));
         }
@@ -113,7 +117,7 @@ final class ClientSigner implements TlsCredentialedSigner, TlsStreamSigner {
 
     @Override
     public SignatureAndHashAlgorithm getSignatureAndHashAlgorithm() {
-        return SignatureScheme.getSignatureAndHashAlgorithm(scheme);
+        return SignatureScheme.getSignatureAndHashAlgorithm(scheme.code());
     }
 
     @Override
