@@ -6,7 +6,7 @@
   <groupId>io.pqhttp</groupId>
   <artifactId>pqhttp-examples</artifactId>
   <version>0.1.0-SNAPSHOT</version>
-  <description>Calls to KMS, ACM and Secrets Manager. The test jar and BouncyCastle are only for the local server.</description>
+  <description>Calls to KMS, ACM and Secrets Manager. The test jar and bcpkix are only for the local server.</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -29,6 +29,12 @@
     <dependency>
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <!-- For a build with no native code. On macOS and Windows, pqhttp brings it. -->
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bctls-jdk18on</artifactId>
       <version>1.87</version>
     </dependency>
     <dependency>

@@ -19,7 +19,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          # The compatibility checks read the last release from the history.
+          # The compatibility check reads the last release from the history.
           fetch-depth: 0
       - uses: actions/setup-go@v5
         with:
@@ -32,3 +32,25 @@ jobs:
         run: |
           git config --global --add safe.directory '*'
           .ci/run
+
+  # The portable engine, with only a JDK and Maven.
+  laptop:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-15, windows-2025]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 30
+    env:
+      AWS_EC2_METADATA_DISABLED: "true"
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: "17"
+      - run: examples/run | grep "X25519MLKEM768 (post-quantum"
+      - run: mvn -B -ntp verify -DNATIVE=OFF

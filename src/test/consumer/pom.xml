@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- A user's project, which scripts/test-install builds outside the checkout. -->
+<!-- A user's project, which scripts/test-install builds outside the checkout. docs/installing.md quotes it. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
@@ -69,6 +69,12 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/shaded.jar</outputFile>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>software/amazon/awssdk/global/handlers/execution.interceptors</resource>
+                </transformer>
+              </transformers>
               <relocations>
                 <relocation>
                   <pattern>io.pqhttp</pattern>

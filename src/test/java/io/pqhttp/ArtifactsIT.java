@@ -3,6 +3,7 @@ package io.pqhttp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.support.Jars;
+import io.pqhttp.support.NeedsNativeBuild;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.nio.file.Files;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import software.amazon.awssdk.protocols.jsoncore.JsonNode;
 
 /** What {@code mvn package} leaves beside the library. */
+@NeedsNativeBuild("It looks for the native libraries")
 class ArtifactsIT {
     private static final boolean HTTP3 = !System.getProperty("native.options").contains("-DHTTP3=OFF")
             && PqRuntime.platform().endsWith("glibc");
@@ -66,6 +68,12 @@ class ArtifactsIT {
                 .hasSize(LIBRARIES)
                 .allMatch(name -> name.contains(PqRuntime.platform()));
         assertThat(entries("").contains("META-INF/licenses/rust-crates.txt")).isEqualTo(HTTP3);
+    }
+
+    /** Without it, LocalServer would quietly be the Java one. */
+    @Test
+    void testJarHasTheNativeServer() throws IOException {
+        assertThat(entries("-tests")).contains("native/libserver-jni.so");
     }
 
     @Test

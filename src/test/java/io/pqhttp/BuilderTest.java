@@ -15,6 +15,7 @@ import io.pqhttp.support.Await;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.Resources;
 import io.pqhttp.testing.LocalServer;
 import io.pqhttp.testing.Pki;
@@ -163,6 +164,7 @@ class BuilderTest extends ClientTest {
     }
 
     @Test
+    @NotOnPortable("It reads /proc/net/tcp, which does not list the JDK's dual-stack sockets")
     void keepAliveReachesTheKernel() throws Exception {
         LocalServer server = server(Flavor.ASYNC, ClientTest::ok);
         client(

@@ -25,6 +25,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 class DnsTest extends ClientTest {
     private static final InetAddress LIVE = IpLiteral.parse("127.0.0.1");
@@ -56,6 +58,7 @@ class DnsTest extends ClientTest {
     }
 
     @Test
+    @DisabledOnOs(value = OS.MAC, disabledReason = "It has no 127.0.0.2")
     void retryAvoidsAnAddressThatConnectedAndThenSaidNothing() throws Exception {
         closing(new ServerSocket(server.port(), 10, OTHER));
         TestClient client = client(
@@ -67,6 +70,7 @@ class DnsTest extends ClientTest {
     }
 
     @Test
+    @DisabledOnOs(value = OS.MAC, disabledReason = "It has no 127.0.0.2")
     void newConnectionsFollowTheResolversAnswer() throws Exception {
         AtomicReference<InetAddress> answer = new AtomicReference<>(LIVE);
         TestClient client = client(Flavor.ASYNC, b -> b.dnsResolver(host -> new InetAddress[] {answer.get()}));

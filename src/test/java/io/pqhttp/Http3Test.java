@@ -9,6 +9,8 @@ import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NotOnFips;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.Pipe;
 import io.pqhttp.support.TestClient;
@@ -45,6 +47,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.http.SdkHttpMethod;
 
 /** What only HTTP/3 has. What it shares with the other protocols is tested with them, as {@link Flavor#HTTP3}. */
+@NotOnPortable("There is no HTTP/3 there")
+@NotOnFips("There is no HTTP/3 there")
 class Http3Test extends ClientTest {
     private final AtomicInteger requests = new AtomicInteger();
 

@@ -8,6 +8,7 @@ import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Jars;
 import io.pqhttp.testing.FakeAws;
 import io.pqhttp.testing.LocalServer;
+import java.io.File;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -30,13 +31,13 @@ class InterceptorIT extends ClientTest {
 
     @Test
     void itRefusesFromTheModulePath() throws Exception {
-        String modules = Stream.of(System.getProperty("java.class.path").split(":"))
+        String modules = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
                 .filter(jar -> jar.matches(".*/(sdk-core|http-client-spi|utils|metrics-spi|reactive-streams)-[0-9].*"))
-                .collect(Collectors.joining(":", Jars.packed("") + ":", ""));
-        String rest = Stream.of(System.getProperty("java.class.path").split(":"))
+                .collect(Collectors.joining(File.pathSeparator, Jars.packed("") + File.pathSeparator, ""));
+        String rest = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
                 .filter(entry ->
                         entry.endsWith("/test-classes") || (entry.endsWith(".jar") && !modules.contains(entry)))
-                .collect(Collectors.joining(":"));
+                .collect(Collectors.joining(File.pathSeparator));
 
         assertThat(call(new ChildJvm()
                         .classPath(rest)

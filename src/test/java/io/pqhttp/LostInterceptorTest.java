@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.child.InChildLoader;
 import io.pqhttp.support.ChildJvm;
+import io.pqhttp.support.EngineIndependent;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The SDK comes with the platform and pqhttp with the job, so the SDK does not find our interceptor. */
+@EngineIndependent("It makes no connection of ours")
 class LostInterceptorTest {
     private static String run(String... options) throws Exception {
         Map<Boolean, List<String>> byIsOurs = Stream.of(

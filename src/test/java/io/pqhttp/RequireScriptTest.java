@@ -24,17 +24,21 @@ class RequireScriptTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             gcc   |                                          | Missing: gcc. To get it: apt-get install gcc
+            gcc   | exit 1                                   | Missing: the C library's headers
+            gcc   | exit 0                                   |
             java  |                                          | Missing: a JDK 17 or later. To get it: apt-get install openjdk-17
             java  | echo javac 1.8.0_452 >&2                 | Too old: a JDK is 1.8.0, and 17 or later is needed
             java  | echo Picked up -Xmx1g; echo javac 17     |
             java  | echo javac 25-ea                         |
             mvn   | echo Apache Maven 3.6.0                  | Too old: mvn is 3.6.0, and 3.6.3 or later is needed
+            mvn   | echo Apache Maven 3.6                    | Too old: mvn is 3.6,
+            mvn   | echo Apache Maven 3.6.3                  |
             mvn   | echo Apache Maven 3.10.0                 |
             cmake | echo cmake version 3.5.1                 | Too old: cmake is 3.5.1, and 3.18 or later is needed
             cmake | echo cmake version 4.0.0                 |
             cargo | echo cargo 1.65.0                        | 1.85 or later is needed. To get it: curl
             cargo | echo no default toolchain >&2; exit 1    | cargo --version says: no default toolchain
-            rustc | echo rustc 1.93.1                        | MAVEN_OPTS=-DHTTP3=OFF
+            rustc | echo rustc 1.93.1                        | Too old: rustc is 1.93.1, and 1.94 or later is needed
             rustc | echo rustc 1.100.0-nightly               |
             go    | echo go version go1.22.2 linux/amd64     | Too old: go is 1.22.2
             """)
@@ -50,7 +54,7 @@ class RequireScriptTest {
                 List.of(
                         "bash",
                         "-c",
-                        "ln -s $(type -P bash sort) \"$0\"; PATH=$0 scripts/require $1; echo status $?; rm \"$0\"/{bash,sort}",
+                        "ln -s $(type -P bash) \"$0\"; PATH=$0 scripts/require $1; echo status $?; rm \"$0\"/bash",
                         bin.toString(),
                         program));
 

@@ -21,11 +21,14 @@ import java.util.Arrays;
 import java.util.logging.Level;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "It swaps symbolic links, as Kubernetes does")
 class RotationTest extends ClientTest {
     private static final Cert OTHER_ROOT = Cert.ca("another root").selfSigned();
     private static final FileTime LONG_AGO = FileTime.from(Instant.now().minusSeconds(3600));

@@ -83,7 +83,9 @@ class DocCommandsTest extends ClientTest {
     }
 
     static List<Snippet> dependenciesResolve() throws IOException {
-        return Snippet.ofLanguage("xml");
+        return Snippet.ofLanguage("xml").stream()
+                .filter(Snippet::declaresDependencies)
+                .toList();
     }
 
     @ParameterizedTest

@@ -45,7 +45,7 @@ class DocsTest {
     @Test
     void everyBlockIsOfAKindThatIsChecked() throws IOException {
         assertThat(Snippet.all())
-                .filteredOn(snippet -> !snippet.language().matches("java|diff|xml|sh|text"))
+                .filteredOn(snippet -> !snippet.language().matches("java|diff|xml|kotlin|sh|text"))
                 .as("blocks that need a language, or <!-- not run: REASON -->. See CONTRIBUTING.md")
                 .isEmpty();
     }
@@ -64,6 +64,18 @@ class DocsTest {
                 .isEmpty();
     }
 
+    /** scripts/test-install builds that project. */
+    @Test
+    void buildSettingsAreQuotedFromTheConsumerProject() throws IOException {
+        String project = Files.readString(Path.of("src/test/consumer/pom.xml"))
+                + Files.readString(Path.of("src/test/consumer/build.gradle.kts"));
+
+        assertThat(Snippet.ofLanguage("xml", "kotlin"))
+                .filteredOn(snippet -> !snippet.declaresDependencies())
+                .isNotEmpty()
+                .allSatisfy(snippet -> assertThat(project).containsIgnoringWhitespaces(snippet.code()));
+    }
+
     @Test
     void everySetterIsInTheManual() throws IOException {
         String manual = Files.readString(Path.of("docs/configuration.md"));
@@ -73,7 +85,8 @@ class DocsTest {
                         .filter(method -> method.getParameterCount() == 1
                                 || method.getName().startsWith("put"))
                         .map(Method::getName))
-                .filteredOn(name -> !name.matches("equals|wait|applyMutation") && !manual.contains("`" + name))
+                .filteredOn(name ->
+                        !name.matches("equals|wait|applyMutation|buildWithDefaults") && !manual.contains("`" + name))
                 .isEmpty();
     }
 

@@ -93,6 +93,11 @@ record Snippet(String place, String language, String code, String given) {
         return code.matches("(java|examples/run|jmh/run)( .*)?");
     }
 
+    /** Whether this is a part of a POM that Maven can resolve by itself. */
+    boolean declaresDependencies() {
+        return code.startsWith("<dependenc");
+    }
+
     @Override
     public String toString() {
         return place + ": " + code.lines().findFirst().orElse("");

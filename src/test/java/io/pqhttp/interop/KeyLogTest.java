@@ -22,11 +22,14 @@ import java.util.logging.Level;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The oracle is the key log that Go's TLS writes on the server's side, in caddy. */
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "It checks POSIX permissions")
 class KeyLogTest extends ClientTest {
     @TempDir
     Path directory;

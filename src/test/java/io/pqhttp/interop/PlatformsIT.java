@@ -102,7 +102,8 @@ class PlatformsIT extends ClientTest {
     void oneProgramThatRequiresPostQuantumRunsUnchanged(Place place) throws Exception {
         ChildJvm jvm = place.jvm().classPath(place.classPath());
         if (place == Place.WINDOWS) {
-            // On Wine, a sync client can crash the default selector (docs/platforms.md). The probe runs on that one.
+            // Under Wine 8 the JVM can crash, with or without pqhttp, when one thread closes a default selector that
+            // another last waited on. A sync connection does that. The probe is still tested on the default selector.
             jvm.with("-Djava.nio.channels.spi.SelectorProvider=sun.nio.ch.WindowsSelectorProvider");
         }
         LocalServer kms = server(Flavor.ASYNC, FakeAws::handle);

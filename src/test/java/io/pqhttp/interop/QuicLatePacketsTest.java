@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.pqhttp.internal.engine.jni.QuicSession;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.Peers;
 import io.pqhttp.support.QuicSessions;
 import io.pqhttp.support.TestClient;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /** quic-go updates its keys after a connection's first 100 packets, so packets under the old key can arrive late. */
 @Tag("interop")
+@NotOnPortable("It has no HTTP/3")
 class QuicLatePacketsTest extends ClientTest {
     private static final int SIZE = 400_000;
 

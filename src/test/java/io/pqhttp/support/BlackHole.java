@@ -1,5 +1,7 @@
 package io.pqhttp.support;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.pqhttp.testing.Ports;
 import java.io.IOException;
 import java.net.DatagramSocket;
@@ -9,6 +11,7 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.condition.OS;
 
 /** A loopback port that answers no datagram, and no SYN because its backlog is full. */
 public final class BlackHole implements AutoCloseable {
@@ -17,6 +20,7 @@ public final class BlackHole implements AutoCloseable {
     private final List<Socket> filling = new ArrayList<>();
 
     public BlackHole(InetAddress address, int port) throws IOException {
+        assumeTrue(OS.LINUX.isCurrentOs(), "Needs Linux, which ignores a SYN when the backlog is full");
         listener = Ports.listen(port, 1, address);
         datagrams = new DatagramSocket(listener.getLocalSocketAddress());
         try {

@@ -98,7 +98,7 @@ public final class ChildJvm {
         try {
             process.getOutputStream().close();
             boolean exited = process.waitFor(110, TimeUnit.SECONDS);
-            String output = Files.readString(log);
+            String output = Files.readString(log).replace(System.lineSeparator(), "\n");
             assertThat(exited).as("it exited, after printing: %s", output).isTrue();
             assertThat(process.exitValue())
                     .as("its status, after printing: %s", output)

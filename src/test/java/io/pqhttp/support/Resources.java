@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Objects;
 
 /** What a client may hold while it is open, and must give back. */
 public record Resources(long nativeBytes, int descriptors, List<String> threads) {
@@ -19,10 +20,10 @@ public record Resources(long nativeBytes, int descriptors, List<String> threads)
         return new Resources(bytes, countDescriptors(), threads);
     }
 
-    /** Sockets, epolls and eventfds. Files come and go with class loading. */
+    /** Sockets, epolls and eventfds. Files come and go with class loading. Only Linux lists them. */
     private static int countDescriptors() {
         int count = 0;
-        for (File fd : new File("/proc/self/fd").listFiles()) {
+        for (File fd : Objects.requireNonNullElse(new File("/proc/self/fd").listFiles(), new File[0])) {
             try {
                 String target = Files.readSymbolicLink(fd.toPath()).toString();
                 count += target.startsWith("socket:") || target.startsWith("anon_inode:") ? 1 : 0;

@@ -7,7 +7,6 @@ import io.pqhttp.internal.engine.Offers;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -16,16 +15,27 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A server on loopback, on either engine or without TLS, with a thread for each connection. */
+/**
+ * A server on loopback, with a thread for each connection. Its TLS is s2n's, old or new. In a build with no native code
+ * it is that of bctls, which is set up for less.
+ */
 public final class LocalServer implements AutoCloseable {
     /** Serves one connection, which ends with close_notify when this returns or throws. */
     public interface Script {
         void run(ServerConnection connection) throws Exception;
     }
 
-    private final long table;
-    private final long config;
-    private final int listener;
+    /** This build has no native code, and the Java server lacks what was asked of it. */
+    public static final class NativeServerNeeded extends UnsupportedOperationException {
+        NativeServerNeeded(String feature) {
+            super("Needs the native server, for " + feature);
+        }
+    }
+
+    private static final boolean NATIVE = LocalServer.class.getResource("/native/libserver-jni.so") != null;
+
+    private final Listener listener;
+    private final boolean tls;
     private final int port;
     private final Script script;
     private final Thread acceptor = new Thread(this::acceptAll, "local-server");
@@ -38,38 +48,11 @@ public final class LocalServer implements AutoCloseable {
 
     private LocalServer(Builder builder, Script script) {
         this.script = script;
-        Offer offer = builder.offer;
-        String library = offer != null && offer.legacy() ? "libserver-legacy.so" : "libserver-current.so";
-        table = NativeServer.table(builder.library != null ? builder.library : library, builder.portable);
-        config = offer == null
-                ? 0
-                : NativeServer.configNew(
-                        table,
-                        builder.policy != null ? builder.policy : offer.encoded(),
-                        offer.keyExchange(),
-                        Cert.pem(builder.chain),
-                        builder.chain.get(0).keyPem(),
-                        builder.alpn,
-                        builder.tickets,
-                        builder.wholeFlights);
-        listener = listen(builder.address, builder.port);
-        if (listener < 0 || (offer != null && config == 0)) {
-            throw new IllegalStateException("could not start a server for " + offer);
-        }
-        port = NativeServer.port(listener);
+        tls = builder.offer != null;
+        listener = NATIVE ? new NativeListener(builder) : new JavaListener(builder);
+        port = listener.port();
         acceptor.setDaemon(true);
         acceptor.start();
-    }
-
-    /** As {@link Ports#listen}, for a native socket. */
-    private static int listen(InetAddress address, int port) {
-        while (true) {
-            int fd = NativeServer.listen(ByteBuffer.wrap(address.getAddress()).getInt(), port);
-            if (fd < 0 || port != 0 || Ports.isFreeForUdp(NativeServer.port(fd), address)) {
-                return fd;
-            }
-            NativeServer.close(fd, false);
-        }
     }
 
     /** By default it speaks what today's AWS endpoints do, and gives no tickets. */
@@ -78,7 +61,7 @@ public final class LocalServer implements AutoCloseable {
     }
 
     public URI uri() {
-        return URI.create((config == 0 ? "http" : "https") + "://127.0.0.1:" + port);
+        return URI.create((tls ? "https" : "http") + "://127.0.0.1:" + port);
     }
 
     public int port() {
@@ -108,8 +91,8 @@ public final class LocalServer implements AutoCloseable {
     }
 
     private void acceptAll() {
-        for (int fd = NativeServer.accept(listener); fd >= 0; fd = NativeServer.accept(listener)) {
-            ServerConnection connection = new ServerConnection(table, fd, received);
+        for (Listener.Wire wire = listener.accept(); wire != null; wire = listener.accept()) {
+            ServerConnection connection = new ServerConnection(wire, received);
             Thread thread = new Thread(() -> serve(connection), "local-server-connection");
             open.put(connection, thread);
             accepted.incrementAndGet();
@@ -121,8 +104,8 @@ public final class LocalServer implements AutoCloseable {
 
     private void serve(ServerConnection connection) {
         try {
-            if (config != 0) {
-                if (!connection.accept(config)) {
+            if (tls) {
+                if (!connection.accept()) {
                     return;
                 }
                 handshakes.add(connection.handshake());
@@ -144,31 +127,28 @@ public final class LocalServer implements AutoCloseable {
             return;
         }
         closed = true;
-        NativeServer.shutdown(listener);
+        listener.shutdown();
         acceptor.join();
-        NativeServer.close(listener, false);
         for (Map.Entry<ServerConnection, Thread> entry : open.entrySet()) {
             entry.getKey().interrupt();
             entry.getValue().interrupt();
             entry.getValue().join();
         }
-        if (config != 0) {
-            NativeServer.configFree(table, config);
-        }
+        listener.close();
     }
 
     /** What a server speaks. */
     public static final class Builder {
-        private Offer offer = Offers.of(TlsCipherPreference.TLS_CIPHER_SYSTEM_DEFAULT);
-        private List<Cert> chain = Pki.SERVER.chain();
-        private String library;
-        private String policy;
-        private String alpn;
-        private boolean tickets;
-        private boolean wholeFlights;
-        private boolean portable;
-        private InetAddress address = InetAddress.getLoopbackAddress();
-        private int port;
+        Offer offer = Offers.of(TlsCipherPreference.TLS_CIPHER_SYSTEM_DEFAULT);
+        List<Cert> chain = Pki.SERVER.chain();
+        String library;
+        String policy;
+        String alpn;
+        boolean tickets;
+        boolean wholeFlights;
+        boolean portable;
+        InetAddress address = InetAddress.getLoopbackAddress();
+        int port;
 
         private Builder() {}
 

@@ -6,12 +6,9 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.function.IntSupplier;
 
 /** The server's end of a connection. One thread reads, and any thread writes or ends it. */
 public final class ServerConnection {
@@ -33,42 +30,22 @@ public final class ServerConnection {
             long bytesOut,
             long cpuNanos) {}
 
-    private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
-
-    private final long table;
-    private final int fd;
+    private final Listener.Wire wire;
     private final AtomicLong received;
     private final ReentrantReadWriteLock inUse = new ReentrantReadWriteLock();
     private final InputStream in = new BufferedInputStream(new Reader(), 16 * 1024);
     private final Object writing = new Object();
-    private long tls;
     private Handshake handshake;
     private boolean closed;
 
-    ServerConnection(long table, int fd, AtomicLong received) {
-        this.table = table;
-        this.fd = fd;
+    ServerConnection(Listener.Wire wire, AtomicLong received) {
+        this.wire = wire;
         this.received = received;
     }
 
-    boolean accept(long config) {
-        String[] outcome = new String[1];
-        long cpuBefore = THREADS.getCurrentThreadCpuTime();
-        tls = NativeServer.handshake(table, config, fd, outcome);
-        long cpu = THREADS.getCurrentThreadCpuTime() - cpuBefore;
-        if (tls != 0) {
-            String[] words = outcome[0].split(" ");
-            handshake = new Handshake(
-                    words[0],
-                    words[1].equals("1"),
-                    words[2],
-                    words[3],
-                    words[4],
-                    Long.parseLong(words[5]),
-                    Long.parseLong(words[6]),
-                    cpu);
-        }
-        return tls != 0;
+    boolean accept() {
+        handshake = wire.handshake();
+        return handshake != null;
     }
 
     /** Null without TLS. */
@@ -120,15 +97,19 @@ public final class ServerConnection {
             for (int done = 0; done < length; ) {
                 int from = offset + done;
                 int left = length - done;
-                done += call(() -> NativeServer.write(table, tls, fd, bytes, from, left));
+                done += call(() -> wire.write(bytes, from, left));
             }
         }
     }
 
-    private int call(IntSupplier io) throws IOException {
+    private interface Transfer {
+        int run() throws IOException;
+    }
+
+    private int call(Transfer io) throws IOException {
         inUse.readLock().lock();
         try {
-            int count = closed ? -1 : io.getAsInt();
+            int count = closed ? -1 : io.run();
             if (count < 0) {
                 throw new IOException("the connection is closed");
             }
@@ -142,7 +123,7 @@ public final class ServerConnection {
     public void interrupt() {
         inUse.readLock().lock();
         if (!closed) {
-            NativeServer.shutdown(fd);
+            wire.shutdown();
         }
         inUse.readLock().unlock();
     }
@@ -155,13 +136,7 @@ public final class ServerConnection {
         }
         if (!closed) {
             closed = true;
-            if (tls != 0 && ending == Ending.CLOSE_NOTIFY) {
-                NativeServer.closeNotify(table, tls);
-            }
-            if (tls != 0) {
-                NativeServer.free(table, tls);
-            }
-            NativeServer.close(fd, ending == Ending.RESET);
+            wire.close(ending);
         }
         inUse.writeLock().unlock();
     }
@@ -169,7 +144,7 @@ public final class ServerConnection {
     private final class Reader extends BulkInputStream {
         @Override
         public int read(byte[] target, int offset, int length) throws IOException {
-            int count = call(() -> NativeServer.read(table, tls, fd, target, offset, length));
+            int count = call(() -> wire.read(target, offset, length));
             received.addAndGet(count);
             return count == 0 ? -1 : count;
         }

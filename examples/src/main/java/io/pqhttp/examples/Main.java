@@ -1,5 +1,6 @@
 package io.pqhttp.examples;
 
+import io.pqhttp.PqRuntime;
 import io.pqhttp.TlsCipherPreference;
 import io.pqhttp.TlsInfo;
 import io.pqhttp.testing.FakeAws;
@@ -88,6 +89,7 @@ public final class Main implements Callable<Integer> {
 
     /** {@code localRoot} is the local server's certificate authority, or null for a real service. */
     private void show(Consumer<AwsClientBuilder<?, ?>> target, @Nullable Path localRoot) {
+        System.out.println("Engine:       " + PqRuntime.engine());
         Services services = new Services(target, http -> {
             http.tlsCipherPreference(preference)
                     .requirePostQuantum(requirePostQuantum)
