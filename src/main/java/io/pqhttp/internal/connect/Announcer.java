@@ -52,18 +52,24 @@ public final class Announcer {
         if (listener instanceof AddressListener probe) {
             probe.onAddress(peer);
         }
-        TlsInfo info = route.tls();
-        if (listener == null || info == null) {
+        if (listener == null) {
             return null;
         }
         Origin origin = route.origin();
         EventLoop loop = opening.loop();
         long timeout = opening.settings.timeouts().tlsNegotiation();
+        // HTTP/2 is not open until the server's SETTINGS have come.
+        entry.beforeOpeningFails(cause -> tellLater(
+                "onFailure", origin, () -> failed(origin, cause), loop, timeout, () -> entry.onClosed(cause)));
+        TlsInfo info = route.tls();
+        if (info == null) {
+            return null;
+        }
         // onClose comes only after onHandshake has returned, however late that is.
         AtomicInteger untilClosed = new AtomicInteger(2);
         Runnable countDown = () -> {
             if (untilClosed.decrementAndGet() == 0) {
-                closed(origin, info, loop, timeout);
+                tellLater("onClose", origin, () -> tell(user -> user.onClose(info)), loop, timeout, () -> {});
             }
         };
         entry.afterClose(countDown);
@@ -73,12 +79,14 @@ public final class Announcer {
         }));
     }
 
-    /** Nothing waits for this, so a timer gives it up. It has a limit of its own, and so holds up no handshake. */
+    /**
+     * For an event that no opening waits for, so a timer gives it up. It has a limit of its own, and so holds up no
+     * handshake. {@code then} runs whatever comes of it.
+     */
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void closed(Origin origin, TlsInfo info, EventLoop loop, long timeout) {
+    private void tellLater(String method, Origin origin, Runnable event, EventLoop loop, long timeout, Runnable then) {
         try {
-            Task<?> task = workers.submit(
-                    LISTENER + "'s onClose", origin, Executors.callable(() -> tell(user -> user.onClose(info))));
+            Task<?> task = workers.submit(LISTENER + "'s " + method, origin, Executors.callable(event));
             Timer timer = loop.newTimer(() -> task.cancel(false));
             timer.fireBy(Clock.after(loop.now(), timeout));
             task.whenComplete((result, failure) -> {
@@ -86,9 +94,11 @@ public final class Announcer {
                 if (failure != null) {
                     Log.warn("No answer from " + task + ". The client goes on without it");
                 }
+                then.run();
             });
         } catch (Throwable e) {
-            Log.error("The ConnectionListener could not be told of a close", e);
+            then.run();
+            Log.error("The ConnectionListener could not be told of a close or a failure", e);
         }
     }
 

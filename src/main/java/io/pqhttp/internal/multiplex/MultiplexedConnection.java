@@ -230,7 +230,8 @@ public abstract class MultiplexedConnection extends Connection {
         if (!isIdle()) {
             timer.fireBy(Math.min(deadline, nextStreamCheck));
         } else if (state == State.DRAINING || expiresWhileIdle(loop.now())) {
-            close(true, null);
+            close(true);
+            entry.onClosed(null);
         } else {
             onIdle();
         }
@@ -315,7 +316,14 @@ public abstract class MultiplexedConnection extends Connection {
             drain();
             open.forEach(RequestStream::onConnectionLost);
         }
-        close(false, isOpening() && thrown != stopCause() ? explainOpening(cause) : cause);
+        if (isOpening() && thrown != stopCause()) {
+            Throwable explained = explainOpening(cause);
+            close(false);
+            entry.onOpeningFailed(explained);
+            return;
+        }
+        close(false);
+        entry.onClosed(cause);
         for (RequestStream stream : open) {
             end(stream, resendAfterAbort(stream, lost), cause);
         }
@@ -332,10 +340,9 @@ public abstract class MultiplexedConnection extends Connection {
         return lost ? Resend.afterLoss(responses > 0, true, stream.isAnswered()) : Resend.NEVER;
     }
 
-    private void close(boolean graceful, @Nullable Throwable cause) {
+    private void close(boolean graceful) {
         closeTransport(graceful);
         timer.cancel();
         state = State.CLOSED;
-        entry.onClosed(cause);
     }
 }

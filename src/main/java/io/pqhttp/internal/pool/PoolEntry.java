@@ -3,6 +3,7 @@ package io.pqhttp.internal.pool;
 import io.pqhttp.internal.base.IntrusiveList;
 import io.pqhttp.internal.loop.Actor;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,7 @@ public final class PoolEntry extends IntrusiveList.Node<PoolEntry> {
 
     private final OriginPool pool;
     private volatile @Nullable Runnable afterClose;
+    private volatile @Nullable Consumer<Throwable> beforeOpeningFails;
 
     PoolEntry(OriginPool pool) {
         this.pool = pool;
@@ -59,6 +61,21 @@ public final class PoolEntry extends IntrusiveList.Node<PoolEntry> {
     /** The action runs once, on the thread that closes the connection, and must not throw. */
     public void afterClose(Runnable action) {
         afterClose = action;
+    }
+
+    /** The action takes over from {@link #onOpeningFailed}. It must not throw, and must lead to {@link #onClosed}. */
+    public void beforeOpeningFails(Consumer<Throwable> action) {
+        beforeOpeningFails = action;
+    }
+
+    /** In place of {@link #onClosed}, for a {@link Connection} that has failed before its first {@link #onOpen}. */
+    public void onOpeningFailed(Throwable cause) {
+        Consumer<Throwable> action = beforeOpeningFails;
+        if (action == null) {
+            onClosed(cause);
+        } else {
+            action.accept(cause);
+        }
     }
 
     /** Safe to repeat. If it never opened, there must be a cause, which fails the requests that it was meant for. */

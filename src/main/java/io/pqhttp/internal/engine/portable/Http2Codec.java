@@ -41,6 +41,8 @@ final class Http2Codec {
 
     private final ByteBuf input = Unpooled.buffer(0);
     private final ByteBuf output = Unpooled.buffer(0);
+    /** The size that the next block of fields has to give the table, or -1. */
+    private long newTableSize = -1;
 
     /** A block's names and values in turn, as they came. Netty's own class would put pseudo-headers first. */
     static final class ReceivedFields extends DefaultHttp2Headers {
@@ -112,20 +114,41 @@ final class Http2Codec {
         }
     }
 
-    void limitTable(long size) throws Http2Exception {
-        writer.headersConfiguration().maxHeaderTableSize(Math.min(size, Http2CodecUtil.DEFAULT_HEADER_TABLE_SIZE));
+    /**
+     * The next block empties the table and then gives it this size. That is right whichever sizes the server has asked
+     * for since the last block (RFC 7541 section 4.2). Netty would announce each of them.
+     */
+    void limitTable(long size) {
+        newTableSize = Math.min(size, Http2CodecUtil.DEFAULT_HEADER_TABLE_SIZE);
     }
 
     /** Takes the list that {@code Http2Session.request} describes. */
-    void writeFields(int stream, ByteBuffer list, boolean last) throws TransportException {
+    static Http2Headers toFields(ByteBuffer list) {
         Http2Headers fields = new DefaultHttp2Headers(false);
         while (list.hasRemaining()) {
             fields.add(nextText(list).toLowerCase(), nextText(list));
         }
+        return fields;
+    }
+
+    void writeFields(int stream, Http2Headers fields, boolean last) throws TransportException {
+        if (newTableSize >= 0) {
+            try {
+                writer.headersConfiguration().maxHeaderTableSize(0);
+                writer.headersConfiguration().maxHeaderTableSize(newTableSize);
+            } catch (Http2Exception e) {
+                throw hpackFailure(e);
+            }
+            newTableSize = -1;
+        }
         ChannelFuture written = writer.writeHeaders(context, stream, fields, 0, last, context.newPromise());
         if (written.cause() != null) {
-            throw new TransportException(TransportException.Kind.LOCAL, "HPACK failed: " + written.cause());
+            throw hpackFailure(written.cause());
         }
+    }
+
+    private static TransportException hpackFailure(Throwable cause) {
+        return new TransportException(TransportException.Kind.LOCAL, "HPACK failed: " + cause);
     }
 
     private static AsciiString nextText(ByteBuffer list) {

@@ -17,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The streams and windows of one HTTP/2 connection, over Netty's codec. It belongs to its connection's owner. */
@@ -29,6 +30,10 @@ public final class NettyHttp2Session implements Http2Session {
     private static final class Stream {
         final int id;
         final ByteBuf body = Unpooled.buffer(0);
+        /** Null once they are written, which opens the stream. */
+        @Nullable
+        Http2Headers fields;
+
         Request request;
         boolean responseEnded;
         long sendWindow;
@@ -54,6 +59,8 @@ public final class NettyHttp2Session implements Http2Session {
     private final Http2Log log = new Http2Log();
     private final Receiver receiver = new Receiver();
     private final Map<Integer, Stream> streams = new HashMap<>();
+    /** Those that are not open yet, in order. The server may have lowered its limit since they were given slots. */
+    private final ArrayDeque<Stream> unopened = new ArrayDeque<>();
     /** The streams that still have a body to send. Each sends one frame in its turn. */
     private final ArrayDeque<Stream> senders = new ArrayDeque<>();
     /** By stream. It is returned only in {@link #send}, so a server that reads nothing runs out of window. */
@@ -62,9 +69,8 @@ public final class NettyHttp2Session implements Http2Session {
     private final int streamWindow;
     private final int fieldLimit;
     private int lastId = -1;
-    /** Lowered by GOAWAY. */
-    private int lastAcceptedId = Integer.MAX_VALUE;
-
+    private int lastOpenedId = -1;
+    private boolean goingAway;
     private int remoteWindow = Http2CodecUtil.DEFAULT_WINDOW_SIZE;
     private long sendWindow = Http2CodecUtil.DEFAULT_WINDOW_SIZE;
     private int unreturnedBytes;
@@ -85,19 +91,32 @@ public final class NettyHttp2Session implements Http2Session {
     }
 
     @Override
-    public int request(ByteBuffer fields, boolean hasBody) throws TransportException {
+    public int request(ByteBuffer fields, boolean hasBody) {
         lastId += 2;
-        if (lastId > lastAcceptedId) {
+        if (goingAway) {
             log.add(CLOSED, lastId, (int) Http2Error.REFUSED_STREAM.code(), 0);
             return lastId;
         }
-        codec.writeFields(lastId, fields.duplicate().flip(), !hasBody);
         Stream stream = new Stream(lastId, hasBody ? Request.OPEN : Request.SENT, remoteWindow, streamWindow);
+        stream.fields = Http2Codec.toFields(fields.duplicate().flip());
         streams.put(lastId, stream);
-        if (hasBody) {
+        unopened.add(stream);
+        return lastId;
+    }
+
+    /** Opens the next stream if the server allows one more, and returns whether it did. */
+    private boolean openNext() throws TransportException {
+        if (unopened.isEmpty() || (maxStreams != null && streams.size() - unopened.size() >= maxStreams)) {
+            return false;
+        }
+        Stream stream = unopened.remove();
+        codec.writeFields(stream.id, Objects.requireNonNull(stream.fields), stream.request == Request.SENT);
+        stream.fields = null;
+        lastOpenedId = stream.id;
+        if (stream.request != Request.SENT) {
             senders.add(stream);
         }
-        return lastId;
+        return true;
     }
 
     @Override
@@ -132,14 +151,16 @@ public final class NettyHttp2Session implements Http2Session {
     private void reset(int id, Http2Error error) {
         Stream stream = streams.get(id);
         if (stream != null) {
-            codec.writeReset(id, error.code());
+            if (stream.fields == null) {
+                codec.writeReset(id, error.code());
+            }
             remove(stream, error.code());
         }
     }
 
     private void remove(Stream stream, long code) {
         streams.remove(stream.id);
-        senders.remove(stream);
+        (stream.fields == null ? senders : unopened).remove(stream);
         unreturnedPadding.remove(stream.id);
         log.add(CLOSED, stream.id, (int) code, stream.request == Request.SENT ? 1 : 0);
     }
@@ -166,17 +187,20 @@ public final class NettyHttp2Session implements Http2Session {
     }
 
     @Override
-    public int send(ByteBuffer output) {
+    public int send(ByteBuffer output) throws TransportException {
         output.clear();
         unreturnedPadding.forEach(this::consume);
         unreturnedPadding.clear();
         int idleTurns = 0;
         while (codec.takeOutput(output)) {
             unsentAcks = 0;
-            if (idleTurns >= senders.size()) {
+            if (openNext()) {
+                idleTurns = 0;
+            } else if (idleTurns < senders.size()) {
+                idleTurns = sendFrame(senders.remove()) ? 0 : idleTurns + 1;
+            } else {
                 break;
             }
-            idleTurns = sendFrame(senders.remove()) ? 0 : idleTurns + 1;
         }
         if (streams.isEmpty()) {
             codec.trim();
@@ -249,7 +273,7 @@ public final class NettyHttp2Session implements Http2Session {
         /** Null for a stream that is closed, to which frames may still be on their way. */
         private @Nullable Stream find(int id) throws Http2Exception {
             requireSettings();
-            if (id > lastId || id % 2 == 0) {
+            if (id > lastOpenedId || id % 2 == 0) {
                 throw Http2Exception.connectionError(Http2Error.PROTOCOL_ERROR, "stream %d was never opened", id);
             }
             return streams.get(id);
@@ -350,11 +374,16 @@ public final class NettyHttp2Session implements Http2Session {
             if (settings.initialWindowSize() != null) {
                 for (Stream stream : streams.values()) {
                     stream.sendWindow += (long) settings.initialWindowSize() - remoteWindow;
+                    if (stream.sendWindow > Integer.MAX_VALUE) {
+                        throw Http2Exception.connectionError(Http2Error.FLOW_CONTROL_ERROR, "a window past 2^31-1");
+                    }
                 }
                 remoteWindow = settings.initialWindowSize();
             }
-            if (settings.headerTableSize() != null) {
-                codec.limitTable(settings.headerTableSize());
+            Long tableSize = settings.headerTableSize();
+            // Many servers start by announcing the default or more, which changes nothing.
+            if (tableSize != null && (maxStreams != null || tableSize < Http2CodecUtil.DEFAULT_HEADER_TABLE_SIZE)) {
+                codec.limitTable(tableSize);
             }
             if (settings.maxConcurrentStreams() != null) {
                 maxStreams = settings.maxConcurrentStreams();
@@ -393,10 +422,10 @@ public final class NettyHttp2Session implements Http2Session {
 
         @Override
         public void onGoAwayRead(ChannelHandlerContext context, int lastStream, long code, ByteBuf debug) {
-            lastAcceptedId = Math.min(lastAcceptedId, lastStream);
+            goingAway = true;
             log.add(GOAWAY, 0, (int) code, 0);
             for (Stream stream : List.copyOf(streams.values())) {
-                if (stream.id > lastAcceptedId) {
+                if (stream.id > lastStream || stream.fields != null) {
                     remove(stream, Http2Error.REFUSED_STREAM.code());
                 }
             }
