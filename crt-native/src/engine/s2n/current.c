@@ -113,6 +113,11 @@ pq_status pq_variant_configure(pq_tls_config *config, const pq_tls_settings *set
 }
 
 pq_status pq_variant_start(pq_tls *tls, pq_error *error) {
+    /*
+     * Private: s2n reads this only to leave out the extended master secret, when it offers a ticket from a session that
+     * had none, as in TLS 1.3. A full TLS 1.2 handshake would then go without it (RFC 7627 section 5.3).
+     */
+    tls->s2n->set_session = false;
     /* One recv for a record and what follows it, where s2n would make one for each header and body. */
     PQ_TRY_S2N(s2n_connection_set_recv_buffering(tls->s2n, true), NULL, error);
     return PQ_OK;

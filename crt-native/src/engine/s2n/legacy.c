@@ -1,6 +1,5 @@
 /* The legacy engine: the last s2n-tls with Kyber, BIKE and SIKE. docs/security.md lists its known faults. */
 #include <stdio.h>
-#include <string.h>
 
 #include "engine/s2n/legacy_start.h"
 #include "engine/s2n/session.h"
@@ -79,11 +78,17 @@ const char *pq_variant_check_input(pq_tls *tls, const uint8_t *received) {
                                                      : "an unprotected record arrived after the TLS 1.3 handshake";
 }
 
-/* This version accepts a signature with SHA-1 even when it was not offered (GHSA-97r4-p6c4-5gv3). */
+/*
+ * In TLS 1.2 this version accepts a signature with SHA-1 (GHSA-97r4-p6c4-5gv3), and any curve that it has, even when
+ * they were not offered.
+ */
 pq_status pq_variant_check_handshake(pq_tls *tls, pq_error *error) {
+    const struct s2n_ecc_named_curve *curve = tls->s2n->kex_params.server_ecc_evp_params.negotiated_curve;
+    if (curve && !s2n_ecc_preferences_includes_curve(&tls->config->policy.ecc_preferences, curve->iana_id)) {
+        return pq_fail(error, PQ_E_MISMATCH, "the server chose the curve %s, which was not offered", curve->name);
+    }
     s2n_tls_hash_algorithm hash = S2N_TLS_HASH_NONE;
-    if (s2n_connection_get_actual_protocol_version(tls->s2n) < S2N_TLS13 &&
-        strstr(s2n_connection_get_cipher(tls->s2n), "DHE-")) {
+    if (s2n_connection_get_actual_protocol_version(tls->s2n) < S2N_TLS13) {
         PQ_TRY_S2N(s2n_connection_get_selected_digest_algorithm(tls->s2n, &hash), tls, error);
     }
     return hash == S2N_TLS_HASH_SHA1 ? pq_fail(error, PQ_E_PROTOCOL, "the server signed the handshake with SHA-1")

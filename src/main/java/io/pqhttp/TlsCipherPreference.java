@@ -4,7 +4,8 @@ import io.pqhttp.internal.engine.Offers;
 
 /**
  * What a client offers in its handshakes. All but the last constant are those of aws-crt-java, with the same meanings,
- * except that none offers a version below TLS 1.2.
+ * except that none offers a version below TLS 1.2, and only {@link #TLS_CIPHER_PREF_TLSv1_0_2023} a key exchange
+ * without forward secrecy. What the JVM's settings forbid a JSSE client is left out.
  *
  * <p>The six of 2019 to 2021 run on the legacy engine, which is unmaintained and is for old code and experiments. With
  * a server that speaks none of their hybrids, they connect again as {@link #TLS_CIPHER_PQ_DEFAULT}.
@@ -30,9 +31,12 @@ public enum TlsCipherPreference {
     TLS_CIPHER_PQ_DEFAULT,
     /** Classical: P-256 and P-384 with AES-GCM. */
     TLS_CIPHER_PREF_TLSv1_2_2025,
-    /** Classical: P-256, X25519 and P-384, with CBC suites too. */
+    /**
+     * Classical: P-256, X25519 and P-384, with CBC suites too, and last RSA key transport, which has no forward
+     * secrecy.
+     */
     TLS_CIPHER_PREF_TLSv1_0_2023,
-    /** The way to opt out of post-quantum TLS. It follows current advice. */
+    /** The way to opt out of post-quantum TLS, and keep forward secrecy. It follows current advice. */
     TLS_CIPHER_NON_PQ_DEFAULT,
     /**
      * The algorithms of CNSA 2.0, and no other: TLS 1.3 with ML-KEM-1024 and AES-256-GCM, and ML-DSA-87 for the

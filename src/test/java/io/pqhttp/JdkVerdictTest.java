@@ -2,16 +2,23 @@ package io.pqhttp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.child.Verdicts;
+import io.pqhttp.internal.engine.Offer;
+import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseClient;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NeedsNativeBuild;
 import io.pqhttp.support.NotOnFips;
+import io.pqhttp.support.Peers;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.GoServer;
 import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.Pki;
 import io.pqhttp.testing.RandomChain;
+import io.pqhttp.testing.RandomTlsSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,22 +30,26 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Generated chains and stores get the verdict that a JSSE client gives them. {@code -Dchains.seed} picks others, and
- * {@code -Dchains.count} more.
+ * Generated chains, stores and JVM settings get the verdict that a JSSE client gives them. {@code -Dchains.seed} picks
+ * others, and {@code -Dchains.count} and {@code -Dsettings.count} more.
  */
 @NotOnFips("It is slow, and the verdict is the JDK's")
 class JdkVerdictTest extends ClientTest {
     private static final long SEED = Long.getLong("chains.seed", 1);
     private static final int COUNT = Integer.getInteger("chains.count", 40);
+    private static final int SETTINGS = Integer.getInteger("settings.count", 4);
     private static final String STORE = "javax.net.ssl.trustStore";
 
     @TempDir
@@ -73,6 +84,70 @@ class JdkVerdictTest extends ClientTest {
             verdicts.add(expected);
         }
         assertThat(Collections.frequency(verdicts, true)).isBetween(COUNT / 5, COUNT - COUNT / 5);
+    }
+
+    @Test
+    @NeedsNativeBuild("Its servers are s2n's")
+    @NotOnFips("JSSE has algorithms that the FIPS jar lacks")
+    void verdictIsTheJdksUnderItsSettings() throws Exception {
+        compareUnderSettings(System.getProperty("java.home"), 17);
+    }
+
+    @Test
+    @Tag("interop")
+    @NeedsNativeBuild("Its servers are s2n's")
+    @NotOnFips("JSSE has algorithms that the FIPS jar lacks")
+    void verdictIsThatOfJdk25UnderItsSettings() throws Exception {
+        compareUnderSettings(Peers.path("jdk25").toString(), 25);
+    }
+
+    /** The JDK reads its settings once, so each has a JVM of its own. */
+    private void compareUnderSettings(String javaHome, int salt) throws Exception {
+        Random random = new Random(new SplittableRandom(SEED * 31 + salt).nextLong());
+        RandomTlsSettings generator = new RandomTlsSettings(random);
+        Cert root = Cert.ca("root").rsa().selfSigned();
+        List<Offer> offers = Stream.generate(generator::server).limit(24).toList();
+        List<Object> urls = new ArrayList<>();
+        for (Offer offer : offers) {
+            String hash =
+                    List.of("SHA1", "SHA256", "SHA256", "SHA384", "SHA512").get(random.nextInt(5));
+            Cert leaf =
+                    Cert.leaf("127.0.0.1").keys(Pki.SERVER.keys()).hash(hash).issuedBy(root);
+            urls.add(server(
+                            Flavor.SYNC,
+                            LocalServer.builder()
+                                    .foreign("libserver-current.so", offer.encoded())
+                                    .chain(leaf.chain()),
+                            ClientTest::ok)
+                    .uri());
+        }
+        Path store = Cert.save(Cert.store("JKS", false, root), directory.resolve("store"));
+        List<String> all = new ArrayList<>();
+        for (int turn = 0; turn < SETTINGS; turn++) {
+            String security = generator.securityProperty();
+            String option = generator.systemProperty(turn);
+            Path file = Files.writeString(directory.resolve("java.security"), security);
+            List<String> verdicts = new ChildJvm()
+                    .javaHome(javaHome)
+                    .with(option, "-D" + STORE + "=" + store, "-Djava.security.properties=" + file)
+                    .run(Verdicts.class, urls.toArray())
+                    .lines()
+                    .filter(line -> line.startsWith("jdk "))
+                    .toList();
+
+            assertThat(verdicts).hasSameSizeAs(offers);
+            for (int i = 0; i < verdicts.size(); i++) {
+                assertThat(verdicts.get(i))
+                        .as(
+                                "%s and %s, with a server of %s",
+                                option, security, offers.get(i).encoded())
+                        .matches("jdk accepted, we accepted: ok|jdk refused, we refused: .*jdk\\.tls\\..*");
+            }
+            all.addAll(verdicts);
+        }
+        assertThat(all)
+                .anyMatch(line -> line.startsWith("jdk accepted"))
+                .anyMatch(line -> line.startsWith("jdk refused"));
     }
 
     private Store store(Random random, Cert[] trusted, Path file) throws Exception {

@@ -46,6 +46,8 @@ import org.bouncycastle.operator.jcajce.JcaDigestCalculatorProviderBuilder;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an operator sets in the JVM applies to us as to JSSE. The JDK reads it once, so each case has its own JVM. */
 @NotOnFips("It starts a JVM for each case, and those do not require FIPS")
@@ -159,11 +161,12 @@ class JvmSecuritySettingsTest extends ClientTest {
         assertDisabledAlgorithmsApply(new ChildJvm(), "rsa_pkcs1_sha1");
     }
 
-    @Test
+    @ParameterizedTest
     @Tag("interop")
-    void disabledAlgorithmsApplyOnJdk25() throws Exception {
+    @ValueSource(strings = {"rsa_pkcs1_sha1 usage CertificateSignature", "SHA1withRSA usage CertificateSignature"})
+    void disabledAlgorithmsApplyOnJdk25(String scheme) throws Exception {
         assertDisabledAlgorithmsApply(
-                new ChildJvm().javaHome(Peers.path("jdk25").toString()), "rsa_pkcs1_sha1 usage CertificateSignature");
+                new ChildJvm().javaHome(Peers.path("jdk25").toString()), scheme);
     }
 
     private void assertDisabledAlgorithmsApply(ChildJvm jvm, String scheme) throws Exception {

@@ -48,8 +48,10 @@ class KeyUsageTest extends ClientTest {
             jdks = catchThrowable(socket::startHandshake);
         }
 
-        Throwable ours =
-                catchThrowable(() -> client(Flavor.SYNC).get(server.uri()).bytes());
+        Throwable ours = catchThrowable(
+                () -> client(Flavor.SYNC, b -> b.tlsCipherPreference(TlsCipherPreference.TLS_CIPHER_PREF_TLSv1_0_2023))
+                        .get(server.uri())
+                        .bytes());
 
         assertThat(jdks == null).isEqualTo(maySign == signs);
         assertThat(ours == null).as("accepted, or else %s", ours).isEqualTo(jdks == null);

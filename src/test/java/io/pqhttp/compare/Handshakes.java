@@ -105,14 +105,14 @@ final class Handshakes {
                                         .replace(WORKS, "Is trusted")
                                         .replace(FAILS, "Is not read"))
                         .but("Is not read", Maker.CRT),
-                new Scenario("jdk.tls.client.protocols", Client.HTTP1, "Does not apply", trial -> {
+                new Scenario("jdk.tls.client.protocols", Client.HTTP1, "Applies", trial -> {
                             LocalServer server = trial.server(call ->
                                     call.reply(call.connection().handshake().protocol()));
                             return trial.getIn(trusting(trial).with("-Djdk.tls.client.protocols=TLSv1.2"), server.uri())
                                     .replaceAll(".*3$", "Does not apply")
                                     .replaceAll(".*2$", "Applies");
                         })
-                        .but("Applies", Maker.NETTY, Maker.APACHE),
+                        .but("Does not apply", Maker.CRT),
                 new Scenario("A chain that jdk.certpath.disabledAlgorithms rules out", Client.HTTP1, FAILS, trial -> {
                     Path properties = Files.writeString(
                             trial.file("security"), "jdk.certpath.disabledAlgorithms=RSA keySize < 3072");

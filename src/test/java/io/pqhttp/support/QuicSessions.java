@@ -15,7 +15,7 @@ public final class QuicSessions {
 
     /** A session for that port of loopback, which has sent nothing yet. */
     public static QuicSession open(int port) throws NativeException {
-        return open(port, Offers.of(TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT));
+        return open(port, Offers.of(TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT).atLeast(13));
     }
 
     public static QuicSession open(int port, Offer offer) throws NativeException {

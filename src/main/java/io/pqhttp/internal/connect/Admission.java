@@ -3,6 +3,11 @@ package io.pqhttp.internal.connect;
 import io.pqhttp.NotPostQuantumException;
 import io.pqhttp.TlsInfo;
 import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.base.Log;
+import io.pqhttp.internal.engine.Handshake;
+import io.pqhttp.internal.engine.JvmLimits;
+import io.pqhttp.internal.engine.Offer;
+import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.loop.Threads;
 import io.pqhttp.internal.net.Proxy;
 import io.pqhttp.internal.origin.Origin;
@@ -16,6 +21,8 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.security.cert.X509Certificate;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +33,15 @@ import org.jspecify.annotations.Nullable;
 public final class Admission {
     private final Settings settings;
     private final TlsSettings tls;
+    private final Threads threads;
     final Announcer announcer;
+
+    /** Written under the lock. */
+    private volatile @Nullable CompletableFuture<JvmLimits> limits;
 
     Admission(Settings settings, Threads threads) {
         this.settings = settings;
+        this.threads = threads;
         tls = settings.tls();
         announcer = new Announcer(tls.listener(), threads.workers());
     }
@@ -42,6 +54,47 @@ public final class Admission {
             announcer.failed(origin, e);
             throw e;
         }
+        if (origin.secure() && limits == null) {
+            // So that it overlaps the lookup and the dial.
+            var unused = jvmLimits();
+        }
+    }
+
+    /** Every handshake waits for this, and offers only what it leaves. A reading that failed is made again. */
+    synchronized CompletableFuture<JvmLimits> jvmLimits() {
+        CompletableFuture<JvmLimits> reading = limits;
+        if (reading == null || reading.isCompletedExceptionally()) {
+            JvmLimits known = JvmLimits.ifKnown();
+            reading = (known != null ? CompletableFuture.completedFuture(known) : threads.onWorker(JvmLimits::read))
+                    .thenApply(this::warnIfClassical);
+            limits = reading;
+        }
+        return reading;
+    }
+
+    private JvmLimits warnIfClassical(JvmLimits jvm) {
+        if (tls.offer().canBePostQuantum() && !jvm.narrow(tls.offer()).canBePostQuantum()) {
+            Log.warn("No connection of this client can be post-quantum" + jvm.explain(tls.offer()));
+        }
+        return jvm;
+    }
+
+    /** What the JVM leaves of an offer, once {@code reading} is done. Throws if that is nothing. */
+    static Offer allowed(Offer offer, CompletableFuture<JvmLimits> reading, Origin origin) throws IOException {
+        if (reading.isCompletedExceptionally()) {
+            Handshake.resultOf(reading, origin, JvmLimits.settings() + " cannot be read: ");
+        }
+        Offer allowed = reading.join().narrow(offer);
+        if (allowed.suites().isEmpty()) {
+            String reason = "there is nothing to offer" + explain(offer);
+            throw Failures.handshake(origin, reason, new TransportException(TransportException.Kind.MISMATCH, reason));
+        }
+        return allowed;
+    }
+
+    /** As {@link JvmLimits#explain}, for a handshake that has had its limits. */
+    static String explain(Offer offer) {
+        return Objects.requireNonNull(JvmLimits.ifKnown()).explain(offer);
     }
 
     /**
@@ -85,7 +138,12 @@ public final class Admission {
             }
             tls.postQuantum().checkKeyExchange(origin, info.keyExchange(), info.protocol(), info.postQuantum());
         } catch (NotPostQuantumException e) {
-            String message = "" + Failures.handshake(origin, e.getMessage(), e).getMessage();
+            String hint = Objects.requireNonNull(JvmLimits.ifKnown())
+                            .narrow(tls.offer())
+                            .canBePostQuantum()
+                    ? ""
+                    : explain(tls.offer());
+            String message = Failures.handshake(origin, e.getMessage(), e).getMessage() + hint;
             SSLException refusal =
                     new NotPostQuantumException(message, e.origin(), info.protocol(), info.keyExchange());
             refusal.initCause(e);

@@ -1,6 +1,7 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.engine.Offer;
 import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.engine.jni.QuicSession;
 import io.pqhttp.internal.http3.Http3Connection;
@@ -35,7 +36,7 @@ final class QuicAttempt implements Step {
     private long deadline;
     private QuicSession.@Nullable Handshake handshake;
 
-    QuicAttempt(Opening opening, Origin origin, InetAddress address, long now) throws TransportException {
+    QuicAttempt(Opening opening, Origin origin, Offer offer, InetAddress address, long now) throws TransportException {
         Settings settings = opening.settings;
         Http3Settings http3 = Objects.requireNonNull(settings.http3());
         Timeouts timeouts = settings.timeouts();
@@ -49,7 +50,7 @@ final class QuicAttempt implements Step {
                 new InetSocketAddress(address, origin.port()),
                 settings.localAddress(),
                 Objects.requireNonNullElse(origin.serverName(), ""),
-                settings.tls().offer(),
+                offer,
                 http3.streams().streamWindow(),
                 settings.socketOptions(),
                 opening.factory.keyLog));

@@ -1,8 +1,11 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.engine.Handshake;
+import io.pqhttp.internal.engine.JvmLimits;
+import io.pqhttp.internal.engine.Offer;
 import io.pqhttp.internal.engine.jni.QuicSession;
 import io.pqhttp.internal.net.AddressRace;
 import io.pqhttp.internal.net.Step;
@@ -26,6 +29,11 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
     private final Origin origin;
     private final Dial<QuicAttempt> dial;
     private final List<QuicAttempt> attempts = new ArrayList<>(2);
+    private final Offer wanted;
+    private final CompletableFuture<JvmLimits> limits;
+    /** Null until the JVM's limits are known. */
+    private @Nullable Offer allowed;
+
     private @Nullable CompletableFuture<VerifiedChain> verdict;
     private @Nullable TlsInfo info;
 
@@ -33,6 +41,8 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
         this.opening = opening;
         this.origin = origin;
         dial = new Dial<>(opening, origin.host(), origin + " over QUIC", opening.factory.quicAddresses, this);
+        wanted = opening.settings.tls().offer().atLeast(13);
+        limits = opening.signalOn(opening.factory.admission.jvmLimits());
     }
 
     @Override
@@ -43,7 +53,7 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
                 && !Objects.requireNonNull(opening.settings.http3()).required()) {
             throw new ConnectException("not tried");
         }
-        QuicAttempt attempt = new QuicAttempt(opening, origin, address, now);
+        QuicAttempt attempt = new QuicAttempt(opening, origin, Objects.requireNonNull(allowed), address, now);
         try {
             attempts.add(attempt);
         } catch (Throwable e) {
@@ -56,6 +66,15 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
     /** Returns true with no {@link #info} if QUIC has not reached the origin, and the client goes on to TCP. */
     @Override
     public boolean advance(long now) throws IOException {
+        if (!limits.isDone()) {
+            return false;
+        }
+        try {
+            allowed = allowed == null ? Admission.allowed(wanted, limits, origin) : allowed;
+        } catch (IOException forbidden) {
+            opening.factory.onQuicUnreachable(origin, forbidden);
+            return true;
+        }
         if (verdict == null) {
             try {
                 if (!dial.advance(now)) {
@@ -98,7 +117,10 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
     private IOException explain(ConnectException e) {
         if (attempts.stream().anyMatch(QuicAttempt::wasAnswered)) {
             String reasons = dial.race().failures();
-            return Failures.handshake(origin, "over QUIC, " + reasons, new IOException(reasons, e.getCause()));
+            return Failures.handshake(
+                    origin,
+                    "over QUIC, " + reasons + Admission.explain(wanted),
+                    new IOException(reasons, e.getCause()));
         }
         return (IOException) new ConnectException(
                         e.getMessage() + ". The server may have no HTTP/3, or UDP may be blocked on the path")
@@ -116,6 +138,9 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
 
     @Override
     public long deadline() {
+        if (allowed == null) {
+            return Clock.NEVER;
+        }
         return verdict == null ? dial.deadline() : timeout().deadline();
     }
 

@@ -1,9 +1,11 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.engine.Channel;
 import io.pqhttp.internal.engine.Handshake;
+import io.pqhttp.internal.engine.JvmLimits;
 import io.pqhttp.internal.engine.TlsContext;
 import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.loop.Workers.Task;
@@ -15,6 +17,7 @@ import io.pqhttp.internal.trust.Trust;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -27,11 +30,15 @@ final class TcpHandshake implements Step, Handshake.Owner {
     private final Opening opening;
     private final Origin origin;
     private final Channel channel;
-    private final Handshake handshake;
-    private final long startedAt;
+    private final TlsContext context;
+    private final CompletableFuture<JvmLimits> limits;
     private final long sentBefore;
     private final long receivedBefore;
+    private long startedAt;
     private HandshakeTimeout timeout;
+    /** Null until the JVM's limits are known. */
+    private @Nullable Handshake handshake;
+
     private @Nullable TlsInfo info;
     /** The last task that may block. */
     private @Nullable Task<?> task;
@@ -44,35 +51,45 @@ final class TcpHandshake implements Step, Handshake.Owner {
         timeout = new HandshakeTimeout(startedAt, opening.settings.timeouts().tlsNegotiation());
         sentBefore = channel.bytesSent();
         receivedBefore = channel.bytesReceived();
-        handshake = context.newHandshake(channel, origin, this);
+        this.context = context;
+        limits = opening.signalOn(opening.factory.admission.jvmLimits());
     }
 
     @Override
     public long deadline() {
-        return timeout.deadline();
+        return handshake == null ? Clock.NEVER : timeout.deadline();
     }
 
     @Override
     public boolean advance(long now) throws IOException {
+        if (handshake == null) {
+            if (!limits.isDone()) {
+                return false;
+            }
+            handshake = context.newHandshake(channel, origin, Admission.allowed(context.offer(), limits, origin), this);
+            startedAt = now;
+            timeout = new HandshakeTimeout(now, timeout.limit());
+        }
         if (handshake.isLoading()) {
             timeout = new HandshakeTimeout(now, timeout.limit());
         }
         try {
-            if (isOver(handshake.proceed())) {
+            if (isOver(handshake)) {
                 return true;
             }
             timeout.check(now, task == null || task.isDone() ? "it" : task.subject());
             return false;
         } catch (TransportException e) {
             boolean reset = e.kind() == TransportException.Kind.SOCKET;
-            throw Failures.handshake(origin, e.getMessage() + (reset ? middleboxHint() : ""), e);
+            throw Failures.handshake(
+                    origin, e.getMessage() + (reset ? middleboxHint() : "") + Admission.explain(context.offer()), e);
         } catch (SocketTimeoutException | EOFException e) {
-            throw Failures.handshake(origin, e.getMessage() + middleboxHint(), e);
+            throw Failures.handshake(origin, e.getMessage() + middleboxHint() + Admission.explain(context.offer()), e);
         }
     }
 
-    private boolean isOver(Handshake.Progress progress) throws EOFException {
-        switch (progress) {
+    private boolean isOver(Handshake running) throws IOException {
+        switch (running.proceed()) {
             case CLOSED_BY_SERVER -> throw new EOFException("the server closed the connection");
             case YIELDING -> opening.signal();
             case NEEDS_WORKER -> {}
@@ -85,8 +102,8 @@ final class TcpHandshake implements Step, Handshake.Owner {
             case AGREED ->
                 info = new CompletedHandshake(
                         origin,
-                        handshake.summary(),
-                        handshake.peer(),
+                        running.summary(),
+                        running.peer(),
                         channel.bytesSent() - sentBefore,
                         channel.bytesReceived() - receivedBefore,
                         opening.loop().now() - startedAt);
@@ -119,7 +136,7 @@ final class TcpHandshake implements Step, Handshake.Owner {
 
     /** As {@link Handshake#keepTickets}. */
     void keepTickets() {
-        handshake.keepTickets();
+        Objects.requireNonNull(handshake).keepTickets();
     }
 
     @Override

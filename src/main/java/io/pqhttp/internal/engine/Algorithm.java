@@ -15,6 +15,11 @@ public record Algorithm(int code, String name) {
         return code >> 8 == 0x13 ? 13 : 12;
     }
 
+    /** Of a suite: whether it is one of the legacy engine's hybrids, whose codes are private. */
+    boolean isHybrid() {
+        return code >> 8 == 0xff;
+    }
+
     /** Of a key exchange: whether it is ECDHE alone. */
     public boolean isCurve() {
         return code >> 8 == 0;

@@ -85,14 +85,15 @@ public final class Offers {
 
     public static Offer of(TlsCipherPreference preference) {
         return switch (preference) {
-            case TLS_CIPHER_PQ_DEFAULT -> postQuantum(join(TLS_13, GCM, CHACHA, RSA.subList(0, 2)));
+            case TLS_CIPHER_PQ_DEFAULT -> postQuantum(join(TLS_13, GCM, CHACHA));
             case TLS_CIPHER_SYSTEM_DEFAULT, TLS_CIPHER_PREF_PQ_TLSv1_2_2023 ->
-                postQuantum(join(TLS_13, GCM, CHACHA, CBC, RSA));
+                postQuantum(join(TLS_13, GCM, CHACHA, CBC));
             case TLS_CIPHER_PREF_CNSA_2 ->
                 new Offer(false, null, List.of(AES_256), List.of(ML_KEM_1024), List.of(ML_DSA_87));
             case TLS_CIPHER_PREF_TLSv1_2_2025 ->
                 new Offer(false, null, join(List.of(AES_128, AES_256), GCM), List.of(P256, P384), SHA_256_UP);
-            case TLS_CIPHER_NON_PQ_DEFAULT, TLS_CIPHER_PREF_TLSv1_0_2023 ->
+            case TLS_CIPHER_NON_PQ_DEFAULT -> new Offer(false, null, join(TLS_13, GCM, CHACHA, CBC), CURVES, CLASSICAL);
+            case TLS_CIPHER_PREF_TLSv1_0_2023 ->
                 new Offer(false, null, join(TLS_13, GCM, CHACHA, CBC, RSA), CURVES, CLASSICAL);
             case TLS_CIPHER_KMS_PQ_TLSv1_0_2019_06 -> legacyTls12(BIKE_R1, SIKE_R1);
             case TLS_CIPHER_PREF_KMS_PQ_SIKE_TLSv1_0_2019_11 -> legacyTls12(SIKE_R1);

@@ -6,8 +6,8 @@ import io.pqhttp.internal.origin.Origin;
 public interface TlsContext {
     Offer offer();
 
-    /** Over a channel of the same engine. */
-    Handshake newHandshake(Channel channel, Origin origin, Handshake.Owner owner);
+    /** Over a channel of the same engine. {@code allowed} is what the JVM leaves of the offer, the same each time. */
+    Handshake newHandshake(Channel channel, Origin origin, Offer allowed, Handshake.Owner owner);
 
     default void close() {}
 }

@@ -1,59 +1,30 @@
 package io.pqhttp.internal.trust;
 
-import java.security.Security;
+import java.security.GeneralSecurityException;
+import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
+import java.util.Set;
 
 /** The signature algorithms that a server's certificates may have, before the JDK's own constraints apply. */
 final class CertificateSignatures {
-    /** What a JSSE client offers: each scheme's name in TLS, then its algorithm's name in Java. */
-    private static final String[][] SCHEMES = {
-        {"ecdsa_secp256r1_sha256", "SHA256withECDSA"},
-        {"ecdsa_secp384r1_sha384", "SHA384withECDSA"},
-        {"ecdsa_secp521r1_sha512", "SHA512withECDSA"},
-        {"ed25519", "Ed25519"},
-        {"ed448", "Ed448"},
-        {"rsa_pss_rsae_sha256", "RSASSA-PSS"},
-        {"rsa_pss_rsae_sha384", "RSASSA-PSS"},
-        {"rsa_pss_rsae_sha512", "RSASSA-PSS"},
-        {"rsa_pss_pss_sha256", "RSASSA-PSS"},
-        {"rsa_pss_pss_sha384", "RSASSA-PSS"},
-        {"rsa_pss_pss_sha512", "RSASSA-PSS"},
-        {"rsa_pkcs1_sha256", "SHA256withRSA"},
-        {"rsa_pkcs1_sha384", "SHA384withRSA"},
-        {"rsa_pkcs1_sha512", "SHA512withRSA"},
-        {"dsa_sha256", "SHA256withDSA"},
-        {"ecdsa_sha224", "SHA224withECDSA"},
-        {"rsa_sha224", "SHA224withRSA"},
-        {"dsa_sha224", "SHA224withDSA"},
-        {"ecdsa_sha1", "SHA1withECDSA"},
-        {"rsa_pkcs1_sha1", "SHA1withRSA"},
-        {"dsa_sha1", "SHA1withDSA"},
-    };
+    /** By the two bytes of a scheme's code, from 2 and from 1 (RFC 5246 section 7.4.1.4.1). */
+    private static final List<String> HASHES = List.of("SHA1", "SHA224", "SHA256", "SHA384", "SHA512");
 
-    /** JDK 17 allows these in TLS 1.3 too, and JDK 25 does not. */
-    private static final List<String> ONLY_FOR_TLS_12 =
-            List.of("dsa_sha256", "ecdsa_sha224", "rsa_sha224", "dsa_sha224", "dsa_sha1");
+    private static final List<String> KEYS = List.of("RSA", "DSA", "ECDSA");
 
     private CertificateSignatures() {}
 
-    /** JSSE's, less the schemes that {@code jdk.tls.disabledAlgorithms} names, and the chain's post-quantum ones. */
-    static String[] allowedIn(X509Certificate[] chain, String protocol) {
-        List<String> disabled = new ArrayList<>();
-        String property = Objects.requireNonNullElse(Security.getProperty("jdk.tls.disabledAlgorithms"), "");
-        for (String entry : property.toLowerCase(Locale.ROOT).split(",", -1)) {
-            disabled.add(entry.replace(" ", "").replace("usagecertificatesignature", ""));
-        }
-        if (protocol.equals("TLSv1.3") && Runtime.version().feature() >= 25) {
-            disabled.addAll(ONLY_FOR_TLS_12);
-        }
-        List<String> allowed = new ArrayList<>();
-        for (String[] scheme : SCHEMES) {
-            if (!disabled.contains(scheme[0])) {
-                allowed.add(scheme[1]);
+    /** Those that a JSSE client offers for certificates, and the chain's post-quantum ones, by their names in Java. */
+    static String[] allowedIn(X509Certificate[] chain, String protocol) throws CertificateException {
+        Set<String> allowed = new HashSet<>();
+        // An older JDK goes by all that it offered, whichever version the server chose.
+        for (String version : Runtime.version().feature() >= 25 ? List.of(protocol) : List.of("TLSv1.3", "TLSv1.2")) {
+            try {
+                JsseHello.of(version).certificateSignatures().forEach(code -> allowed.add(javaName(code)));
+            } catch (GeneralSecurityException e) {
+                throw new CertificateException(e.getMessage(), e);
             }
         }
         for (X509Certificate certificate : chain) {
@@ -63,6 +34,22 @@ final class CertificateSignatures {
                 allowed.add(certificate.getSigAlgName());
             }
         }
+        allowed.remove("");
         return allowed.toArray(new String[0]);
+    }
+
+    /** Empty for any other scheme. */
+    private static String javaName(int code) {
+        int hash = (code >> 8) - 2;
+        int key = (code & 0xff) - 1;
+        if (hash >= 0 && hash < HASHES.size() && key >= 0 && key < KEYS.size()) {
+            return HASHES.get(hash) + "with" + KEYS.get(key);
+        }
+        return switch (code) {
+            case 0x0804, 0x0805, 0x0806, 0x0809, 0x080a, 0x080b -> "RSASSA-PSS";
+            case 0x0807 -> "Ed25519";
+            case 0x0808 -> "Ed448";
+            default -> "";
+        };
     }
 }

@@ -2,7 +2,6 @@ package io.pqhttp.internal.trust;
 
 import java.security.Principal;
 import java.security.cert.Certificate;
-import java.security.cert.X509Certificate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The session of a {@link HandshakeEngine}, at the moment when the server's chain has arrived. For one thread. */
 final class HandshakeSession extends ExtendedSSLSession {
-    private final X509Certificate[] chain;
+    private final String[] signatures;
     private final SentChain sent;
     private final long createdAt = System.currentTimeMillis();
     private final Map<String, Object> values = new HashMap<>();
 
-    HandshakeSession(X509Certificate[] chain, SentChain sent) {
-        this.chain = chain;
+    HandshakeSession(String[] signatures, SentChain sent) {
+        this.signatures = signatures;
         this.sent = sent;
     }
 
@@ -46,7 +45,7 @@ final class HandshakeSession extends ExtendedSSLSession {
 
     @Override
     public String[] getLocalSupportedSignatureAlgorithms() {
-        return CertificateSignatures.allowedIn(chain, sent.protocol());
+        return signatures.clone();
     }
 
     @Override

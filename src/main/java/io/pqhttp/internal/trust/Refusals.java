@@ -25,7 +25,9 @@ final class Refusals {
             BasicReason.INVALID_SIGNATURE, "signature failure",
             BasicReason.UNDETERMINED_REVOCATION_STATUS,
                     "com.sun.net.ssl.checkRevocation is set, and its status is unknown",
-            BasicReason.ALGORITHM_CONSTRAINED, "the JVM does not allow its algorithm or key size",
+            BasicReason.ALGORITHM_CONSTRAINED,
+                    "the JVM does not allow its algorithm or key size, by jdk.certpath.disabledAlgorithms,"
+                            + " jdk.tls.disabledAlgorithms or jdk.tls.client.SignatureSchemes",
             PKIXReason.NOT_CA_CERT, "invalid CA",
             PKIXReason.PATH_TOO_LONG, "an issuer limits the path length",
             PKIXReason.INVALID_NAME, "it has a name outside an issuer's permitted subtrees, or in an excluded subtree");
@@ -64,7 +66,7 @@ final class Refusals {
         return path.toArray(new X509Certificate[0]);
     }
 
-    private static @Nullable X509Certificate issuerOf(X509Certificate certificate, List<X509Certificate> candidates) {
+    static @Nullable X509Certificate issuerOf(X509Certificate certificate, List<X509Certificate> candidates) {
         for (X509Certificate candidate : candidates) {
             if (candidate.getSubjectX500Principal().equals(certificate.getIssuerX500Principal())) {
                 return candidate;

@@ -2,9 +2,12 @@ package io.pqhttp.internal.trust;
 
 import io.pqhttp.internal.origin.IpLiteral;
 import io.pqhttp.internal.origin.Origin;
+import java.security.cert.CertPathValidatorException;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import javax.net.ssl.X509ExtendedTrustManager;
 import javax.net.ssl.X509TrustManager;
 
@@ -47,6 +50,7 @@ final class ServerChain {
                 extended.checkServerTrusted(sent.clone(), source.authType(), engine(true));
             } else {
                 manager.checkServerTrusted(sent.clone(), source.authType());
+                checkAlgorithms(manager);
             }
         } catch (CertificateException refusal) {
             // The manager's own words come first, since it may have had another reason.
@@ -57,6 +61,26 @@ final class ServerChain {
                 }
             }
             throw refusal;
+        }
+    }
+
+    /**
+     * JSSE holds a chain to its settings even when a manager that sees no handshake has accepted it. Here the JDK's own
+     * manager does that, under the issuer that the user's names, or else under the last certificate that was sent.
+     */
+    private void checkAlgorithms(X509TrustManager manager) throws CertificateException {
+        List<X509Certificate> named =
+                Arrays.asList(Objects.requireNonNullElse(manager.getAcceptedIssuers(), new X509Certificate[0]));
+        X509Certificate[] path = Refusals.likelyPath(sent, named);
+        X509Certificate top = path[path.length - 1];
+        List<X509Certificate> anchor = List.of(Objects.requireNonNullElse(Refusals.issuerOf(top, named), top));
+        try {
+            TrustManagers.trusting(anchor).checkServerTrusted(path, source.authType(), engine(false));
+        } catch (CertificateException e) {
+            if (e.getCause() instanceof CertPathValidatorException invalid
+                    && invalid.getReason() == CertPathValidatorException.BasicReason.ALGORITHM_CONSTRAINED) {
+                throw new CertificateException(Refusals.describe(e, path, anchor), e);
+            }
         }
     }
 
@@ -71,8 +95,9 @@ final class ServerChain {
         return first;
     }
 
-    private HandshakeEngine engine(boolean checkHost) {
-        return new HandshakeEngine(new HandshakeSession(sent, source), checkHost);
+    private HandshakeEngine engine(boolean checkHost) throws CertificateException {
+        String[] signatures = CertificateSignatures.allowedIn(sent, source.protocol());
+        return new HandshakeEngine(new HandshakeSession(signatures, source), checkHost);
     }
 
     /** A trust manager that trusts the leaf itself has only the host left to check. */

@@ -3,6 +3,7 @@ package io.pqhttp.internal.engine.jni;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.engine.Handshake;
 import io.pqhttp.internal.engine.HandshakeSummary;
+import io.pqhttp.internal.engine.Offer;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.trust.Identities;
 import io.pqhttp.internal.trust.Identity;
@@ -25,6 +26,7 @@ final class NativeHandshake implements Handshake {
 
     private final NativeChannel channel;
     private final Origin origin;
+    private final Offer offer;
     private final NativeTlsContext context;
     private final Owner owner;
     private State state = State.NEW;
@@ -37,9 +39,10 @@ final class NativeHandshake implements Handshake {
     private @Nullable VerifiedChain peer;
     private @Nullable HandshakeSummary summary;
 
-    NativeHandshake(NativeChannel channel, Origin origin, NativeTlsContext context, Owner owner) {
+    NativeHandshake(NativeChannel channel, Origin origin, Offer offer, NativeTlsContext context, Owner owner) {
         this.channel = channel;
         this.origin = origin;
+        this.offer = offer;
         this.context = context;
         this.owner = owner;
     }
@@ -100,7 +103,7 @@ final class NativeHandshake implements Handshake {
 
     private void start(@Nullable Identity chosen) throws IOException {
         identity = chosen;
-        NativeTlsContext.Shared shared = context.with(chosen);
+        NativeTlsContext.Shared shared = context.with(offer, chosen);
         tickets = shared.tickets();
         offered = tickets == null ? null : tickets.take(origin, Clock.SYSTEM.now());
         channel.startTls(shared.config(), origin.serverName(), offered == null ? null : offered.session());

@@ -44,18 +44,18 @@ final class NativeTlsContext implements TlsContext {
     }
 
     @Override
-    public Handshake newHandshake(Channel channel, Origin origin, Handshake.Owner owner) {
-        return new NativeHandshake((NativeChannel) channel, origin, this, owner);
+    public Handshake newHandshake(Channel channel, Origin origin, Offer allowed, Handshake.Owner owner) {
+        return new NativeHandshake((NativeChannel) channel, origin, allowed, this, owner);
     }
 
-    synchronized Shared with(@Nullable Identity identity) throws IOException {
+    synchronized Shared with(Offer allowed, @Nullable Identity identity) throws IOException {
         if (closed) {
             throw Failures.clientClosed();
         }
         String chain = identity == null ? "" : identity.chainPem();
         Shared shared = byChain.get(chain);
         if (shared == null) {
-            shared = add(chain);
+            shared = add(allowed, chain);
         }
         if (byChain.size() > MAX_IDENTITIES) {
             release(byChain.remove(byChain.keySet().iterator().next()));
@@ -63,8 +63,8 @@ final class NativeTlsContext implements TlsContext {
         return shared;
     }
 
-    private Shared add(String chain) throws NativeException {
-        TlsConfig config = new TlsConfig(offer, resumes, alpn, chain.isEmpty() ? null : chain, keyLog);
+    private Shared add(Offer allowed, String chain) throws NativeException {
+        TlsConfig config = new TlsConfig(allowed, resumes, alpn, chain.isEmpty() ? null : chain, keyLog);
         try {
             Shared shared = new Shared(config, resumes ? new Tickets() : null);
             byChain.put(chain, shared);

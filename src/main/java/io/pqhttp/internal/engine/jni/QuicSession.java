@@ -32,6 +32,7 @@ public final class QuicSession {
      * Where to connect, and how.
      *
      * @param serverName empty for an IP address
+     * @param offer with only the suites of TLS 1.3
      * @param socketOptions as for {@link Engine#connect}
      */
     public record Target(
@@ -79,7 +80,7 @@ public final class QuicSession {
                 address.getAddress(),
                 local == null ? new byte[0] : local.getAddress(),
                 Bytes.of(target.serverName()),
-                Bytes.of(target.offer().atLeast(13).encoded())));
+                Bytes.of(target.offer().encoded())));
     }
 
     private long handle() {

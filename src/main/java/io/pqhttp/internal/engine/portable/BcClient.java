@@ -183,7 +183,7 @@ public final class BcClient extends AbstractTlsClient implements TlsAuthenticati
     }
 
     /** bctls keeps neither the server's signature scheme nor a TLS 1.2 group, so they are read from its messages. */
-    void onAccepted(short type, ByteArrayInputStream message) {
+    void onAccepted(short type, ByteArrayInputStream message) throws TlsFatalAlert {
         if (type != HandshakeType.server_key_exchange && type != HandshakeType.certificate_verify) {
             return;
         }
@@ -196,6 +196,12 @@ public final class BcClient extends AbstractTlsClient implements TlsAuthenticati
             body.position(body.position() + point);
         }
         signature = nameIn(offer.signatures(), Short.toUnsignedInt(body.getShort()));
+        // bctls takes any scheme that was offered, but these are offered for TLS 1.2 (RFC 8446 section 4.4.3).
+        if (type == HandshakeType.certificate_verify
+                && (signature.startsWith("rsa_pkcs1") || signature.endsWith("sha224"))) {
+            throw new TlsFatalAlert(
+                    AlertDescription.illegal_parameter, "TLS 1.3 forbids a handshake signed with " + signature);
+        }
     }
 
     HandshakeSummary agreement() {

@@ -3,6 +3,7 @@ package io.pqhttp.internal.engine.portable;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.engine.Handshake;
 import io.pqhttp.internal.engine.HandshakeSummary;
+import io.pqhttp.internal.engine.Offer;
 import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.trust.Identities;
@@ -33,13 +34,13 @@ final class PortableHandshake implements Handshake, BcClient.Certificates {
     private @Nullable VerifiedChain peer;
     private @Nullable HandshakeSummary summary;
 
-    PortableHandshake(PortableChannel channel, Origin origin, PortableTlsContext context, Owner owner) {
+    PortableHandshake(PortableChannel channel, Origin origin, Offer offer, PortableTlsContext context, Owner owner) {
         this.channel = channel;
         this.origin = origin;
         this.owner = owner;
         layer = channel.startTls();
         task = owner.onWorker(() -> {
-            layer.connect(context.newClient(origin, this));
+            layer.connect(context.newClient(origin, offer, this));
             return null;
         });
     }

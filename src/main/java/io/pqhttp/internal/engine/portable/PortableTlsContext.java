@@ -29,14 +29,14 @@ final class PortableTlsContext implements TlsContext {
     }
 
     @Override
-    public Handshake newHandshake(Channel channel, Origin origin, Handshake.Owner owner) {
-        return new PortableHandshake((PortableChannel) channel, origin, this, owner);
+    public Handshake newHandshake(Channel channel, Origin origin, Offer allowed, Handshake.Owner owner) {
+        return new PortableHandshake((PortableChannel) channel, origin, allowed, this, owner);
     }
 
-    synchronized BcClient newClient(Origin origin, BcClient.Certificates certificates) {
+    synchronized BcClient newClient(Origin origin, Offer allowed, BcClient.Certificates certificates) {
         if (crypto == null) {
             crypto = new Crypto(keyLog);
         }
-        return new BcClient(crypto, offer, origin.serverName(), alpn, certificates);
+        return new BcClient(crypto, allowed, origin.serverName(), alpn, certificates);
     }
 }

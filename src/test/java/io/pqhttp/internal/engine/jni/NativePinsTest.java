@@ -27,13 +27,13 @@ class NativePinsTest {
 
     /** Each file that includes a private header of s2n-tls, and what for. */
     private static final Map<String, String> PRIVATE_USES = Map.of(
-            "current.c", "resizes buffer_in, and wraps the parser of TLS 1.3 tickets",
+            "current.c", "resizes buffer_in, clears set_session, and wraps the parser of TLS 1.3 tickets",
             "failure.c", "tells errors apart by their codes",
             "fips.c", "narrows a policy by s2n's FIPS rules, and reads ems_negotiated",
             "handshake.c", "sets max_chain_depth, and reads cert_chain_from_wire and the legacy kem_group",
-            "legacy.c", "reads header_in, closed and close_notify_received, and sends close_notify",
+            "legacy.c", "reads header_in, negotiated_curve, closed and close_notify_received, and sends close_notify",
             "legacy_start.c", "turns tuned code off, frees a thread's generator, and wraps the check of libcrypto",
-            "policy.c", "copies and narrows a security policy, and sets it on a config",
+            "policy.c", "makes a security policy, and sets it on a config",
             "policy.h", "holds that policy",
             "session.c", "sets the code for a failed allocation");
 
