@@ -126,7 +126,7 @@ class HostKeyTest extends ClientTest {
         assertThat(sshAccepts()).isTrue();
         assertThat(ours()).contains("add a line for " + name, "Line 1 is for port 22");
         Files.writeString(file, name + " " + server.publicKey("host_ed25519"), StandardCharsets.UTF_16);
-        assertThat(ours()).contains("save it as UTF-8");
+        assertThat(ours()).contains("is read as UTF-8");
     }
 
     @ParameterizedTest

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each key that ssh-keygen and openssl write either logs in to sshd, or is refused with its name and the cure. */
+/** Each key that ssh-keygen and openssl write either logs in to sshd, or is refused with the list of what is read. */
 @Tag("interop")
 @EngineIndependent("Keys are read above the engine")
 class KeyFormatTest {
@@ -51,9 +51,9 @@ class KeyFormatTest {
             bcprov              | keygen ed -N '' -m PKCS8
             bcpkix              | keygen p256 -N "$P" -m PKCS8
             bcpkix              | keygen ed -N "$P" -m PKCS8
-            ML-DSA key          | ssh-keygen -t mldsa44-ed25519 -N '' -f $K
-            a public key        | ssh-keygen -y -f rsa > $K
-            a public key        | ssh-keygen -e -f rsa > $K
+            An identity is      | ssh-keygen -t mldsa44-ed25519 -N '' -f $K
+            An identity is      | ssh-keygen -y -f rsa > $K
+            An identity is      | ssh-keygen -e -f rsa > $K
             ok                  | openssl pkey -in rsa -text -out $K
             ok                  | openssl pkey -in rsa -traditional -des3 -passout env:P -out $K
             ok                  | openssl ec -in p384 -aes256 -passout env:P -out $K
@@ -68,27 +68,27 @@ class KeyFormatTest {
             ssh-keygen -p       | openssl ec -in p256 -param_enc explicit -out $K
             ssh-keygen -p       | openssl ec -in p256 -conv_form compressed -out $K
             ssh-keygen -p       | openssl ec -in p256 -no_public -out $K
-            openssl pkey -in    | openssl pkey -in rsa -outform DER -out $K
-            openssl pkey -in    | openssl pkey -in ed -outform DER -out $K
-            openssl pkey -in    | openssl pkcs8 -topk8 -in p256 -outform DER -passout env:P -out $K
+            openssl pkey        | openssl pkey -in rsa -outform DER -out $K
+            openssl pkey        | openssl pkey -in ed -outform DER -out $K
+            openssl pkey        | openssl pkcs8 -topk8 -in p256 -outform DER -passout env:P -out $K
             openssl pkcs12      | openssl pkcs12 -export -nocerts -inkey p256 -passout env:P -out $K
-            a public key        | openssl pkey -in p256 -pubout -out $K
-            a certificate       | openssl req -x509 -key p256 -subj /CN=a -out $K
-            Ed448 key           | openssl genpkey -algorithm ED448 -out $K
-            X25519              | openssl genpkey -algorithm X25519 -out $K
-            RSA-PSS key         | openssl genpkey -algorithm RSA-PSS -pkeyopt bits:1024 -out $K
-            ML-DSA key          | openssl genpkey -algorithm ML-DSA-65 -out $K
-            ML-KEM key          | openssl genpkey -algorithm ML-KEM-768 -out $K
-            SLH-DSA key         | openssl genpkey -algorithm SLH-DSA-SHA2-128f -out $K
-            other than P-256    | openssl genpkey -algorithm EC -pkeyopt group:secp256k1 -out $K
-            other than P-256    | openssl ecparam -name brainpoolP256r1 -genkey -out $K
-            over two primes     | openssl genrsa -traditional -primes 3 -out $K 1024
+            An identity is      | openssl pkey -in p256 -pubout -out $K
+            An identity is      | openssl req -x509 -key p256 -subj /CN=a -out $K
+            An identity is      | openssl genpkey -algorithm ED448 -out $K
+            An identity is      | openssl genpkey -algorithm X25519 -out $K
+            An identity is      | openssl genpkey -algorithm RSA-PSS -pkeyopt bits:1024 -out $K
+            An identity is      | openssl genpkey -algorithm ML-DSA-65 -out $K
+            An identity is      | openssl genpkey -algorithm ML-KEM-768 -out $K
+            An identity is      | openssl genpkey -algorithm SLH-DSA-SHA2-128f -out $K
+            An identity is      | openssl genpkey -algorithm EC -pkeyopt group:secp256k1 -out $K
+            An identity is      | openssl ecparam -name brainpoolP256r1 -genkey -out $K
+            An identity is      | openssl genrsa -traditional -primes 3 -out $K 1024
             DSA key             | openssl dsaparam -genkey -out $K 1024
             puttygen            | printf 'PuTTY-User-Key-File-3: ssh-rsa\\r\\nEncryption: none\\r\\n' > $K
             ok                  | { printf '\\357\\273\\277'; sed 's/.*/  & \\r/' user_ecdsa; } > $K
-            UTF-16              | iconv -t UTF-16 user_ecdsa > $K
-            cut short           | head -3 user_ecdsa > $K
-            line breaks         | tr '\\n' ' ' < user_ecdsa > $K
+            saved as UTF-8      | iconv -t UTF-16 user_ecdsa > $K
+            An identity is      | head -3 user_ecdsa > $K
+            An identity is      | tr '\\n' ' ' < user_ecdsa > $K
             """.lines()
             .map(line -> line.split("\\|", 2))
             .map(cells -> new Format(cells[0].strip(), cells[1].strip()))
@@ -142,7 +142,7 @@ class KeyFormatTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"", " bcprov-jdk18on", " bcprov-jdk18on bcutil-jdk18on bcpkix-jdk18on"})
-    void eachFormatLogsInOrIsNamed(String jars) throws Exception {
+    void eachFormatLogsInOrIsRefused(String jars) throws Exception {
         List<String> results = logIn(jars, FORMATS.stream().map(Format::file));
 
         assertThat(results).hasSameSizeAs(FORMATS);
@@ -161,7 +161,7 @@ class KeyFormatTest {
         Map<String, String> cures = Map.of(
                 "ssh-keygen -p", "cp $K cured$K; ssh-keygen -p -a 1 -P \"$P\" -N \"$P\" -f cured$K",
                 "bcpkix", "cp $K cured$K; ssh-keygen -p -a 1 -P \"$P\" -N \"$P\" -f cured$K",
-                "openssl pkey -in", "openssl pkey -passin env:P -in $K -out cured$K",
+                "openssl pkey", "openssl pkey -passin env:P -in $K -out cured$K",
                 "openssl pkcs12", "openssl pkcs12 -nocerts -noenc -passin env:P -in $K -out cured$K");
         List<Format> curable = FORMATS.stream()
                 .filter(format ->

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A client's keys and password, and logging in with them. Safe for any thread. */
 public final class Credentials {
     private static final String NO_DSA =
-            "identity is a DSA key, which neither MINA SSHD nor OpenSSH logs in with. " + Identities.NEW_KEY;
+            "identity is a DSA key, which neither MINA SSHD nor OpenSSH logs in with";
 
     private final List<KeyPair> keys;
     private final @Nullable String password;

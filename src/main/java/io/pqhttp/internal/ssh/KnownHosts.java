@@ -55,9 +55,6 @@ final class KnownHosts implements ServerKeyVerifier {
         } catch (IOException e) {
             throw new IOException("knownHosts " + file + " cannot be read: " + e, e);
         }
-        if (text.contains("\0")) {
-            remarks.add("It is binary or in UTF-16: save it as UTF-8");
-        }
         int number = 0;
         for (String line : text.lines().map(String::strip).toList()) {
             number++;
@@ -158,7 +155,7 @@ final class KnownHosts implements ServerKeyVerifier {
         }
         String verdict = has(Marker.NONE)
                 ? "differs from the one in " + file + ". Someone may be in the middle"
-                : "is not in " + file + ". Check it with the server's owner, and add a line for " + name;
+                : "is not in " + file + ", which is read as UTF-8. Check it with the server's owner, and add a line for " + name;
         if (certificate != null) {
             verdict += signedWithSha1
                     ? ". Its certificate is signed with SHA-1"
