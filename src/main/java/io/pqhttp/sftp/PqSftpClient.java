@@ -7,7 +7,9 @@ import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.policy.KeyExchanges;
 import io.pqhttp.internal.policy.Requirement;
 import io.pqhttp.internal.policy.Requirement.Mode;
+import io.pqhttp.internal.ssh.Algorithms;
 import io.pqhttp.internal.ssh.Credentials;
+import io.pqhttp.internal.ssh.HostCheck;
 import io.pqhttp.internal.ssh.Identities;
 import io.pqhttp.internal.ssh.SshConnector;
 import io.pqhttp.internal.ssh.SshKeyExchanges;
@@ -21,7 +23,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
 import org.apache.sshd.client.session.ClientSession;
-import org.apache.sshd.common.kex.KeyExchangeFactory;
+import org.apache.sshd.common.kex.DHFactory;
 import org.jspecify.annotations.Nullable;
 import pqhttp.sdk.InterceptorListing;
 
@@ -36,16 +38,18 @@ import pqhttp.sdk.InterceptorListing;
  * }</pre>
  */
 public final class PqSftpClient implements AutoCloseable {
-    private final List<KeyExchangeFactory> offer;
+    private final List<DHFactory> offer;
     private final Credentials credentials;
     private final Duration timeout;
+    private final boolean overwriteInPlace;
     private final SshConnector connector;
 
     private PqSftpClient(Builder builder) {
         Engine engine = Engines.loadForClient();
         InterceptorListing.check();
+        Algorithms algorithms = Algorithms.with(Objects.requireNonNullElse(builder.legacyAlgorithms, List.of()));
         offer = builder.keyExchanges == null
-                ? SshKeyExchanges.usual(engine)
+                ? SshKeyExchanges.usual(engine, algorithms)
                 : SshKeyExchanges.named(builder.keyExchanges, engine);
         Requirement jvm = Requirement.ofJvm();
         Mode mode = Boolean.TRUE.equals(builder.requirePostQuantum) ? Mode.REQUIRE : Mode.WARN;
@@ -61,8 +65,10 @@ public final class PqSftpClient implements AutoCloseable {
                 builder.identities.stream()
                         .flatMap(source -> source.get().stream())
                         .toList(),
-                builder.password);
-        connector = new SshConnector(builder.hostKeys(), timeout, jvm, mode);
+                builder.password,
+                algorithms);
+        overwriteInPlace = Boolean.TRUE.equals(builder.overwriteInPlace);
+        connector = new SshConnector(builder.hostChecks(), algorithms, timeout, jvm, mode);
     }
 
     /** A builder with every default. */
@@ -74,15 +80,16 @@ public final class PqSftpClient implements AutoCloseable {
      * Connects, checks the host key and the key exchange, and only then logs in.
      *
      * @param port -1, as from a URI that has none, is 22
+     * @throws io.pqhttp.NotPostQuantumException if post-quantum is required, and the server has no such key exchange
      * @throws IOException with the host, the step that failed, and why
      */
     public PqSftpSession connect(String user, String host, int port) throws IOException {
-        ClientSession session = connector.connect(user, host, port, offer);
+        ClientSession session = connector.connect(host, port, offer);
         String step = "log in as " + Text.quote(user);
         try {
-            credentials.logIn(session, timeout);
+            credentials.logIn(session, user, timeout);
             step = "start SFTP";
-            return new PqSftpSession(session, timeout);
+            return new PqSftpSession(session, timeout, overwriteInPlace);
         } catch (IOException | RuntimeException e) {
             session.close(true);
             throw new IOException(
@@ -103,6 +110,8 @@ public final class PqSftpClient implements AutoCloseable {
         private final List<Supplier<List<KeyPair>>> identities = new ArrayList<>();
         private @Nullable Boolean requirePostQuantum;
         private @Nullable List<String> keyExchanges;
+        private @Nullable List<String> legacyAlgorithms;
+        private @Nullable Boolean overwriteInPlace;
         private @Nullable Path knownHosts;
         private @Nullable ServerKeyVerifier hostKeyVerifier;
         private @Nullable String password;
@@ -121,11 +130,31 @@ public final class PqSftpClient implements AutoCloseable {
 
         /**
          * What to offer, by SSH's names, in order. Default: {@code mlkem768x25519-sha256},
-         * {@code mlkem768nistp256-sha256}, {@code mlkem1024nistp384-sha384}, and then MINA's own. Round 3's Kyber, such
-         * as {@code x25519-kyber-512r3-sha256-d00@amazon.com}, is offered only when it is named here.
+         * {@code mlkem768nistp256-sha256}, {@code mlkem1024nistp384-sha384}, and then those that OpenSSH offers. Round
+         * 3's Kyber, such as {@code x25519-kyber-512r3-sha256-d00@amazon.com}, is offered only when it is named here.
          */
         public Builder keyExchanges(@Nullable List<String> value) {
             keyExchanges = value == null ? null : List.copyOf(value);
+            return this;
+        }
+
+        /**
+         * What to accept for an old server, beyond what OpenSSH accepts by default: key exchanges, ciphers, MACs and
+         * signatures by SSH's names, such as {@code ssh-rsa} or {@code aes128-cbc}, and key sizes such as
+         * {@code rsa-768} or {@code dh-1024}. The error for such a server says what to add. If {@link #keyExchanges} is
+         * set, it alone names the key exchanges. Default: none.
+         */
+        public Builder legacyAlgorithms(@Nullable List<String> value) {
+            legacyAlgorithms = value == null ? null : List.copyOf(value);
+            return this;
+        }
+
+        /**
+         * True has {@link PqSftpSession#upload} write straight over a file that exists, as OpenSSH's {@code sftp put}
+         * does, so that a failure loses the old file. It is for a server that forbids a safe way. Default: false.
+         */
+        public Builder overwriteInPlace(@Nullable Boolean value) {
+            overwriteInPlace = value;
             return this;
         }
 
@@ -138,7 +167,7 @@ public final class PqSftpClient implements AutoCloseable {
             return this;
         }
 
-        /** Judges host keys in place of {@link #knownHosts}. */
+        /** Judges a host's key in place of {@link #knownHosts}, once for each connection and before any login. */
         @SuppressWarnings("exports") // See module-info.
         public Builder hostKeyVerifier(@Nullable ServerKeyVerifier value) {
             hostKeyVerifier = value;
@@ -169,25 +198,24 @@ public final class PqSftpClient implements AutoCloseable {
         }
 
         /**
-         * How long to wait for each of the TCP connection, the key exchange and the login. A session's server is also
-         * pinged this often, and given up when it has missed three, or has left SFTP requests unanswered for three
-         * times as long. Default: 15 s.
+         * How long to wait for each step of connecting, such as the lookup, the key exchange or the login. A session is
+         * closed when its server has answered no SFTP request for three times as long. Default: 15 s.
          */
         public Builder timeout(@Nullable Duration value) {
             timeout = value;
             return this;
         }
 
-        private SshConnector.HostKeys hostKeys() {
+        private HostCheck.Source hostChecks() {
             ServerKeyVerifier verifier = hostKeyVerifier;
             if (verifier == null) {
                 Path usual = Path.of(System.getProperty("user.home"), ".ssh", "known_hosts");
-                return SshConnector.HostKeys.listedIn(Objects.requireNonNullElse(knownHosts, usual));
+                return HostCheck.listedIn(Objects.requireNonNullElse(knownHosts, usual));
             }
             if (knownHosts != null) {
                 throw new IllegalArgumentException("hostKeyVerifier contradicts knownHosts: set only one");
             }
-            return (host, port) -> verifier;
+            return HostCheck.by(verifier);
         }
 
         /**

@@ -1,14 +1,12 @@
 package io.pqhttp.sftp;
 
 import io.pqhttp.internal.policy.KeyExchanges;
+import io.pqhttp.internal.ssh.Download;
 import io.pqhttp.internal.ssh.SftpChannel;
+import io.pqhttp.internal.ssh.Upload;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
-import java.util.UUID;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.kex.KexProposalOption;
 import org.apache.sshd.sftp.client.SftpClient;
@@ -17,8 +15,10 @@ import org.apache.sshd.sftp.client.SftpClient;
 public final class PqSftpSession implements AutoCloseable {
     private final ClientSession session;
     private final SftpChannel channel;
+    private final boolean overwriteInPlace;
 
-    PqSftpSession(ClientSession session, Duration timeout) throws IOException {
+    PqSftpSession(ClientSession session, Duration timeout, boolean overwriteInPlace) throws IOException {
+        this.overwriteInPlace = overwriteInPlace;
         this.session = session;
         channel = new SftpChannel(session, timeout);
     }
@@ -33,31 +33,31 @@ public final class PqSftpSession implements AutoCloseable {
         return KeyExchanges.isPostQuantum(keyExchange());
     }
 
-    /** Writes a file to the server, over any that is there. A failure may leave a part of it. */
+    /**
+     * Writes a file to the server, through any symbolic link. A new file gets no wider a mode than {@code local} has.
+     * One that exists keeps its mode and owners, and is replaced only when the whole has arrived.
+     *
+     * @throws IOException also if the server allows no safe way to replace the file: see
+     *     {@link PqSftpClient.Builder#overwriteInPlace}
+     */
     public void upload(Path local, String remote) throws IOException {
-        // Opening a directory would work, and the remote file would be emptied before the read failed.
-        if (Files.isDirectory(local)) {
-            throw new IOException(local + " is a directory");
-        }
-        try (InputStream in = Files.newInputStream(local)) {
-            sftp().put(in, remote);
+        try {
+            Upload.send(channel, local, remote, overwriteInPlace);
         } catch (IOException e) {
             throw channel.explain(remote, e);
         }
     }
 
-    /** Reads a file from the server. Any file at {@code local} is replaced only when the whole has come. */
+    /**
+     * Reads a file from the server. A file at {@code local} changes only when the whole has come, and the mode is never
+     * wider than its own or the remote file's. Links, FIFOs, devices and directories mean what they do to OpenSSH's
+     * {@code sftp get}.
+     */
     public void download(String remote, Path local) throws IOException {
-        Path partial = local.toAbsolutePath().resolveSibling(".pqhttp-" + UUID.randomUUID() + ".part");
         try {
-            try (InputStream in = sftp().read(remote)) {
-                Files.copy(in, partial);
-            }
-            Files.move(partial, local, StandardCopyOption.ATOMIC_MOVE);
+            new Download(channel, remote).to(local);
         } catch (IOException e) {
             throw channel.explain(remote, e);
-        } finally {
-            Files.deleteIfExists(partial);
         }
     }
 

@@ -147,6 +147,9 @@ class HostKeyTest extends ClientTest {
                 .isEqualTo(ACCEPTED);
         assertThat(agreedVerdict(authority + name + " " + server.publicKey("user_ed25519")))
                 .contains(verdict.equals(ACCEPTED) ? ACCEPTED : "differs from");
+        assertThat(agreedVerdict(
+                        "@revoked * " + server.publicKey("user_rsa") + name + " " + server.publicKey("host_ed25519")))
+                .contains("authority that is revoked");
     }
 
     /** MINA's code for this key exchange has no check of certificates, and so must not take one. */

@@ -3,6 +3,7 @@ package io.pqhttp.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pqhttp.NotPostQuantumException;
 import io.pqhttp.child.SftpLogin;
 import io.pqhttp.sftp.PqSftpClient;
 import io.pqhttp.sftp.PqSftpSession;
@@ -17,6 +18,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.logging.Level;
 import org.junit.jupiter.api.Tag;
@@ -68,11 +70,13 @@ class OpenSshTest extends ClientTest {
         // Around the size of one read, and beyond all the reads that are sent ahead.
         for (int size : new int[] {0, 1, 32_754, 32_755, 32_756, 65_510, 3_000_001}) {
             byte[] bytes = Body.random(size);
-            session.upload(Files.write(directory.resolve("up"), bytes), "file");
-            session.download("file", directory.resolve("down"));
+            session.upload(Files.write(directory.resolve("up"), bytes), "file" + size);
+            session.download("file" + size, directory.resolve("down"));
             assertThat(directory.resolve("down")).hasBinaryContent(bytes);
         }
-        assertThatThrownBy(() -> session.sftp().stat("file")).hasMessageContaining("Permission denied");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(directory.resolve("down"))))
+                .isEqualTo("rw-------");
+        assertThatThrownBy(() -> session.sftp().stat("file0")).hasMessageContaining("Permission denied");
         assertThatThrownBy(() -> session.download("missing", directory.resolve("down")))
                 .hasMessageContaining("missing on the server: No such file");
     }
@@ -100,27 +104,69 @@ class OpenSshTest extends ClientTest {
     @Test
     void classicalServerIsRefusedBeforeAnyLoginOrWarnedOfOnce() throws Exception {
         OpenSsh server = closing(new OpenSsh(CLASSICAL));
+        String origin = "sftp://127.0.0.1:" + server.port;
 
         assertThatThrownBy(() -> connect(builder(server).requirePostQuantum(true), server))
+                .isInstanceOfSatisfying(
+                        NotPostQuantumException.class,
+                        refusal -> assertThat(refusal.origin()).isEqualTo(origin))
                 .hasMessageContainingAll("requirePostQuantum", "curve25519-sha256");
-        setProperty("pqhttp.requirePostQuantum", "true");
-        assertThatThrownBy(() -> connect(builder(server), server)).hasMessageContaining("requirePostQuantum");
         assertThat(server.log()).doesNotContain("userauth");
 
-        PqSftpClient lenient = closing(builder(server).requirePostQuantum(false).build());
+        PqSftpClient lenient = closing(builder(server).build());
         for (int i = 0; i < 2; i++) {
             assertThat(closing(lenient.connect(OpenSsh.USER, "127.0.0.1", server.port))
                             .postQuantum())
                     .isFalse();
         }
+        // The refusal has a line of its own.
+        assertThat(logs.at(Level.WARNING))
+                .hasSize(2)
+                .filteredOn(line -> !line.startsWith("requirePostQuantum is set"))
+                .containsExactly(origin + " is not post-quantum: it negotiated curve25519-sha256 in SSH-2.0");
+    }
+
+    @Test
+    void jvmsRequirementIsAFloorThatOnlyItsOwnExemptionLowers() throws Exception {
+        OpenSsh server = closing(new OpenSsh(CLASSICAL));
+        setProperty("pqhttp.requirePostQuantum", "true");
+
+        for (Boolean asked : new Boolean[] {null, false, true}) {
+            assertThatThrownBy(() -> connect(builder(server).requirePostQuantum(asked), server))
+                    .isInstanceOf(NotPostQuantumException.class)
+                    .hasMessageContaining("pqhttp.postQuantumExemptHosts");
+        }
+        PqSftpClient.Builder classical =
+                builder(server).requirePostQuantum(false).keyExchanges(List.of("curve25519-sha256"));
+        assertThatThrownBy(classical::build).hasMessageContaining("contradicts keyExchanges");
+        setProperty("pqhttp.postQuantumExemptHosts", "other.test");
+        assertThatThrownBy(() -> connect(classical, server)).isInstanceOf(NotPostQuantumException.class);
+        assertThat(server.log()).doesNotContain("userauth");
+
         setProperty("pqhttp.postQuantumExemptHosts", "127.0.0.1");
         assertThat(connect(builder(server), server).keyExchange()).isEqualTo("curve25519-sha256");
-        // Each of the two refusals has a line of its own.
-        assertThat(logs.at(Level.WARNING))
-                .hasSize(3)
-                .filteredOn(line -> !line.startsWith("requirePostQuantum is set"))
-                .containsExactly("sftp://127.0.0.1:" + server.port
-                        + " is not post-quantum: it negotiated curve25519-sha256 in SSH-2.0");
+    }
+
+    @Test
+    void hostThatIsKnownOnlyByItsCertificateShowsItAgainInALaterKeyExchange() throws Exception {
+        OpenSsh server = closing(new OpenSsh(List.of("-s", "user_ecdsa", "-h", "-n", "127.0.0.1"), "RekeyLimit 64K"));
+        Path known =
+                Files.writeString(directory.resolve("known"), "@cert-authority * " + server.publicKey("user_ecdsa"));
+        byte[] bytes = Body.random(1 << 20);
+
+        connect(builder(server).knownHosts(known), server).upload(Files.write(directory.resolve("up"), bytes), "up");
+        assertThat(server.home.resolve("up")).hasBinaryContent(bytes);
+        assertThat(server.log().lines().filter(line -> line.contains("kex: host key algorithm: ")))
+                .hasSizeGreaterThan(1)
+                .allMatch(line -> line.contains("-cert-v01"));
+    }
+
+    @Test
+    void shellThatGreetsBeforeSftpIsQuoted() throws Exception {
+        OpenSsh server = closing(new OpenSsh("ForceCommand echo Welcome aboard; cat >/dev/null"));
+
+        assertThatThrownBy(() -> connect(builder(server), server))
+                .hasMessageContainingAll("Could not start SFTP", "printed \"Welcome aboard", "shell");
     }
 
     @Test

@@ -72,7 +72,7 @@ class KyberTest extends ClientTest {
         LocalSftpServer server = serverWith(KyberServer.keyExchanges());
 
         assertThatThrownBy(() -> connect(server, null))
-                .hasCauseInstanceOf(NotPostQuantumException.class)
+                .isInstanceOf(NotPostQuantumException.class)
                 .hasMessageContainingAll(X25519, "Kyber is offered only when keyExchanges names it");
         assertThat(server.logins()).isZero();
     }

@@ -14,11 +14,14 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.security.KeyPair;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
+import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.config.keys.PublicKeyEntry;
 import org.apache.sshd.sftp.common.SftpException;
 import org.junit.jupiter.api.BeforeEach;
@@ -102,6 +105,36 @@ class SftpTest extends ClientTest {
     }
 
     @Test
+    void verifierThatRefusesOrThrowsStopsTheLogin() {
+        PqSftpClient.Builder builder = PqSftpClient.builder().password(Cert.PASSWORD);
+
+        assertThatThrownBy(() -> connect(builder.hostKeyVerifier((session, address, key) -> false)))
+                .hasMessageContainingAll("SHA256:", "refused by hostKeyVerifier");
+        assertThatThrownBy(() -> connect(builder.hostKeyVerifier((session, address, key) -> {
+                    throw new IllegalStateException("no database");
+                })))
+                .isInstanceOf(IOException.class)
+                .hasMessageContainingAll("hostKeyVerifier", "threw", "no database");
+        assertThat(server.logins()).isZero();
+    }
+
+    @Test
+    void laterKeyExchangeWithAnotherHostKeyEndsTheSession() throws Exception {
+        AtomicReference<KeyPair> key = new AtomicReference<>(Cert.keys("EC", 256));
+        server = closing(new LocalSftpServer(remote, it -> it.setKeyPairProvider(from -> List.of(key.get()))));
+        PqSftpSession session =
+                connect(knowing("* " + PublicKeyEntry.toString(key.get().getPublic())));
+        ClientSession ssh = session.sftp().getClientSession();
+
+        ssh.reExchangeKeys().verify(PATIENT.multipliedBy(10));
+        assertThat(session.sftp().stat(".").isDirectory()).isTrue();
+        key.set(Cert.keys("EC", 256));
+        assertThatThrownBy(() -> ssh.reExchangeKeys().verify(PATIENT.multipliedBy(10)))
+                .isInstanceOf(IOException.class);
+        assertThatThrownBy(() -> session.sftp().stat(".")).isInstanceOf(IOException.class);
+    }
+
+    @Test
     void defaultIsTheUsersOwnFileAndAnEntryForTheAddressDoesNotVouchForAName() throws Exception {
         setProperty("user.home", local);
         PqSftpClient client =
@@ -179,9 +212,10 @@ class SftpTest extends ClientTest {
         Path notAKey = Files.writeString(local.resolve("key.pub"), server.hostKey());
         Map.<String, UnaryOperator<PqSftpClient.Builder>>of(
                         "keyExchanges must be", b -> b.keyExchanges(List.of("rot13")),
-                        "requirePostQuantum contradicts",
+                        "requirePostQuantum(true) contradicts",
                                 b -> b.keyExchanges(List.of("curve25519-sha256"))
                                         .requirePostQuantum(true),
+                        "legacyAlgorithms must be", b -> b.legacyAlgorithms(List.of("none")),
                         "timeout", b -> b.timeout(Duration.ZERO),
                         "identity or password", b -> b.password(null),
                         "no private key", b -> b.identity(notAKey),

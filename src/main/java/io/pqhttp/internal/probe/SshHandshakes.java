@@ -3,19 +3,20 @@ package io.pqhttp.internal.probe;
 import io.pqhttp.internal.config.Engines;
 import io.pqhttp.internal.policy.KeyExchanges;
 import io.pqhttp.internal.policy.Requirement;
+import io.pqhttp.internal.ssh.Algorithms;
+import io.pqhttp.internal.ssh.HostCheck;
 import io.pqhttp.internal.ssh.SshConnector;
 import io.pqhttp.internal.ssh.SshKeyExchanges;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
-import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.config.keys.KeyUtils;
+import org.apache.sshd.common.kex.DHFactory;
 import org.apache.sshd.common.kex.KexProposalOption;
-import org.apache.sshd.common.kex.KeyExchangeFactory;
 
-/** Makes SSH key exchanges as the SFTP client does. It logs nobody in, and so takes any host key. */
+/** Makes SSH key exchanges as the SFTP client does. It logs nobody in, and so takes any host key or cipher. */
 public final class SshHandshakes implements AutoCloseable {
     private final SshConnector connector;
 
@@ -31,29 +32,33 @@ public final class SshHandshakes implements AutoCloseable {
             String address) {}
 
     public SshHandshakes(Duration timeout) {
-        ServerKeyVerifier anyKey = (session, address, key) -> true;
-        connector = new SshConnector((host, port) -> anyKey, timeout, Requirement.NONE, Requirement.Mode.ALLOW);
+        connector = new SshConnector(
+                HostCheck.by((session, address, key) -> true),
+                Algorithms.ANY,
+                timeout,
+                Requirement.NONE,
+                Requirement.Mode.ALLOW);
     }
 
-    /** The names of what a client offers by default, best first. */
+    /** The names of all but Kyber's, best first. */
     public static List<String> usual() {
-        return SshKeyExchanges.usual(Engines.load()).stream()
-                .map(KeyExchangeFactory::getName)
+        return SshKeyExchanges.usual(Engines.load(), Algorithms.ANY).stream()
+                .map(DHFactory::getName)
                 .toList();
     }
 
     /** The names of all that can be offered. */
     public static List<String> available() {
         return SshKeyExchanges.available(Engines.load()).stream()
-                .map(KeyExchangeFactory::getName)
+                .map(DHFactory::getName)
                 .toList();
     }
 
     /** {@code names} are some of {@link #available}. */
     public Agreed offer(Endpoint endpoint, List<String> names) throws IOException {
-        List<KeyExchangeFactory> offer = SshKeyExchanges.named(names, Engines.load());
+        List<DHFactory> offer = SshKeyExchanges.named(names, Engines.load());
         long start = System.nanoTime();
-        ClientSession session = connector.connect("probe", endpoint.host(), endpoint.port(), offer);
+        ClientSession session = connector.connect(endpoint.host(), endpoint.port(), offer);
         Duration took = Duration.ofNanos(System.nanoTime() - start);
         try (session) {
             String keyExchange = session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);

@@ -4,41 +4,46 @@ import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.base.Text;
 import java.io.IOException;
 import java.security.KeyPair;
+import java.security.interfaces.RSAPublicKey;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.sshd.client.auth.keyboard.UserInteraction;
 import org.apache.sshd.client.session.ClientSession;
-import org.apache.sshd.common.config.keys.KeyUtils;
+import org.apache.sshd.common.kex.extension.DefaultClientKexExtensionHandler;
 import org.apache.sshd.common.keyprovider.KeyPairProvider;
 import org.apache.sshd.core.CoreModuleProperties;
 import org.jspecify.annotations.Nullable;
 
 /** A client's keys and password, and logging in with them. Safe for any thread. */
 public final class Credentials {
-    private static final String NO_DSA =
-            "identity is a DSA key, which neither MINA SSHD nor OpenSSH logs in with";
-
     private final List<KeyPair> keys;
     private final @Nullable String password;
+    private final Algorithms algorithms;
 
     /** Throws {@link IllegalArgumentException} if there is nothing to log in with. */
-    public Credentials(List<KeyPair> given, @Nullable String password) {
+    public Credentials(List<KeyPair> given, @Nullable String password, Algorithms algorithms) {
         keys = given.stream()
-                .filter(key -> !KeyPairProvider.SSH_DSS.equals(KeyUtils.getKeyType(key)))
+                .filter(key -> algorithms.weakness(key.getPublic()) == null)
                 .toList();
         this.password = password;
+        this.algorithms = algorithms;
+        List<String> weak = given.stream()
+                .filter(key -> !keys.contains(key))
+                .map(key -> "identity is not used, since it is " + algorithms.weakness(key.getPublic()))
+                .toList();
         if (keys.isEmpty() && password == null) {
-            throw new IllegalArgumentException(given.isEmpty() ? "Set identity or password, to log in with" : NO_DSA);
+            throw new IllegalArgumentException(
+                    weak.isEmpty() ? "Set identity or password, to log in with" : weak.get(0));
         }
-        if (keys.size() < given.size()) {
-            Log.warn(NO_DSA);
-        }
+        weak.forEach(Log::warn);
     }
 
     /** Tries the keys, and then the password: once by keyboard-interactive, and once by SSH's password method. */
-    public void logIn(ClientSession session, Duration timeout) throws IOException {
+    public void logIn(ClientSession session, String user, Duration timeout) throws IOException {
+        session.setUsername(user);
         keys.forEach(session::addPublicKeyIdentity);
         if (password != null) {
             session.addPasswordIdentity(password);
@@ -51,8 +56,21 @@ public final class Credentials {
         try {
             session.auth().verify(timeout);
         } catch (IOException e) {
-            throw prompts.unanswered == null ? e : new IOException(e.getMessage() + ". " + prompts.unanswered, e);
+            String unanswered = prompts.unanswered == null ? "" : ". " + prompts.unanswered;
+            throw new IOException(e.getMessage() + unanswered + adviceOnRsa(session), e);
         }
+    }
+
+    private String adviceOnRsa(ClientSession session) {
+        Set<String> taken = session.getAttribute(DefaultClientKexExtensionHandler.SERVER_ALGORITHMS);
+        boolean mayNeedSha1 = taken == null
+                || (taken.contains(KeyPairProvider.SSH_RSA)
+                        && taken.stream().noneMatch(name -> name.startsWith("rsa-sha2-")));
+        return mayNeedSha1
+                        && !algorithms.allows(KeyPairProvider.SSH_RSA)
+                        && keys.stream().anyMatch(key -> key.getPublic() instanceof RSAPublicKey)
+                ? ". It may take an RSA key only with SHA-1" + Algorithms.howToAllow(KeyPairProvider.SSH_RSA)
+                : "";
     }
 
     /** Answers one login's keyboard-interactive prompts (RFC 4256). MINA's threads call it, one at a time. */

@@ -2,7 +2,6 @@ package io.pqhttp.internal.ssh;
 
 import io.pqhttp.internal.ssh.KnownHostsLine.Marker;
 import java.io.IOException;
-import java.net.SocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,9 +9,9 @@ import java.security.PublicKey;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.sshd.client.config.hosts.KnownHostHashValue;
-import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.NamedFactory;
 import org.apache.sshd.common.config.keys.KeyUtils;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Judges one host's key by a known_hosts file, as OpenSSH does, and can say why it refused. It goes by the host's name
  * alone, since whoever forges a DNS answer chooses the address. It never writes the file.
  */
-final class KnownHosts implements ServerKeyVerifier {
+final class KnownHosts implements HostCheck {
     private static final int MAX_REMARKS = 3;
 
     /** The key of a line that matches this host. */
@@ -38,8 +37,6 @@ final class KnownHosts implements ServerKeyVerifier {
     private final List<Entry> entries = new ArrayList<>();
     /** What may explain a refusal, such as lines that were passed over. */
     private final List<String> remarks = new ArrayList<>();
-
-    private volatile @Nullable String refusal;
 
     /** {@code host} is in lower case. */
     KnownHosts(Path file, String host, int port) throws IOException {
@@ -95,8 +92,8 @@ final class KnownHosts implements ServerKeyVerifier {
         return keys(marker).findAny().isPresent();
     }
 
-    /** Comes before the session sends anything. */
-    void configure(ClientSession session) {
+    @Override
+    public void configure(ClientSession session) {
         session.setSignatureFactories(prefer(session.getSignatureFactories()));
         // As in OpenSSH, a key that is on file needs no valid certificate. With none, MINA's error names the fault.
         CoreModuleProperties.ABORT_ON_INVALID_CERTIFICATE.set(session, !has(Marker.NONE));
@@ -126,7 +123,7 @@ final class KnownHosts implements ServerKeyVerifier {
         if (KeyUtils.isCertificateAlgorithm(algorithm) && has(Marker.CERT_AUTHORITY)) {
             return 0;
         }
-        String type = KeyUtils.getCanonicalKeyType(algorithm.replace("-cert-v01@openssh.com", ""));
+        String type = KeyUtils.getCanonicalKeyType(Algorithms.withoutCertificate(algorithm));
         return keys(Marker.NONE)
                 .filter(key -> type.equals(KeyUtils.getKeyType(key)))
                 .mapToInt(key -> lists(Marker.REVOKED, key) ? 1 : 0)
@@ -134,55 +131,41 @@ final class KnownHosts implements ServerKeyVerifier {
                 .orElse(2);
     }
 
-    /** MINA has checked a certificate's signature, dates and names. Of one that fails, it passes only the bare key. */
     @Override
-    public boolean verifyServerKey(ClientSession session, SocketAddress address, PublicKey shown) {
+    public @Nullable String refusal(ClientSession session, PublicKey shown, @Nullable OpenSshCertificate sent) {
         PublicKey key = bare(shown);
-        OpenSshCertificate certificate = shown instanceof OpenSshCertificate it ? it : null;
         if (lists(Marker.REVOKED, key)) {
-            return refuse(key, "is revoked in " + file + ". Someone may be in the middle");
+            return withRemarks("is revoked in " + file + ". Someone may be in the middle");
         }
-        if (certificate != null && lists(Marker.REVOKED, certificate.getCaPubKey())) {
-            return refuse(key, "is certified by an authority that is revoked in " + file);
+        if (sent != null && lists(Marker.REVOKED, sent.getCaPubKey())) {
+            return withRemarks("is certified by an authority that is revoked in " + file);
         }
-        boolean signedWithSha1 =
-                certificate != null && KeyPairProvider.SSH_RSA.equals(certificate.getSignatureAlgorithm());
-        if (certificate != null && !signedWithSha1 && lists(Marker.CERT_AUTHORITY, certificate.getCaPubKey())) {
-            return true;
-        }
-        if (keys(Marker.NONE).anyMatch(listed -> KeyUtils.compareKeys(listed, key))) {
-            return true;
+        PublicKey authority = shown instanceof OpenSshCertificate valid ? valid.getCaPubKey() : null;
+        if ((authority != null && lists(Marker.CERT_AUTHORITY, authority))
+                || keys(Marker.NONE).anyMatch(listed -> KeyUtils.compareKeys(listed, key))) {
+            return null;
         }
         String verdict = has(Marker.NONE)
                 ? "differs from the one in " + file + ". Someone may be in the middle"
-                : "is not in " + file + ", which is read as UTF-8. Check it with the server's owner, and add a line for " + name;
-        if (certificate != null) {
-            verdict += signedWithSha1
-                    ? ". Its certificate is signed with SHA-1"
-                    : ". Its certificate's authority, " + KeyUtils.getFingerPrint(certificate.getCaPubKey())
-                            + ", has no @cert-authority line for it";
+                : "is not in " + file
+                        + ", which is read as UTF-8. Check it with the server's owner, and add a line for " + name;
+        if (authority != null) {
+            verdict += ". Its certificate's authority, " + KeyUtils.getFingerPrint(authority)
+                    + ", has no @cert-authority line for it";
         }
-        return refuse(key, verdict);
+        return withRemarks(verdict);
     }
 
     private boolean lists(Marker marker, PublicKey key) {
         return keys(marker).anyMatch(listed -> KeyUtils.compareKeys(bare(listed), key));
     }
 
-    private static PublicKey bare(PublicKey key) {
+    static PublicKey bare(PublicKey key) {
         return key instanceof OpenSshCertificate certificate ? certificate.getCertPubKey() : key;
     }
 
-    private boolean refuse(PublicKey key, String verdict) {
-        StringBuilder text = new StringBuilder(
-                "its host key, " + KeyUtils.getKeyType(key) + " " + KeyUtils.getFingerPrint(key) + ", " + verdict);
-        remarks.stream().limit(MAX_REMARKS).forEach(remark -> text.append(". ").append(remark));
-        refusal = text.toString();
-        return false;
-    }
-
-    @Nullable
-    String refusal() {
-        return refusal;
+    private String withRemarks(String verdict) {
+        return Stream.concat(Stream.of(verdict), remarks.stream().limit(MAX_REMARKS))
+                .collect(Collectors.joining(". "));
     }
 }

@@ -9,8 +9,8 @@ public final class NoSharedKeyExchangeException extends IOException {
     private final String reason;
     private final boolean serverHasKyber;
 
-    NoSharedKeyExchangeException(String reason, boolean serverHasKyber, Exception cause) {
-        super(reason + (serverHasKyber ? ". Kyber is offered only when keyExchanges names it" : ""), cause);
+    NoSharedKeyExchangeException(String reason, String advice, boolean serverHasKyber, Exception cause) {
+        super(reason + advice, cause);
         this.reason = reason;
         this.serverHasKyber = serverHasKyber;
     }

@@ -1,10 +1,10 @@
 package io.pqhttp.internal.ssh;
 
+import io.pqhttp.NotPostQuantumException;
 import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.config.FipsRules;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.policy.Audit;
-import io.pqhttp.internal.policy.Fact;
 import io.pqhttp.internal.policy.KeyExchanges;
 import io.pqhttp.internal.policy.PostQuantumPolicy;
 import io.pqhttp.internal.policy.Requirement;
@@ -12,17 +12,17 @@ import io.pqhttp.internal.policy.Requirement.Mode;
 import io.pqhttp.internal.policy.Traffic;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.file.Path;
+import java.security.PublicKey;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.sshd.client.keyverifier.AcceptAllServerKeyVerifier;
-import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
 import org.apache.sshd.client.session.ClientSession;
+import org.apache.sshd.common.config.keys.KeyUtils;
+import org.apache.sshd.common.kex.DHFactory;
 import org.apache.sshd.common.kex.KexProposalOption;
-import org.apache.sshd.common.kex.KeyExchangeFactory;
 import org.apache.sshd.common.session.Session;
 import org.apache.sshd.common.util.security.SecurityUtils;
 
@@ -31,122 +31,128 @@ import org.apache.sshd.common.util.security.SecurityUtils;
  * for any thread.
  */
 public final class SshConnector implements AutoCloseable {
-    /** A server that leaves pings or SFTP requests unanswered for this many timeouts is given up. */
-    static final int MISSED_PERIODS = 3;
-
     private static final String PROTOCOL = "SSH-2.0";
 
-    /** Gives the judge of one connection's host key. */
-    public interface HostKeys {
-        ServerKeyVerifier of(String host, int port) throws IOException;
-
-        static HostKeys listedIn(Path file) {
-            return (host, port) -> new KnownHosts(file, host, port);
-        }
-    }
-
+    private final Waits waits;
     private final SshDialer dialer;
-    private final HostKeys hostKeys;
+    private final HostCheck.Source hostChecks;
+    private final Algorithms algorithms;
     private final Duration timeout;
     private final PostQuantumPolicy policy;
 
-    public SshConnector(HostKeys hostKeys, Duration timeout, Requirement jvm, Mode asked) {
+    public SshConnector(
+            HostCheck.Source hostChecks, Algorithms algorithms, Duration timeout, Requirement jvm, Mode asked) {
         FipsRules.refuse("SFTP and SSH");
-        this.hostKeys = hostKeys;
+        this.hostChecks = hostChecks;
+        this.algorithms = algorithms;
         this.timeout = timeout;
         policy = new PostQuantumPolicy("sshd", null, jvm, asked, null);
-        dialer = SshDialer.create(timeout);
+        waits = new Waits(timeout);
+        dialer = SshDialer.create(timeout, waits);
     }
 
     /** Returns a session whose key exchange is finished and whose host is checked. Logs nobody in. */
-    public ClientSession connect(String user, String host, int port, List<KeyExchangeFactory> offer)
-            throws IOException {
+    public ClientSession connect(String host, int port, List<DHFactory> offer) throws IOException {
         Origin origin = Origin.ofSftp(host, port);
         // Offering nothing else also holds each later key exchange to the policy.
-        List<KeyExchangeFactory> allowed = offer.stream()
+        List<DHFactory> allowed = offer.stream()
                 .filter(kex -> !policy.requires(origin) || KeyExchanges.isPostQuantum(kex.getName()))
                 .toList();
-        ServerKeyVerifier verifier = hostKeys.of(origin.host(), origin.port());
-        if (verifier instanceof AcceptAllServerKeyVerifier) {
-            Audit.note(Fact.SECRECY_VOIDED_BY, Fact.ANY_HOST_KEY);
+        if (allowed.isEmpty()) {
+            throw policy.refuse(origin, PROTOCOL, null, "keyExchanges are all classical");
         }
-        SshHandshake.Check check = session -> {
-            String agreed = session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);
-            policy.checkKeyExchange(origin, agreed, PROTOCOL, KeyExchanges.isPostQuantum(agreed));
-            Audit.count(traffic(origin, session));
-        };
         try {
-            return admit(origin, dialer.dial(user, origin, timeout, () -> new SshHandshake(allowed, verifier, check)));
+            HostCheck check =
+                    waits.call("Reading knownHosts", origin, () -> hostChecks.of(origin.host(), origin.port()));
+            SshDialer.Attempt attempt = dialer.dial(
+                    origin,
+                    timeout,
+                    () -> new SshHandshake(allowed, algorithms, check, session -> countLater(origin, session)));
+            try {
+                return admit(origin, attempt, check);
+            } catch (IOException | InterruptedException | RuntimeException e) {
+                attempt.abandon();
+                throw e;
+            }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new InterruptedIOException("The SSH handshake with " + origin.hostAndPort() + " was interrupted");
         }
     }
 
-    private Traffic traffic(Origin origin, Session session) {
-        String keyExchange = "" + session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);
-        return policy.admitted(origin, PROTOCOL, keyExchange, KeyExchanges.isPostQuantum(keyExchange))
-                .withHandshake(
-                        session.getNegotiatedKexParameter(KexProposalOption.C2SENC),
-                        session.getNegotiatedKexParameter(KexProposalOption.SERVERKEYS));
-    }
-
-    private ClientSession admit(Origin origin, SshDialer.Attempt attempt) throws IOException, InterruptedException {
+    private ClientSession admit(Origin origin, SshDialer.Attempt attempt, HostCheck check)
+            throws IOException, InterruptedException {
+        String failed = "The SSH handshake with " + origin.hostAndPort() + " failed: ";
         SshHandshake handshake = attempt.handshake();
         long start = System.nanoTime();
         try {
             handshake.established.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
-            ClientSession session = attempt.connection().getSession();
-            Traffic traffic = traffic(origin, session);
-            Audit.handshake(traffic, false, Duration.ofNanos(System.nanoTime() - start));
-            Audit.awaitOnFile(traffic);
-            return session;
-        } catch (ExecutionException | TimeoutException e) {
-            attempt.abandon();
-            String message = "The SSH handshake with " + origin.hostAndPort() + " failed: "
-                    + explain(handshake, policy.requires(origin), e);
-            if (!handshake.lacksShared(KexProposalOption.ALGORITHMS)) {
-                throw new IOException(message, e);
-            }
-            Exception cause = policy.requires(origin)
-                    ? policy.refuse(origin, PROTOCOL, null, "it has no post-quantum key exchange of ours")
-                    : e;
-            List<String> kyber = SshKeyExchanges.kyberAmong(handshake.serverOffer(KexProposalOption.ALGORITHMS));
-            throw new NoSharedKeyExchangeException(message, !kyber.isEmpty(), cause);
-        } catch (InterruptedException e) {
-            attempt.abandon();
-            throw e;
+        } catch (TimeoutException e) {
+            throw new IOException(failed + Waits.noAnswer(timeout), e);
+        } catch (ExecutionException e) {
+            throw explain(origin, failed, handshake, e);
         }
-    }
-
-    static String noAnswer(Duration timeout) {
-        return "no answer within " + timeout.toMillis() + " ms (timeout)";
-    }
-
-    private String explain(SshHandshake handshake, boolean required, Exception failure) {
-        String refusal = handshake.hostKeyRefusal();
+        ClientSession session = attempt.connection().getSession();
+        PublicKey shown = session.getServerKey();
+        PublicKey key = KnownHosts.bare(shown);
+        String weakness = algorithms.weakness(key);
+        String refusal = weakness != null
+                ? "is " + weakness
+                : waits.call("hostKeyVerifier", origin, () -> check.refusal(session, shown, handshake.certificate));
         if (refusal != null) {
-            return refusal;
+            throw new IOException(failed + "its host key, " + KeyUtils.getKeyType(key) + " "
+                    + KeyUtils.getFingerPrint(key) + ", " + refusal);
         }
-        if (handshake.lacksShared(KexProposalOption.ALGORITHMS)) {
-            return (required
-                            ? "requirePostQuantum is set, and it has no post-quantum key exchange of ours"
-                            : "it has none of our key exchanges")
-                    + ". No credential was sent. It offers "
-                    + Text.escape("" + handshake.serverOffer(KexProposalOption.ALGORITHMS));
+        Audit.handshake(count(origin, session), false, Duration.ofNanos(System.nanoTime() - start));
+        return session;
+    }
+
+    /** Holds the key exchange that has just finished to the policy, and gives it to the inventory. */
+    private Traffic count(Origin origin, Session session) throws NotPostQuantumException {
+        String agreed = session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);
+        policy.checkKeyExchange(origin, agreed, PROTOCOL, KeyExchanges.isPostQuantum(agreed));
+        Traffic traffic = policy.admitted(origin, PROTOCOL, agreed, KeyExchanges.isPostQuantum(agreed));
+        Audit.count(traffic);
+        return traffic;
+    }
+
+    private void countLater(Origin origin, Session session) {
+        try {
+            count(origin, session);
+        } catch (NotPostQuantumException refused) {
+            session.exceptionCaught(refused);
         }
-        if (handshake.lacksShared(KexProposalOption.SERVERKEYS)) {
-            return "it has no kind of host key that can be checked, but "
-                    + Text.escape("" + handshake.serverOffer(KexProposalOption.SERVERKEYS))
-                    + (SecurityUtils.isEDDSACurveSupported() ? "" : ". " + Identities.NEEDS_ED25519);
+    }
+
+    private IOException explain(Origin origin, String failed, SshHandshake handshake, ExecutionException failure) {
+        SshHandshake.Mismatch mismatch = handshake.mismatch;
+        if (mismatch == null) {
+            Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
+            return new IOException(failed + Text.escape("" + cause.getMessage()), failure);
         }
-        return failure.getCause() == null
-                ? noAnswer(timeout)
-                : Text.escape("" + failure.getCause().getMessage());
+        String offer = "It offers " + Text.escape(mismatch.serverOffer().toString());
+        String advice = algorithms.adviceOn(mismatch.serverOffer());
+        if (mismatch.kind() != KexProposalOption.ALGORITHMS) {
+            boolean lacksEd25519 =
+                    mismatch.serverOffer().contains("ssh-ed25519") && !SecurityUtils.isEDDSACurveSupported();
+            return new IOException(
+                    failed + "it has none of our " + mismatch.kind().getDescription() + ". " + offer
+                            + (lacksEd25519 ? ". " + Identities.NEEDS_ED25519 : advice),
+                    failure);
+        }
+        boolean kyber = !SshKeyExchanges.kyberAmong(mismatch.serverOffer()).isEmpty();
+        String kyberAdvice = kyber ? ". Kyber is offered only when keyExchanges names it" : "";
+        if (policy.requires(origin)) {
+            return policy.refuse(
+                    origin, PROTOCOL, null, "it has no post-quantum key exchange of ours. " + offer + kyberAdvice);
+        }
+        String reason = failed + "it has none of our key exchanges. No credential was sent. " + offer;
+        return new NoSharedKeyExchangeException(reason, kyberAdvice + advice, kyber, failure);
     }
 
     @Override
     public void close() {
         dialer.stop();
+        waits.close();
     }
 }

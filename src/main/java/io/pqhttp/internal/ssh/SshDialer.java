@@ -3,6 +3,7 @@ package io.pqhttp.internal.ssh;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.net.AddressRace;
 import io.pqhttp.internal.net.Addresses;
+import io.pqhttp.internal.net.Socks;
 import io.pqhttp.internal.net.Step;
 import io.pqhttp.internal.origin.Origin;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -37,21 +37,27 @@ final class SshDialer extends SshClient {
     private static final AttributeRepository.AttributeKey<SshHandshake> HANDSHAKE =
             new AttributeRepository.AttributeKey<>();
 
+    private final Waits waits;
+    /** Only orders them. */
     private final Addresses addresses = new Addresses(null, Runnable::run);
 
-    private SshDialer() {}
+    private SshDialer(Waits waits) {
+        this.waits = waits;
+    }
 
     /** Returns it started. */
-    static SshDialer create(Duration timeout) {
-        SshDialer client =
-                (SshDialer) ClientBuilder.builder().factory(SshDialer::new).build();
+    static SshDialer create(Duration timeout, Waits waits) {
+        SshDialer client = (SshDialer)
+                ClientBuilder.builder().factory(() -> new SshDialer(waits)).build();
         // Nothing under ~/.ssh changes who it logs in as, or whom it trusts.
         client.setKeyIdentityProvider(KeyIdentityProvider.EMPTY_KEYS_PROVIDER);
         client.setServerKeyVerifier(RejectAllServerKeyVerifier.INSTANCE);
         client.setKexExtensionHandler(new WithoutHostBinding());
         CoreModuleProperties.TCP_NODELAY.set(client, true);
-        CoreModuleProperties.HEARTBEAT_INTERVAL.set(client, timeout);
-        CoreModuleProperties.HEARTBEAT_NO_REPLY_MAX.set(client, SshConnector.MISSED_PERIODS);
+        // These keep an idle connection open, and ask for no answer, which could wait long behind a transfer's data.
+        client.setSessionHeartbeat(HeartbeatType.IGNORE, timeout);
+        // On a slow link a full socket stays full for long. SftpChannel is the judge of whether a transfer moves.
+        CoreModuleProperties.NIO2_MIN_WRITE_TIMEOUT.set(client, Duration.ZERO);
         client.addSessionListener(new SessionListener() {
             @Override
             public void sessionCreated(Session session) {
@@ -64,15 +70,22 @@ final class SshDialer extends SshClient {
     }
 
     /** Returns the first attempt whose TCP connection is made. Its handshake has then begun. */
-    Attempt dial(String user, Origin origin, Duration timeout, Supplier<SshHandshake> handshakes)
+    Attempt dial(Origin origin, Duration timeout, Supplier<SshHandshake> handshakes)
             throws IOException, InterruptedException {
         Semaphore attemptEnded = new Semaphore(0);
-        List<InetAddress> ordered = addresses.order(resolve(origin.host()), Clock.SYSTEM.now());
+        // MINA's channels cannot use a proxy, and would go direct.
+        if (waits.call("The ProxySelector", origin, () -> Socks.select(origin)).applies()) {
+            throw new IOException("socksProxyHost or " + Socks.SELECTOR + " sends " + origin.hostAndPort()
+                    + " through a SOCKS proxy, which SFTP cannot use. To connect directly, add the host to"
+                    + " -DsocksNonProxyHosts");
+        }
+        InetAddress[] found = waits.call("The lookup", origin, () -> InetAddress.getAllByName(origin.host()));
+        List<InetAddress> ordered = addresses.order(found, Clock.SYSTEM.now());
         AddressRace<Attempt> race = new AddressRace<>(origin.hostAndPort(), addresses, ordered, (address, now) -> {
             SshHandshake handshake = handshakes.get();
             // MINA's public methods would look the name up again, and always take its first address.
             ConnectFuture connection = doConnect(
-                    user,
+                    "", // The user is named only at the login, to a host that has been checked.
                     new InetSocketAddress(named(origin.host(), address), origin.port()),
                     AttributeRepository.ofKeyValuePair(HANDSHAKE, handshake),
                     null,
@@ -89,14 +102,6 @@ final class SshDialer extends SshClient {
         } catch (InterruptedException | RuntimeException e) {
             race.abandon();
             throw e;
-        }
-    }
-
-    private InetAddress[] resolve(String host) throws IOException, InterruptedException {
-        try {
-            return addresses.resolve(host).get();
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof IOException unknownHost ? unknownHost : new IOException(e);
         }
     }
 
@@ -133,7 +138,7 @@ final class SshDialer extends SshClient {
                 return true;
             }
             if (now >= deadline) {
-                throw new SocketTimeoutException(SshConnector.noAnswer(timeout));
+                throw new SocketTimeoutException(Waits.noAnswer(timeout));
             }
             return false;
         }

@@ -11,9 +11,10 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.sshd.client.ClientBuilder;
 import org.apache.sshd.common.cipher.ECCurves;
+import org.apache.sshd.common.kex.BuiltinDHFactories;
 import org.apache.sshd.common.kex.BuiltinKEM;
+import org.apache.sshd.common.kex.DHFactory;
 import org.apache.sshd.common.kex.KeyEncapsulationMethod;
-import org.apache.sshd.common.kex.KeyExchangeFactory;
 
 /** The key exchanges that can be offered here. */
 public final class SshKeyExchanges {
@@ -48,28 +49,28 @@ public final class SshKeyExchanges {
                         own ? new NativeKem(Kem.ML_KEM_1024) : BuiltinKEM.mlkem1024));
     }
 
-    /** ML-KEM, and then MINA's: sntrup761 if BouncyCastle is there, and the classical ones. */
-    public static List<KeyExchangeFactory> usual(Engine engine) {
-        return Stream.concat(
-                        mlKem(engine).map(ClientBuilder.DH2KEX),
-                        ClientBuilder.setUpDefaultKeyExchanges(true).stream()
+    /** ML-KEM, and then those of MINA's that are allowed: sntrup761 if BouncyCastle is there, and classical ones. */
+    public static List<DHFactory> usual(Engine engine, Algorithms algorithms) {
+        return Stream.<DHFactory>concat(
+                        mlKem(engine),
+                        algorithms.among(ClientBuilder.DEFAULT_KEX_PREFERENCE, BuiltinDHFactories.VALUES).stream()
                                 .filter(factory -> !factory.getName().startsWith("mlkem")))
                 .toList();
     }
 
-    /** The usual ones, and then Kyber's where its library can be loaded, which this does. */
-    public static List<KeyExchangeFactory> available(Engine engine) {
-        return engine.supports(Feature.SSH_KYBER) ? all(engine) : usual(engine);
+    /** All of MINA's too, and then Kyber's where its library can be loaded, which this does. */
+    public static List<DHFactory> available(Engine engine) {
+        return engine.supports(Feature.SSH_KYBER) ? all(engine) : usual(engine, Algorithms.ANY);
     }
 
-    private static List<KeyExchangeFactory> all(Engine engine) {
-        return Stream.concat(usual(engine).stream(), KYBER.stream().map(ClientBuilder.DH2KEX))
+    private static List<DHFactory> all(Engine engine) {
+        return Stream.concat(usual(engine, Algorithms.ANY).stream(), KYBER.stream())
                 .toList();
     }
 
     /** Loads Kyber if one of them needs it. */
-    public static List<KeyExchangeFactory> named(List<String> names, Engine engine) {
-        Map<String, KeyExchangeFactory> known = new LinkedHashMap<>();
+    public static List<DHFactory> named(List<String> names, Engine engine) {
+        Map<String, DHFactory> known = new LinkedHashMap<>();
         all(engine).forEach(factory -> known.put(factory.getName(), factory));
         List<String> unknown =
                 names.stream().filter(name -> !known.containsKey(name)).toList();
