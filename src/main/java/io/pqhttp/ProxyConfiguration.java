@@ -26,6 +26,7 @@ public final class ProxyConfiguration {
         given = builder.copy();
         AmbientProxy ambient = AmbientProxy.find(
                 builder.scheme,
+                new AmbientProxy.Given(builder.host != null, builder.port != 0),
                 builder.useSystemPropertyValues ? System::getProperty : null,
                 builder.useEnvironmentVariableValues ? System::getenv : null);
         scheme = builder.host == null && ambient.scheme() != null ? ambient.scheme() : builder.scheme;

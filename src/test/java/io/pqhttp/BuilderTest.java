@@ -264,12 +264,7 @@ class BuilderTest extends ClientTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "pqhttp.requirePostQuantum,yes",
-        "pqhttp.requirePostQuantum,''",
-        "pqhttp.tlsCipherPreference,PQ",
-        "http.proxyPort,eighty"
-    })
+    @CsvSource({"pqhttp.requirePostQuantum,yes", "pqhttp.requirePostQuantum,''", "pqhttp.tlsCipherPreference,PQ"})
     void mistypedPropertyFailsTheBuildByName(String name, String value) {
         setProperty(name, value);
 

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import software.amazon.awssdk.http.FileStoreTlsKeyManagersProvider;
+import software.amazon.awssdk.http.SystemPropertyTlsKeyManagersProvider;
 import software.amazon.awssdk.http.TlsKeyManagersProvider;
 
 class ClientCertificateTest extends ClientTest {
@@ -93,7 +94,9 @@ class ClientCertificateTest extends ClientTest {
                 .isInstanceOf(IOException.class);
 
         setProperty("javax.net.ssl.keyStorePassword", "wrong");
-        assertThatThrownBy(() -> client(Flavor.SYNC)).hasMessageContaining("javax.net.ssl.keyStore " + store);
+        assertThatThrownBy(() -> client(
+                        Flavor.SYNC, b -> b.tlsKeyManagersProvider(SystemPropertyTlsKeyManagersProvider.create())))
+                .hasMessageContaining("javax.net.ssl.keyStore " + store);
         assertThatThrownBy(() -> client(
                         Flavor.SYNC,
                         b -> b.tlsKeyManagersProvider(

@@ -37,6 +37,10 @@ class ProxyTest extends ClientTest {
 
     /** Tunnels CONNECT to loopback, and answers any other request itself. */
     private LocalServer proxy(Flavor transport) {
+        return proxy(transport, "HTTP/1.0 200 Connection established");
+    }
+
+    private LocalServer proxy(Flavor transport, String statusLine) {
         return rawServer(transport, connection -> {
             String head = connection.readHead();
             heads.add(head);
@@ -46,7 +50,7 @@ class ProxyTest extends ClientTest {
             }
             int port = Integer.parseInt(head.replaceAll("(?s)CONNECT \\S+:(\\d+) .*", "$1"));
             try (Socket origin = new Socket(InetAddress.getLoopbackAddress(), port)) {
-                connection.write("HTTP/1.0 200 Connection established\r\nContent-Length: 7\r\n\r\n");
+                connection.write(statusLine + "\r\nContent-Length: 7\r\n\r\n");
                 new Thread(() -> copy(origin, connection)).start();
                 connection.in().transferTo(origin.getOutputStream());
             }
@@ -106,6 +110,15 @@ class ProxyTest extends ClientTest {
         assertThat(logs.all()).doesNotContain("word", LOGIN);
     }
 
+    @Test
+    void statusLineWithTwoSpacesGivesATunnel() throws Exception {
+        TestClient client = through(Flavor.ASYNC, proxy(Flavor.ASYNC_PLAIN, "HTTP/1.1  200  Connection established"));
+
+        assertThat(client.get(server(Flavor.ASYNC, ClientTest::ok).uri()).text())
+                .isEqualTo("ok");
+        assertThat(heads).hasSize(1);
+    }
+
     @EveryHttp1Client
     void plainHttpGoesByAbsoluteUrl(Flavor flavor) throws Exception {
         assertThat(through(flavor, proxy(flavor))
@@ -123,6 +136,9 @@ class ProxyTest extends ClientTest {
             delimiter = '|',
             value = {
                 "HTTP/1.1 407 No~Content-Length: 99~~|407 Proxy Authentication Required, refusing the Basic login",
+                "HTTP/1.1 407 No~Proxy-Authenticate: Negotiate~proxy-authenticate: NTLM~~|offers \"Negotiate, NTLM\", and only",
+                "HTTP/1.1 407 No~Proxy-Authenticate: NTLM YQ==, Digest realm=\"a, Basic b\", qop = auth~~|offers \"NTLM, Digest\", and",
+                "HTTP/1.1 407 No~Proxy-Authenticate: Negotiate, BASIC realm=\"a\"~~|refusing the Basic login",
                 "HTTP/1.1 403 Forbidden~~|it answered 403",
                 "garbage~|status line",
                 "HTTP/1.1 200 OK~|tlsNegotiationTimeout"

@@ -87,7 +87,7 @@ final class Proxies {
                 new Scenario(
                                 "A proxy variable that cannot be parsed",
                                 Client.EVERY_MAKER,
-                                ChildGet.BUILD_FAILS,
+                                Trial.FAILS,
                                 trial -> trial.getIn(
                                         new ChildJvm()
                                                 .env(

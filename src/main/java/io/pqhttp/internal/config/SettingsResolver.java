@@ -141,9 +141,17 @@ public final class SettingsResolver {
 
     private @Nullable Proxy proxy() {
         ProxyConfiguration given = options.given(Setting.PROXY_CONFIGURATION);
-        ProxyConfiguration configuration =
-                given != null ? given : ProxyConfiguration.builder().build();
-        Proxy proxy = Proxy.of(configuration);
+        ProxyConfiguration configuration;
+        Proxy proxy;
+        try {
+            configuration = given != null ? given : ProxyConfiguration.builder().build();
+            proxy = Proxy.of(configuration);
+        } catch (IllegalArgumentException e) {
+            if (given != null) {
+                throw e;
+            }
+            return Proxy.unusable(e);
+        }
         // Most tools take these for the proxy of https origins, and the SDK for a proxy that is reached by TLS.
         if (proxy == null && hasHttpsProxy(configuration) && !WARNED_OF_HTTPS_PROXY.getAndSet(true)) {
             Log.warn("HTTPS_PROXY or https.proxyHost is set, but no proxy is used. As in the SDK's clients, they are"

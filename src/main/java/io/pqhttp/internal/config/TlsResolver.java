@@ -21,12 +21,13 @@ import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpConfigurationOption;
+import software.amazon.awssdk.http.SystemPropertyTlsKeyManagersProvider;
+import software.amazon.awssdk.http.TlsKeyManagersProvider;
 import software.amazon.awssdk.http.TlsTrustManagersProvider;
 
 /** The TLS part of {@link SettingsResolver}. It loads the stores and the libraries that the settings need. */
 final class TlsResolver {
-    private static final String CLIENT_CERTIFICATE =
-            "client certificate, from tlsKeyManagersProvider or javax.net.ssl.keyStore,";
+    private static final String CLIENT_CERTIFICATE = "client certificate, from tlsKeyManagersProvider,";
 
     /** An offer, and the setting that chose it, as the user wrote it. */
     private record Choice(Offer offer, String source) {}
@@ -77,15 +78,17 @@ final class TlsResolver {
         if (needed != null) {
             engine.require(needed, choice.source);
         }
-        Identities identities = Identities.of(options.find(Setting.TLS_KEY_MANAGERS_PROVIDER));
+        TlsKeyManagersProvider keys = keyManagersProvider();
+        Identities identities = keys == null ? Identities.ofJvm() : Identities.of(keys);
+        boolean hasOwnIdentity = keys != null && identities != null;
         Checks.notBoth(
-                identities != null && offer.legacy(),
+                hasOwnIdentity && offer.legacy(),
                 "A " + CLIENT_CERTIFICATE,
                 choice.source + ", whose legacy engine cannot send one");
         if (http3 != null) {
             Checks.notBoth(offer.legacy(), http3, choice.source + ", whose legacy engine has no QUIC");
             Checks.notBoth(!offer.has(13), http3, choice.source + ", which is for TLS 1.2 only");
-            Checks.notBoth(identities != null, http3, "a " + CLIENT_CERTIFICATE + " which HTTP/3 cannot send");
+            Checks.notBoth(hasOwnIdentity, http3, "a " + CLIENT_CERTIFICATE + " which HTTP/3 cannot send");
             engine.require(Feature.QUIC, http3);
         }
         Trust trust = offer.isCnsa2() ? trust().onlyMlDsa87() : trust();
@@ -106,6 +109,14 @@ final class TlsResolver {
                 identities,
                 options.get(Setting.RELOAD_CERTIFICATES, Property.RELOAD_CERTIFICATES.is("true")),
                 options.given(Setting.CONNECTION_LISTENER));
+    }
+
+    /** Null unless one was asked for. The SDK's defaults name the reader of the JVM's properties for every client. */
+    private @Nullable TlsKeyManagersProvider keyManagersProvider() {
+        TlsKeyManagersProvider found = options.find(Setting.TLS_KEY_MANAGERS_PROVIDER);
+        return found instanceof SystemPropertyTlsKeyManagersProvider
+                ? options.given(Setting.TLS_KEY_MANAGERS_PROVIDER)
+                : found;
     }
 
     private Mode mode() {

@@ -102,7 +102,12 @@ public final class Admission {
      *
      * @param info a finished handshake with a verified chain, or null on plain http
      */
-    Route admit(Origin origin, @Nullable TlsInfo info, boolean overQuic, @Nullable Proxy forwardingProxy)
+    Route admit(
+            Origin origin,
+            @Nullable TlsInfo info,
+            boolean overQuic,
+            @Nullable Proxy forwardingProxy,
+            String identityHint)
             throws IOException {
         Traffic traffic = info == null
                 ? tls.postQuantum().admitted(origin, null, null, false)
@@ -110,7 +115,7 @@ public final class Admission {
         if (info != null && Audit.hasInventory()) {
             traffic = traffic.withHandshake(info.cipherSuite(), certificateSignature(info));
         }
-        Route route = new Route(origin, info, forwardingProxy, traffic);
+        Route route = new Route(origin, info, forwardingProxy, traffic, identityHint);
         if (info != null) {
             checkKeyExchange(origin, info);
             checkAlpn(route, info.applicationProtocol().orElse(null), overQuic);

@@ -115,13 +115,22 @@ public final class ConnectionFactory implements Connector {
         return task;
     }
 
+    /** As {@link Identities#hint}. */
+    String identityHint(@Nullable String unable) {
+        Identities identities = settings.tls().identities();
+        return identities == null ? "" : identities.hint(unable);
+    }
+
     boolean triesQuic(Origin origin, @Nullable Proxy proxy, Socks socks) throws ProtocolException {
         Http3Settings http3 = settings.http3();
         if (http3 == null) {
             return false;
         }
         if (origin.secure() && proxy == null && !socks.applies()) {
-            return onTcpUntil.getOrDefault(origin, 0L) <= Clock.SYSTEM.now();
+            // Over QUIC a server would not get the JVM's client certificate, and might serve us as a stranger.
+            Identities identities = settings.tls().identities();
+            boolean needsTcp = !http3.required() && identities != null && identities.mayHaveOne();
+            return !needsTcp && onTcpUntil.getOrDefault(origin, 0L) <= Clock.SYSTEM.now();
         }
         if (!http3.required()) {
             return false;

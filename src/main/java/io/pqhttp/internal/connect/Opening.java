@@ -339,12 +339,13 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     private void admit() throws IOException {
         InetAddress address;
         if (quic != null) {
-            route = factory.admission.admit(origin, quic.info(), true, null);
+            route = factory.admission.admit(origin, quic.info(), true, null, factory.identityHint("HTTP/3"));
             address = quic.winner().address;
         } else {
             TcpHandshake handshake = origin.secure() ? (TcpHandshake) step : null;
             TlsInfo info = handshake == null ? null : handshake.info();
-            route = factory.admission.admit(origin, info, false, forwardingProxy());
+            String hint = handshake == null ? "" : handshake.identityHint();
+            route = factory.admission.admit(origin, info, false, forwardingProxy(), hint);
             address = Objects.requireNonNull(tcp).address();
             if (handshake != null) {
                 handshake.keepTickets();

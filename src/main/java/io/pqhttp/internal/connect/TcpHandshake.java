@@ -81,10 +81,9 @@ final class TcpHandshake implements Step, Handshake.Owner {
             return false;
         } catch (TransportException e) {
             boolean reset = e.kind() == TransportException.Kind.SOCKET;
-            throw Failures.handshake(
-                    origin, e.getMessage() + (reset ? middleboxHint() : "") + Admission.explain(context.offer()), e);
+            throw Failures.handshake(origin, e.getMessage() + (reset ? middleboxHint() : "") + otherHints(), e);
         } catch (SocketTimeoutException | EOFException e) {
-            throw Failures.handshake(origin, e.getMessage() + middleboxHint() + Admission.explain(context.offer()), e);
+            throw Failures.handshake(origin, e.getMessage() + middleboxHint() + otherHints(), e);
         }
     }
 
@@ -114,6 +113,15 @@ final class TcpHandshake implements Step, Handshake.Owner {
         return info != null;
     }
 
+    private String otherHints() {
+        return Admission.explain(context.offer()) + (channel.bytesReceived() > receivedBefore ? identityHint() : "");
+    }
+
+    /** As {@link Identities#hint}. */
+    String identityHint() {
+        return opening.factory.identityHint(context.offer().legacy() ? "the legacy engine" : null);
+    }
+
     /** Only for a large hello that got no byte in reply. */
     private String middleboxHint() {
         long hello = channel.bytesSent() - sentBefore;
@@ -141,7 +149,8 @@ final class TcpHandshake implements Step, Handshake.Owner {
 
     @Override
     public @Nullable Identities identities() {
-        return opening.settings.tls().identities();
+        Identities identities = opening.settings.tls().identities();
+        return identities != null && identities.isUsable() && !context.offer().legacy() ? identities : null;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.internal.base.Clock;
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.engine.Scratch;
 import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.http1.ResponseParser;
@@ -13,6 +14,8 @@ import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.http.SdkHttpFullResponse;
 
@@ -26,6 +29,7 @@ final class Tunnel implements Step, ResponseParser.Sink {
     private final ResponseParser parser = new ResponseParser(ResponseParser.Kind.CONNECT, this);
     private boolean sent;
     private int status;
+    private List<String> challenges = List.of();
 
     Tunnel(Link link, Proxy proxy, Origin origin, long timeout) {
         this.link = link;
@@ -84,9 +88,23 @@ final class Tunnel implements Step, ResponseParser.Sink {
         if (status != 407) {
             return "";
         }
+        List<String> schemes = schemes();
+        if (!schemes.isEmpty() && schemes.stream().noneMatch("Basic"::equalsIgnoreCase)) {
+            return " Proxy Authentication Required. It offers " + Text.quote(String.join(", ", schemes))
+                    + ", and only the Basic login is supported";
+        }
         return proxy.authorization() == null
                 ? " Proxy Authentication Required, and no username is set"
                 : " Proxy Authentication Required, refusing the Basic login";
+    }
+
+    /** RFC 9110 section 11.6.1: commas part both the challenges and their parameters, which have an equals sign. */
+    private List<String> schemes() {
+        return challenges.stream()
+                .flatMap(field -> Stream.of(field.replaceAll("\"[^\"]*\"", "").split(",", -1)))
+                .map(item -> item.strip().split("\\s++(?!=)", 2)[0])
+                .filter(word -> !word.isEmpty() && !word.contains("="))
+                .toList();
     }
 
     private String failure(@Nullable String reason) {
@@ -105,6 +123,7 @@ final class Tunnel implements Step, ResponseParser.Sink {
     @Override
     public void onHead(SdkHttpFullResponse.Builder response) {
         status = response.statusCode();
+        challenges = response.matchingHeaders("Proxy-Authenticate");
     }
 
     @Override

@@ -197,12 +197,17 @@ public final class ResponseParser {
         if (lineLength == 0) {
             return;
         }
-        // "HTTP/1.1 200", and then a reason or nothing.
-        int status = lineLength >= 12 && startsLikeHttp() && line[8] == ' ' ? digits(9, 12) : -1;
-        if (status < 100 || digits(7, 8) < 0 || (lineLength > 12 && line[12] != ' ')) {
+        // "HTTP/1.1 200", and then a reason or nothing. Section 4 allows any run of white space between them.
+        int start = 8;
+        while (start < lineLength && isBlank(line[start])) {
+            start++;
+        }
+        int end = start + 3;
+        int status = start > 8 && lineLength >= end && startsLikeHttp() ? digits(start, end) : -1;
+        if (status < 100 || digits(7, 8) < 0 || (lineLength > end && !isBlank(line[end]))) {
             throw notHttp();
         }
-        head = new ResponseHead(line[7] == '0', status, text(12));
+        head = new ResponseHead(line[7] == '0', status, text(end));
         state = State.FIELDS;
     }
 

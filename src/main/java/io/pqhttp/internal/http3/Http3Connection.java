@@ -20,6 +20,7 @@ import io.pqhttp.internal.settings.Settings;
 import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -186,7 +187,14 @@ public final class Http3Connection extends MultiplexedConnection implements Ping
 
     @Override
     protected long checkHealth(long now) throws IOException {
-        return pinger.check(now);
+        try {
+            return pinger.check(now);
+        } catch (SocketTimeoutException e) {
+            // The refusal of a server that wants a client certificate does not always reach us.
+            throw route.identityHint().isEmpty()
+                    ? e
+                    : new SocketTimeoutException(e.getMessage() + route.identityHint());
+        }
     }
 
     @Override

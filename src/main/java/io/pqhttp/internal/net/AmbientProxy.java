@@ -27,20 +27,34 @@ public record AmbientProxy(
 
     private static final AmbientProxy NONE = new AmbientProxy(null, null, 0, null, null, Set.of());
 
+    /** What a builder has set itself. A value that it overrides is no error, however it is written. */
+    public record Given(boolean host, boolean port) {
+        public static final Given NOTHING = new Given(false, false);
+    }
+
     /** A null source is switched off. */
     public static AmbientProxy find(
             @Nullable String scheme,
             @Nullable UnaryOperator<@Nullable String> properties,
             @Nullable UnaryOperator<@Nullable String> environment) {
+        return find(scheme, Given.NOTHING, properties, environment);
+    }
+
+    public static AmbientProxy find(
+            @Nullable String scheme,
+            Given given,
+            @Nullable UnaryOperator<@Nullable String> properties,
+            @Nullable UnaryOperator<@Nullable String> environment) {
         String prefix = "https".equalsIgnoreCase(scheme) ? "https" : "http";
-        AmbientProxy found = properties == null ? null : fromProperties(prefix, properties);
+        AmbientProxy found = properties == null ? null : fromProperties(prefix, given, properties);
         if (found == null && environment != null) {
-            found = fromEnvironment(prefix, environment);
+            found = fromEnvironment(prefix, given, environment);
         }
         return found == null ? NONE : found;
     }
 
-    private static @Nullable AmbientProxy fromProperties(String prefix, UnaryOperator<@Nullable String> properties) {
+    private static @Nullable AmbientProxy fromProperties(
+            String prefix, Given given, UnaryOperator<@Nullable String> properties) {
         String host = nonBlank(properties.apply(prefix + ".proxyHost"));
         String port = nonBlank(properties.apply(prefix + ".proxyPort"));
         String user = nonBlank(properties.apply(prefix + ".proxyUser"));
@@ -49,10 +63,13 @@ public record AmbientProxy(
         if (host == null && port == null && user == null && password == null && bypass == null) {
             return null;
         }
-        return new AmbientProxy(null, host, port(port, prefix + ".proxyPort"), user, password, split(bypass));
+        boolean portIsUsed = (host != null || given.host()) && !given.port();
+        return new AmbientProxy(
+                null, host, portIsUsed ? port(port, prefix + ".proxyPort") : 0, user, password, split(bypass));
     }
 
-    private static AmbientProxy fromEnvironment(String prefix, UnaryOperator<@Nullable String> environment) {
+    private static AmbientProxy fromEnvironment(
+            String prefix, Given given, UnaryOperator<@Nullable String> environment) {
         String name = prefix + "_proxy";
         String url = variable(environment, name);
         Set<String> bypass = split(variable(environment, "no_proxy"));
@@ -62,6 +79,9 @@ public record AmbientProxy(
         Matcher parts = Pattern.compile("(?:(?i)(https?)://)?(?:([^:]*)(?::(.*))?@)?(\\[[^]]+]|[^:/@]+)(?::(\\d+))?/?")
                 .matcher(url);
         if (!parts.matches() || (parts.group(1) == null && url.contains("://"))) {
+            if (given.host()) {
+                return new AmbientProxy(null, null, 0, null, null, bypass);
+            }
             // The value is left out, since it may hold a password.
             throw new IllegalArgumentException(
                     "The variable " + name + " is not of the form [http[s]://][user[:password]@]host[:port]");
@@ -70,7 +90,7 @@ public record AmbientProxy(
         return new AmbientProxy(
                 urlScheme,
                 parts.group(4),
-                port(parts.group(5), name),
+                given.port() ? 0 : port(parts.group(5), name),
                 decode(parts.group(2)),
                 decode(parts.group(3)),
                 bypass);

@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A proxy, and which origins go through it. Immutable. */
 public final class Proxy {
-    private final Origin address;
+    /** Null if there is a {@link #problem}. */
+    private final @Nullable Origin address;
+
+    private final @Nullable String problem;
     private final @Nullable String authorization;
     private final HostPatterns bypass;
 
@@ -26,6 +29,26 @@ public final class Proxy {
                 ? null
                 : "Basic " + Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8));
         bypass = new HostPatterns(configuration.nonProxyHosts(), true);
+        problem = null;
+    }
+
+    private Proxy(String problem) {
+        this.problem = problem;
+        address = null;
+        authorization = null;
+        AmbientProxy.Given all = new AmbientProxy.Given(true, true);
+        bypass = new HostPatterns(
+                AmbientProxy.find(null, all, System::getProperty, System::getenv)
+                        .nonProxyHosts(),
+                true);
+    }
+
+    /**
+     * Stands for a proxy of the system properties or the environment that cannot be parsed. That may be meant for
+     * another program, so only the origins that would go through it fail.
+     */
+    public static Proxy unusable(IllegalArgumentException cause) {
+        return new Proxy("The proxy of the system properties or the environment cannot be used. " + cause.getMessage());
     }
 
     /** Null if the configuration names no proxy. */
@@ -38,7 +61,11 @@ public final class Proxy {
         return !bypass.matches(origin);
     }
 
+    /** @throws IllegalArgumentException if it is {@link #unusable}, which no retry would mend */
     public Origin address() {
+        if (address == null) {
+            throw new IllegalArgumentException(problem);
+        }
         return address;
     }
 

@@ -63,6 +63,7 @@ public record TlsHandshakes(
     /** Throws as a builder would, if no server could be reached with these settings. */
     public void check() {
         resolve(options());
+        proxyInForce();
     }
 
     /** Whether an HTTP proxy or SOCKS stands in the way. */

@@ -19,16 +19,18 @@ import org.jspecify.annotations.Nullable;
  * @param tls the handshake with the origin, or null on plain http
  * @param forwardingProxy the peer, if that is a proxy which takes requests by absolute URL
  * @param traffic how the inventory counts its requests
+ * @param identityHint a sentence on why no client certificate was sent, or nothing
  */
 public record Route(
-        Origin origin, @Nullable TlsInfo tls, @Nullable Proxy forwardingProxy, Traffic traffic) {
+        Origin origin, @Nullable TlsInfo tls, @Nullable Proxy forwardingProxy, Traffic traffic, String identityHint) {
     /** The user's view of a failure under HTTP. {@code answered} tells whether the server has sent any HTTP on it. */
     public IOException explain(TransportException e, boolean answered) {
         if (e.kind() == Kind.ALERT && !answered) {
             // In TLS 1.3 the server judges the client's certificate after the client's handshake is over.
-            return Failures.handshake(origin, e.getMessage(), e);
+            return Failures.handshake(origin, e.getMessage() + identityHint, e);
         }
-        String message = "The connection to " + origin + " failed: " + e.getMessage();
+        String message = "The connection to " + origin + " failed: " + e.getMessage()
+                + (answered && e.kind() != Kind.ALERT ? "" : identityHint);
         return tls != null && e.kind() != Kind.SOCKET && e.kind() != Kind.LOCAL
                 ? new SSLException(message, e)
                 : new IOException(message, e);

@@ -10,7 +10,6 @@ import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Map;
 import javax.net.ssl.KeyManager;
-import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.X509ExtendedKeyManager;
 import javax.net.ssl.X509KeyManager;
 import javax.security.auth.x500.X500Principal;
@@ -24,8 +23,6 @@ import software.amazon.awssdk.http.TlsKeyManagersProvider;
  * certificate before the server has named the issuers it accepts, so the choice goes by what the origin named last.
  */
 public final class Identities {
-    private static final String PROPERTY = "javax.net.ssl.keyStore";
-
     /** We hear a server's issuers only when we offer a certificate, so after this long we offer one again. */
     private static final long LONGEST_WITHOUT_OFFER = 60 * Clock.SECOND;
 
@@ -42,12 +39,18 @@ public final class Identities {
         this.source = source;
     }
 
+    /** For a builder that names no provider. Null if the JVM names no key store either. It never throws. */
+    public static @Nullable Identities ofJvm() {
+        String path = KeyStores.property(JvmKeyStore.PROPERTY);
+        return path == null ? null : new Identities(new JvmKeyStore(path), Clock.SYSTEM);
+    }
+
     /** Null if there is no client certificate. One that was asked for and cannot be had is an error. */
-    public static @Nullable Identities of(@Nullable TlsKeyManagersProvider provider) {
+    public static @Nullable Identities of(TlsKeyManagersProvider provider) {
         // The SDK's own reader of the properties only logs a failure, and cannot open a token.
-        if (provider == null || provider instanceof SystemPropertyTlsKeyManagersProvider) {
-            String path = KeyStores.property(PROPERTY);
-            return path == null ? null : new Identities(fromProperties(path), Clock.SYSTEM);
+        if (provider instanceof SystemPropertyTlsKeyManagersProvider) {
+            String path = KeyStores.property(JvmKeyStore.PROPERTY);
+            return path == null ? null : new Identities(JvmKeyStore.required(path), Clock.SYSTEM);
         }
         if (provider instanceof FileStoreTlsKeyManagersProvider fileStore) {
             return new Identities(new ProvidedKeyStore(fileStore, Clock.SYSTEM), Clock.SYSTEM);
@@ -69,14 +72,27 @@ public final class Identities {
         throw new IllegalArgumentException("tlsKeyManagersProvider gave no X509KeyManager");
     }
 
-    private static Reloadable<X509KeyManager> fromProperties(String path) {
-        KeyStores.Format format = KeyStores.Format.of(PROPERTY);
-        StoreFile.Parser<X509KeyManager> parser = file -> {
-            KeyManagerFactory factory = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            factory.init(format.load(file), format.passwordChars());
-            return x509(factory.getKeyManagers());
-        };
-        return new StoreFile<>(PROPERTY + " " + path, path, parser, Clock.SYSTEM);
+    /** Whether there may be a certificate to send. Never blocks. */
+    public boolean mayHaveOne() {
+        return !(source instanceof JvmKeyStore store) || store.hasKey();
+    }
+
+    /** Whether the key manager can be asked. Never blocks. */
+    public boolean isUsable() {
+        return !(source instanceof JvmKeyStore store) || store.problem() == null;
+    }
+
+    /**
+     * A sentence to add to a failure that the lack of a client certificate may have caused, or nothing.
+     *
+     * @param unable what the connection runs on, if that cannot send a certificate
+     */
+    public String hint(@Nullable String unable) {
+        String reason = source instanceof JvmKeyStore store ? store.problem() : null;
+        if (reason == null && unable != null && mayHaveOne()) {
+            reason = unable + " cannot send that of " + JvmKeyStore.PROPERTY;
+        }
+        return reason == null ? "" : ". If the server needs a client certificate: there was none, since " + reason;
     }
 
     /** As {@link Reloadable#reload}. Tickets are kept by client certificate, so a new one resumes no old session. */
@@ -132,7 +148,7 @@ public final class Identities {
         return preferred == null || !preferred.chainPem().equals(offered.chainPem());
     }
 
-    private static @Nullable String alias(X509KeyManager manager, Principal @Nullable [] names) {
+    static @Nullable String alias(X509KeyManager manager, Principal @Nullable [] names) {
         String[] keyTypes = {"EC", "RSA", "RSASSA-PSS"};
         String alias = manager instanceof X509ExtendedKeyManager extended
                 ? extended.chooseEngineClientAlias(keyTypes, names, null)

@@ -65,7 +65,8 @@ public final class FakeClient implements Connector {
                                 ORIGIN,
                                 null,
                                 null,
-                                new Traffic("" + ORIGIN, "PqHttp", null, null, null, null, Outcome.CLASSICAL)),
+                                new Traffic("" + ORIGIN, "PqHttp", null, null, null, null, Outcome.CLASSICAL),
+                                ""),
                         opening.remove(),
                         settings)
                 .open(channel.fd());

@@ -34,6 +34,8 @@ class ResponseParserTest {
             delimiter = '|',
             value = {
                 "HTTP/1.1 200 OK~Content-Length: 2~~ok|200 OK {Content-Length=[2]} ok keep",
+                "HTTP/1.1  204  No Content~~|204 No Content {}  keep",
+                "HTTP/1.1\t204\tOK~~|204 OK {}  keep",
                 "HTTP/1.1 200~Content-Length: 0~~|200  {Content-Length=[0]}  keep",
                 "HTTP/1.1 404 Not  Found ^A:1^Content-Length:\t2 ^^no|404 Not  Found {A=[1], Content-Length=[2]} no keep",
                 "HTTP/1.1 204 ~A: one~  two~\tthree~B:~~|204  {A=[one two three], B=[]}  keep",
@@ -62,6 +64,8 @@ class ResponseParserTest {
                 "HTTP/2 200 OK~~|status line",
                 "HTTP/1.1 20 OK~~|status line",
                 "HTTP/1.1 2000~~|status line",
+                "HTTP/1.1200 OK~~|status line",
+                "HTTP/1.1    20~~|status line",
                 "HTTP/1.1 099 OK~~|status line",
                 "<html>|status line",
                 "HTTP/1.1 101 Switching~~|switches protocols",
