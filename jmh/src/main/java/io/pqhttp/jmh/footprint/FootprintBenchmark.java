@@ -17,9 +17,13 @@ public final class FootprintBenchmark {
 
     private double[] measure(String what, URI server, long size, String... options)
             throws IOException, InterruptedException {
+        return measure(FootprintProcess.class, what, server, size, options);
+    }
+
+    private double[] measure(Class<?> main, String what, URI server, long size, String... options)
+            throws IOException, InterruptedException {
         Lab.progress("Measuring %s", what);
-        try (Child child =
-                lab.start(FootprintProcess.class, List.of(options), what, server.toString(), Long.toString(size))) {
+        try (Child child = lab.start(main, List.of(options), what, server.toString(), Long.toString(size))) {
             return Child.numbers(child.answer());
         }
     }
@@ -52,7 +56,35 @@ public final class FootprintBenchmark {
                 "The same with 50 in use and the rest idle",
                 Table.number(growth[3] / growth[2]) + " (" + Table.number(growth[3]) + " us over "
                         + Table.number(growth[2]) + ")");
+        addPausedReaders(table, lab.goServer("-http2"), lab.quick() ? 20 : 1000);
+        addCallers(table, server, lab.quick() ? 5 : 200);
         System.out.println("\n" + Lab.machine());
         table.publish(lab, "footprint");
+    }
+
+    private void addPausedReaders(Table table, URI server, int usual) throws IOException, InterruptedException {
+        for (int requests : List.of(usual, 10 * usual)) {
+            double[] paused = measure(BoundsProcess.class, "paused", server, requests, "-Xmx256m");
+            table.add(
+                    requests + " queued HTTP/2 downloads of 1 MB whose readers pause",
+                    Table.count(paused[0]) + " fetched, in " + Table.number(paused[1]) + " MiB of heap");
+        }
+    }
+
+    private void addCallers(Table table, URI server, int usual) throws IOException, InterruptedException {
+        for (String engine : List.of("native", "portable")) {
+            for (int threads : List.of(usual, 10 * usual)) {
+                double[] direct = measure(
+                        BoundsProcess.class,
+                        "callers",
+                        server,
+                        threads,
+                        "-Dpqhttp.engine=" + (engine.equals("native") ? "auto" : engine),
+                        "-XX:+DisableExplicitGC");
+                table.add(
+                        "Direct memory with " + threads + " sync threads, on the " + engine + " engine",
+                        Table.number(direct[0]) + " MiB");
+            }
+        }
     }
 }

@@ -66,7 +66,7 @@ public final class FootprintProcess {
         return figures;
     }
 
-    private static long heapAfterCollection() {
+    static long heapAfterCollection() {
         System.gc();
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
