@@ -17,6 +17,20 @@
   <subpackage name="sdk">
     <allow pkg="io\.pqhttp\.internal\.(base|origin|policy)" regex="true"/>
   </subpackage>
+  <!-- The agent's entry point is on the program's class path, and its core runs where there is no SDK. -->
+  <subpackage name="agent">
+    <disallow pkg="software.amazon" local-only="true"/>
+    <subpackage name="core">
+      <disallow pkg="software.amazon"/>
+      <allow class="io\.pqhttp\.(NotPostQuantumException|agent\.JarLoader)" regex="true"/>
+      <allow pkg="io\.pqhttp\.(agent\.core|internal\.(base|origin|policy))" regex="true"/>
+    </subpackage>
+    <subpackage name="sdk">
+      <allow pkg="io.pqhttp" exact-match="true"/>
+      <allow class="pqhttp.sdk.ClientNames"/>
+      <allow pkg="io\.pqhttp\.(agent\.core|internal\.(origin|policy))" regex="true"/>
+    </subpackage>
+  </subpackage>
   <subpackage name="cli">
     <allow pkg="io.pqhttp" exact-match="true"/>
     <allow pkg="io\.pqhttp\.internal\.(probe|policy)" regex="true"/>

@@ -13,7 +13,7 @@
   <module name="TreeWalker">
     <module name="ImportControl">
       <property name="file" value="checkstyle-layers.xml"/>
-      <property name="path" value="/src/(main|cli)/java/(io/)?pqhttp/(?!examples|jmh)"/>
+      <property name="path" value="/src/(main|cli|agent)/java/(io/)?pqhttp/(?!examples|jmh)"/>
     </module>
     <module name="RegexpSinglelineJava">
       <property name="id" value="oneGate"/>

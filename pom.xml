@@ -193,6 +193,14 @@
       <scope>provided</scope>
       <optional>true</optional>
     </dependency>
+    <!-- Packed into the agent's jar, likewise. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.11.1</version>
+      <scope>provided</scope>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -210,12 +218,6 @@
       <groupId>org.bouncycastle</groupId>
       <artifactId>bcpkix-jdk18on</artifactId>
       <version>${bouncycastle.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
-      <version>9.11.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -427,6 +429,23 @@
             </configuration>
           </execution>
           <execution>
+            <id>compile-agent</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <useModulePath>false</useModulePath>
+              <compileSourceRoots>${project.basedir}/src/agent/java</compileSourceRoots>
+              <outputDirectory>${project.build.directory}/agent-classes</outputDirectory>
+              <compilerArgs combine.children="append">
+                <arg>-Xlint:all,-path</arg>
+                <arg>-XDstringConcat=inline</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <execution>
             <id>default-testCompile</id>
             <configuration>
               <useModulePath>false</useModulePath>
@@ -506,6 +525,26 @@
                 </manifest>
                 <manifestEntries>
                   <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+          <execution>
+            <id>agent</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>src/agent/assembly.xml</descriptors>
+              <finalName>pqhttp</finalName>
+              <archive>
+                <manifest>
+                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                </manifest>
+                <manifestEntries>
+                  <Premain-Class>io.pqhttp.agent.Agent</Premain-Class>
+                  <Can-Retransform-Classes>true</Can-Retransform-Classes>
                 </manifestEntries>
               </archive>
             </configuration>

@@ -20,7 +20,7 @@ import software.amazon.awssdk.http.SdkHttpRequest;
  * interceptor. It asks the service client's own configuration, since a program can write anything in the User-Agent.
  * That header is read only where the configuration is out of reach, as in SDK 2.20.
  */
-final class ClientNames {
+public final class ClientNames {
 
     /** The SDK writes {@code io/sync http/Apache}, or in later versions {@code md/io#sync md/http#Apache}. */
     private static final Pattern IN_USER_AGENT =
@@ -43,7 +43,7 @@ final class ClientNames {
 
     private ClientNames() {}
 
-    static String of(SdkHttpRequest request, ExecutionAttributes attributes) {
+    public static String of(SdkHttpRequest request, ExecutionAttributes attributes) {
         SdkClientConfiguration configuration = configuration(attributes);
         if (configuration == null) {
             return inUserAgent(request.firstMatchingHeader("User-Agent").orElse(""));

@@ -73,6 +73,14 @@ public final class OtherClients {
         return action == Action.REFUSE;
     }
 
+    public boolean warns() {
+        return action == Action.WARN;
+    }
+
+    public boolean exempts(String client) {
+        return !client.isEmpty() && exemptClients.contains(client.toLowerCase(Locale.ROOT));
+    }
+
     /** Whether the properties ask for anything to be done about these calls. */
     public boolean watchesEveryCall() {
         return action != Action.IGNORE || Audit.hasInventory();
@@ -99,8 +107,7 @@ public final class OtherClients {
         if (PASSED_OVER.contains(client)) {
             return null;
         }
-        if (jvm.exemptHosts().matches(origin)
-                || (!client.isEmpty() && exemptClients.contains(client.toLowerCase(Locale.ROOT)))) {
+        if (jvm.exemptHosts().matches(origin) || exempts(client)) {
             Audit.countBeforeSending(
                     withService(Traffic.ofOtherClient(origin, client, Outcome.EXEMPT), service, fields));
             return null;

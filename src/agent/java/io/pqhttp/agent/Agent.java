@@ -1,0 +1,37 @@
+package io.pqhttp.agent;
+
+import java.io.File;
+import java.io.IOException;
+import java.lang.instrument.Instrumentation;
+import java.net.URISyntaxException;
+import java.security.ProtectionDomain;
+import java.util.jar.JarFile;
+
+/**
+ * What {@code -javaagent} runs. The JVM puts the agent's jar on the program's class path, so only this package stands
+ * at the top of that jar. {@link JarLoader} loads the rest, which the program cannot see.
+ */
+public final class Agent {
+    private static boolean started;
+
+    private Agent() {}
+
+    /** The flag may be given twice, as in {@code JAVA_TOOL_OPTIONS} and on the command line. */
+    public static void premain(String options, Instrumentation instrumentation)
+            throws IOException, URISyntaxException, ReflectiveOperationException {
+        if (options != null && !options.isBlank()) {
+            System.err.println("pqhttp-agent.jar takes no options after \"=\". Set -Dpqhttp. properties instead");
+            System.exit(1);
+        }
+        if (started) {
+            return;
+        }
+        started = true;
+        ProtectionDomain domain = Agent.class.getProtectionDomain();
+        JarFile jar = new JarFile(new File(domain.getCodeSource().getLocation().toURI()), false);
+        new JarLoader(jar, domain, Agent.class.getClassLoader())
+                .loadClass("io.pqhttp.agent.core.Installer")
+                .getMethod("install", Instrumentation.class)
+                .invoke(null, instrumentation);
+    }
+}

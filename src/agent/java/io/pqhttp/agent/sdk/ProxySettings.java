@@ -1,0 +1,79 @@
+package io.pqhttp.agent.sdk;
+
+import io.pqhttp.ProxyConfiguration;
+import io.pqhttp.agent.core.SdkClient;
+import java.lang.reflect.Method;
+import java.net.ProxySelector;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The proxy of one of the SDK's clients. Their configurations have the same getters and no common type. Each has
+ * already read the properties and the environment by its own rules, so ours reads neither.
+ */
+final class ProxySettings {
+    private ProxySettings() {}
+
+    static ProxyConfiguration take(Given given, SdkClient client) throws ReflectiveOperationException {
+        ProxyConfiguration.Builder ours =
+                ProxyConfiguration.builder().useSystemPropertyValues(false).useEnvironmentVariableValues(false);
+        Object theirs = given.take("proxyConfiguration", Object.class);
+        String host = theirs == null ? null : (String) get(theirs, "host");
+        int port = theirs != null && get(theirs, "port") instanceof Integer number ? number : 0;
+        boolean apache = client == SdkClient.APACHE || client == SdkClient.APACHE5;
+        if (apache || client == SdkClient.URL_CONNECTION) {
+            refuseProxiesOfTheJvm(client == SdkClient.URL_CONNECTION && host == null);
+        }
+        // Apache uses no proxy that has no port.
+        if (theirs == null || host == null || (apache && port <= 0)) {
+            return ours.build();
+        }
+        if (get(theirs, "ntlmDomain") instanceof String domain && !domain.isEmpty()) {
+            throw Given.cannotHonour("proxyConfiguration's ntlmDomain");
+        }
+        Object login = get(theirs, "proxyAuthScheme");
+        if (login != null && !login.toString().equalsIgnoreCase("BASIC")) {
+            throw Given.cannotHonour("proxyConfiguration's proxyAuthScheme");
+        }
+        if (get(theirs, "nonProxyHosts") instanceof Set<?> direct) {
+            direct.forEach(pattern -> ours.addNonProxyHost(pattern.toString()));
+        }
+        // URLConnection speaks no TLS to a proxy, whatever the scheme.
+        return ours.scheme(client == SdkClient.URL_CONNECTION ? null : (String) get(theirs, "scheme"))
+                .host(host)
+                .port(Math.max(port, 0))
+                .username((String) get(theirs, "username"))
+                .password((String) get(theirs, "password"))
+                .build();
+    }
+
+    /** The JDK's sockets follow these by themselves, and pqhttp would go around the proxy. */
+    private static void refuseProxiesOfTheJvm(boolean httpToo) {
+        refuseIfSet("socksProxyHost");
+        if (httpToo) {
+            refuseIfSet("https.proxyHost");
+            refuseIfSet("http.proxyHost");
+            ProxySelector selector = ProxySelector.getDefault();
+            if (Boolean.getBoolean("java.net.useSystemProxies")
+                    || (selector != null && selector.getClass().getClassLoader() != null)) {
+                throw Given.cannotHonour("use of the JVM's ProxySelector");
+            }
+        }
+    }
+
+    private static void refuseIfSet(String property) {
+        if (!System.getProperty(property, "").isEmpty()) {
+            throw Given.cannotHonour("use of -D" + property);
+        }
+    }
+
+    /** Null also if this kind of configuration has no such getter. */
+    private static @Nullable Object get(Object configuration, String name) throws ReflectiveOperationException {
+        for (Method getter : configuration.getClass().getMethods()) {
+            if (getter.getName().equals(name) && getter.getParameterCount() == 0) {
+                return getter.invoke(configuration);
+            }
+        }
+        return null;
+    }
+}
