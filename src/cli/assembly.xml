@@ -36,7 +36,9 @@
           <!-- CycloneDX's schemas and its texts of licences, which writing a CBOM does not need. -->
           <exclude>licenses/**</exclude>
           <exclude>ext/**</exclude>
-          <exclude>%regex[[^/]*\.(json|xsd|proto)]</exclude>
+          <exclude>*.json</exclude>
+          <exclude>*.proto</exclude>
+          <exclude>*.xsd</exclude>
         </excludes>
       </unpackOptions>
       <includes>

@@ -109,8 +109,8 @@ final class Advice {
             return "Upgrade the server to one with mlkem768x25519-sha256, such as OpenSSH 9.9 or later.";
         }
         String server = row.origin().contains(".amazonaws.com")
-                ? "Run probe on it. If AWS has no post-quantum key exchange there yet, exempt the host until it has."
-                : "Turn on TLS 1.3 with X25519MLKEM768 on that server or its load balancer, and check it with probe.";
+                ? "Run pqhttp's probe on it. If AWS has no post-quantum key exchange there yet, exempt the host until it has."
+                : "Turn on TLS 1.3 with X25519MLKEM768 on that server or its load balancer.";
         return row.client().equals("JSSE")
                 ? "The JDK's own TLS carried these, so the application needs a JDK that has X25519MLKEM768. " + server
                 : server;

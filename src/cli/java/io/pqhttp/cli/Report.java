@@ -103,8 +103,8 @@ final class Report {
         }
         spots.add(new Finding(
                 hasExpectations
-                        ? "A process that wrote nothing is noticed only if its whole application did, and is on the"
-                                + " expected list."
+                        ? "Only an expected application with no evidence at all is noticed. One silent process among"
+                                + " several is not."
                         : "No list of expected applications was given, so one that wrote nothing is not noticed.",
                 List.of()));
         return spots;

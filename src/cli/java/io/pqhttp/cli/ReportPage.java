@@ -132,6 +132,9 @@ final class ReportPage {
                         + counted(report.applications.size() + report.missing.size(), "application", "applications")
                         + " to fix"
                 : passes ? "within the blind spots below" : report.objections().get(0);
+        List<Outcome> legend = Stream.concat(SENT.stream(), Stream.of(Outcome.REFUSED))
+                .filter(total.calls::containsKey)
+                .toList();
         List<String> tolerated =
                 report.tolerated().stream().map(Outcome::toString).toList();
         return section(
@@ -151,7 +154,7 @@ final class ReportPage {
                                 .withClass("headline"),
                         bar(total),
                         ul(each(
-                                        List.copyOf(total.calls.keySet()),
+                                        legend,
                                         outcome -> li(
                                                 span().withClass("key " + outcome),
                                                 b(number(total.of(outcome))),
@@ -207,10 +210,10 @@ final class ReportPage {
     private static DomContent names(Collection<String> applications) {
         List<String> names = applications.stream().map(Names::visible).toList();
         if (names.size() <= NAMES_SHOWN) {
-            return div(String.join(", ", names)).withClass("quiet");
+            return div(names.isEmpty() ? "" : "In " + String.join(", ", names)).withClass("quiet");
         }
         return details(
-                        summary(String.join(", ", names.subList(0, NAMES_SHOWN)) + " and "
+                        summary("In " + String.join(", ", names.subList(0, NAMES_SHOWN)) + " and "
                                 + number(names.size() - NAMES_SHOWN) + " more"),
                         text(String.join(", ", names.subList(NAMES_SHOWN, names.size()))))
                 .withClass("quiet");

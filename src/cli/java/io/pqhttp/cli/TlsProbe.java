@@ -1,8 +1,10 @@
 package io.pqhttp.cli;
 
 import io.pqhttp.KeyExchange;
+import io.pqhttp.NotPostQuantumException;
 import io.pqhttp.ProxyConfiguration;
 import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.policy.Property;
 import io.pqhttp.internal.policy.Traffic;
 import io.pqhttp.internal.probe.Failure;
 import io.pqhttp.internal.probe.TlsHandshakes;
@@ -184,6 +186,9 @@ final class TlsProbe {
     private int request(boolean hybrid) throws IOException, InterruptedException {
         try (SdkAsyncHttpClient client = handshakes.newClient(hybrid)) {
             return HeadRequest.statusOf(client, target);
+        } catch (NotPostQuantumException e) {
+            throw new IOException("--request was not sent, since " + Property.REQUIRE_POST_QUANTUM
+                    + "=true and the target is not post-quantum. To send it, add the host to " + Property.EXEMPT_HOSTS);
         }
     }
 }

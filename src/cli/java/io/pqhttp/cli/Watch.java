@@ -11,8 +11,8 @@ enum Watch {
     CLIENTS("Only pqhttp's own clients were watched. Calls by any other client, the AWS SDK's too, were not seen."),
     INTERCEPTOR("Only pqhttp and version 2 of the AWS SDK were watched. Other traffic, such as JDBC, Kafka and"
             + " version 1 of the SDK, was not seen."),
-    AGENT("The agent watched the AWS SDK and the JDK's TLS. Other sockets with no TLS, native code that it does not"
-            + " know, and child processes were not seen.");
+    AGENT("The agent watched the AWS SDK and the JDK's TLS, where a whole connection counts as one call. It did not"
+            + " see plain sockets, child processes, or a TLS library that it does not know.");
 
     final String blindSpot;
 

@@ -14,14 +14,17 @@ import java.util.concurrent.CompletionException;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.Protocol;
+import software.amazon.awssdk.http.SdkHttpClient;
+import software.amazon.awssdk.http.SdkHttpConfigurationOption;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.kms.KmsAsyncClient;
 import software.amazon.awssdk.services.kms.KmsClient;
 import software.amazon.awssdk.services.s3.S3AsyncClient;
+import software.amazon.awssdk.utils.AttributeMap;
 
 /**
  * Takes a bundle, a known_hosts file, a password, and pairs of a client and a URL. It makes one call for each pair. The
- * client "halt" waits until the inventory is written, and ends the JVM with no shutdown hook.
+ * client "halt" waits until the inventory is written, and ends the JVM with no shutdown hook; "drop" does not wait.
  */
 public final class MixedTraffic {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -84,6 +87,20 @@ public final class MixedTraffic {
                     sftp.connect("tester", uri.getHost(), uri.getPort()).close();
                 }
             }
+            case "trusting" -> {
+                AttributeMap trustAll = AttributeMap.builder()
+                        .put(SdkHttpConfigurationOption.TRUST_ALL_CERTIFICATES, true)
+                        .build();
+                try (SdkHttpClient http = PqHttpClient.builder()
+                                .tlsNegotiationTimeout(PATIENCE)
+                                .buildWithDefaults(trustAll);
+                        KmsClient kms = Sdk.local(KmsClient.builder(), uri)
+                                .httpClient(http)
+                                .build()) {
+                    kms.listKeys();
+                }
+            }
+            case "drop" -> Runtime.getRuntime().halt(0);
             case "halt" -> {
                 while (Path.of(uri).toFile().length() == 0
                         || !Files.readString(Path.of(uri)).matches("(?s).*\"calls\".*\n")) {

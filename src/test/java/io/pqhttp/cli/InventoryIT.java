@@ -1,13 +1,17 @@
 package io.pqhttp.cli;
 
+import static io.pqhttp.cli.Cli.cli;
+import static io.pqhttp.cli.Cli.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.contentOf;
 
 import io.pqhttp.KeyExchange;
 import io.pqhttp.child.MixedTraffic;
+import io.pqhttp.child.StuckInventory;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
-import io.pqhttp.support.Jars;
+import io.pqhttp.testing.Call;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.FakeAws;
 import io.pqhttp.testing.LocalServer;
@@ -19,7 +23,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jdk.jfr.consumer.RecordingFile;
 import org.apache.sshd.common.kex.BuiltinDHFactories;
@@ -35,18 +40,6 @@ class InventoryIT extends ClientTest {
 
     @TempDir
     Path directory;
-
-    private static ChildJvm.Result cli(String input, Object... arguments) throws Exception {
-        return new ChildJvm().runJar(Jars.packed("").resolveSibling("pqhttp-cli.jar"), input, arguments);
-    }
-
-    private static List<String> rows(ChildJvm.Result result, String... fields) {
-        return JsonNode.parser().parse(result.out()).asArray().stream()
-                .map(row -> Stream.of(fields)
-                        .map(name -> row.field(name).map(JsonNode::text).orElse("-"))
-                        .collect(Collectors.joining(" ")))
-                .toList();
-    }
 
     private String run(ChildJvm jvm, Object... calls) throws Exception {
         Stream<Object> shared = Stream.of(Pki.ROOT_PEM, directory.resolve("known_hosts"), Cert.PASSWORD);
@@ -112,6 +105,154 @@ class InventoryIT extends ClientTest {
         ChildJvm.Result report = cli("", "report", "--require-pq", inventory);
         assertThat(report.out()).contains("X25519MLKEM768").endsWith("Calls: 1 post-quantum\n");
         assertThat(report.status()).isZero();
+    }
+
+    @Test
+    void processSaysWhoItIsAndEachCallWhatItWasFor() throws Exception {
+        URI modern = kms(Flavor.HTTP2, LocalServer.builder());
+        URI plain = kms(Flavor.SYNC, LocalServer.builder().plain());
+        ChildJvm jvm = new ChildJvm()
+                .with("-Dpqhttp.inventory=-", "-Dpqhttp.requirePostQuantum=warn", "-Dpqhttp.exemptClients=Apache5")
+                .env("AWS_LAMBDA_FUNCTION_NAME", "orders");
+        String log = run(jvm, "http2", modern, "default", plain);
+
+        ChildJvm.Result report = cli(log, "report", "--json", "--logs", "-");
+        String signature = Pki.SERVER.certificate().getSigAlgName();
+        assertThat(rows(report, "application", "service", "client", "cipher", "certificateSignature", "calls"))
+                .containsExactly(
+                        "orders kms Apache5 - - 1", "orders kms PqHttp TLS_AES_128_GCM_SHA256 " + signature + " 2");
+        List<JsonNode> lines = log.lines()
+                .filter(line -> line.startsWith("{\"version"))
+                .map(JsonNode.parser()::parse)
+                .toList();
+        assertThat(lines.stream()
+                        .map(line -> line.asObject().get("process").text())
+                        .distinct())
+                .hasSize(1);
+        assertThat(lines.get(0).asObject())
+                .extractingByKeys("watching", "requirePostQuantum", "exemptClients", "jdk", "host")
+                .map(JsonNode::text)
+                .containsExactly(
+                        "interceptor",
+                        "warn",
+                        "Apache5",
+                        System.getProperty("java.version"),
+                        ChildJvm.execute(Map.of(), List.of("uname", "-n")).strip());
+        assertThat(log).doesNotContain(Cert.PASSWORD, "Credential=");
+    }
+
+    @Test
+    void firstCallOfEachKindThatIsNotPostQuantumIsOnFileWhenItArrives() throws Exception {
+        Path inventory = directory.resolve("inventory.jsonl");
+        List<Long> linesOnArrival = new CopyOnWriteArrayList<>();
+        Runnable look = () -> linesOnArrival.add(Pattern.compile("\"calls\"")
+                .matcher(contentOf(inventory.toFile()))
+                .results()
+                .count());
+        Call.Handler kms = call -> {
+            look.run();
+            FakeAws.handle(call);
+        };
+        URI old = server(Flavor.SYNC, LocalServer.builder().only(KeyExchange.TLS12_SECP256R1), kms)
+                .uri();
+        URI oldHttp2 = server(Flavor.HTTP2, LocalServer.builder().only(KeyExchange.TLS12_SECP256R1), kms)
+                .uri();
+        URI plain = server(Flavor.SYNC, LocalServer.builder().plain(), kms).uri();
+        LocalSftpServer sftp = closing(new LocalSftpServer(directory, ssh -> {
+            ssh.setKeyExchangeFactories(List.of(ServerBuilder.DH2KEX.apply(BuiltinDHFactories.ecdhp256)));
+            ssh.setPasswordAuthenticator((user, password, session) -> {
+                look.run();
+                return true;
+            });
+        }));
+        Files.writeString(directory.resolve("known_hosts"), sftp.knownHostsLine());
+        String files = "sftp://127.0.0.1:" + sftp.port();
+        ChildJvm jvm = new ChildJvm().with("-Dpqhttp.inventory=" + inventory);
+        run(jvm, "sync", old, "default", plain, "sftp", files, "http2", oldHttp2, "drop", old);
+
+        assertThat(linesOnArrival).startsWith(1L, 2L, 3L, 4L);
+        ChildJvm.Result report = cli("", "report", "--json", "--require-pq", inventory);
+        assertThat(rows(report, "application", "origin", "outcome"))
+                .map(row -> row.replace(MixedTraffic.class.getName() + " ", ""))
+                .containsExactlyInAnyOrder(
+                        old + " classical", plain + " not-covered", files + " classical", oldHttp2 + " classical");
+        assertThat(report.status()).isOne();
+    }
+
+    @Test
+    void stuckDiskHoldsUpNoLoopAndNoPostQuantumCall() throws Exception {
+        Path pipe = directory.resolve("never-read");
+        ChildJvm.execute(Map.of(), List.of("mkfifo", pipe.toString()));
+
+        assertThat(new ChildJvm()
+                        .with("-Dpqhttp.inventory=" + pipe)
+                        .run(
+                                StuckInventory.class,
+                                Pki.ROOT_PEM,
+                                kms(Flavor.SYNC, LocalServer.builder()),
+                                kms(Flavor.SYNC, LocalServer.builder().only(KeyExchange.TLS12_SECP256R1)),
+                                kms(Flavor.SYNC, LocalServer.builder().plain())))
+                .contains(
+                        "overtook: true",
+                        "loop went on: true",
+                        "the classical call was answered",
+                        "ended with its client: true");
+    }
+
+    @Test
+    void keyLogAndTrustingAllFailTheGate() throws Exception {
+        URI modern = kms(Flavor.SYNC, LocalServer.builder());
+        Path inventory = directory.resolve("inventory.jsonl");
+        ChildJvm logging = new ChildJvm().with("-Dpqhttp.inventory=" + inventory, "-Dpqhttp.application=logging");
+        run(logging.with("-Dpqhttp.keyLogFile=" + directory.resolve("keys")), "sync", modern);
+        ChildJvm trusting = new ChildJvm().with("-Dpqhttp.inventory=" + inventory, "-Dpqhttp.application=trusting");
+        run(trusting, "trusting", modern, "drop", modern);
+
+        ChildJvm.Result report = cli("", "report", "--require-pq", inventory);
+        assertThat(report.err().lines())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("A key log was on").endsWith(": logging"),
+                        line -> assertThat(line)
+                                .contains("No certificate was checked")
+                                .endsWith(": trusting"));
+        assertThat(report.status()).isOne();
+    }
+
+    @Test
+    void probeShakesHandsUnderTheJvmsPolicyButSendsNoRequestAgainstIt() throws Exception {
+        URI old = kms(Flavor.SYNC, LocalServer.builder().only(KeyExchange.TLS12_SECP256R1));
+        URI plain = kms(Flavor.SYNC, LocalServer.builder().plain());
+        LocalSftpServer sftp = closing(new LocalSftpServer(
+                directory,
+                ssh -> ssh.setKeyExchangeFactories(List.of(ServerBuilder.DH2KEX.apply(BuiltinDHFactories.ecdhp256)))));
+        ChildJvm strict = new ChildJvm().with("-Dpqhttp.requirePostQuantum=true");
+        String files = "sftp://127.0.0.1:" + sftp.port();
+
+        ChildJvm.Result probe =
+                cli(strict, "", "probe", "--json", "--timeout=60", "--ca-file", Pki.ROOT_PEM, old, plain, files);
+        assertThat(rows(probe, "reached", "postQuantum", "error")).containsOnly("true false -");
+        assertThat(probe.status()).isZero();
+
+        ChildJvm.Result request =
+                cli(strict, "", "probe", "--json", "--timeout=60", "--ca-file", Pki.ROOT_PEM, "--request", old, plain);
+        assertThat(rows(request, "status", "error"))
+                .hasSize(2)
+                .allMatch(row -> row.startsWith("- --request was not sent, since -Dpqhttp.requirePostQuantum=true"));
+        assertThat(request.status()).isEqualTo(2);
+    }
+
+    @Test
+    void misspelledPropertyIsOneLineAndStatus2() throws Exception {
+        for (String command : List.of("info", "probe http://127.0.0.1:1", "report -")) {
+            ChildJvm.Result result =
+                    cli(new ChildJvm().with("-Dpqhttp.requirePostQuantom=true"), "", (Object[]) command.split(" "));
+            assertThat(result.out()).isEmpty();
+            assertThat(result.err().lines())
+                    .singleElement()
+                    .asString()
+                    .contains("The nearest is -Dpqhttp.requirePostQuantum");
+            assertThat(result.status()).isEqualTo(2);
+        }
     }
 
     @Test

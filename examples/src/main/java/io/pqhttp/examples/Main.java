@@ -25,7 +25,7 @@ import software.amazon.awssdk.regions.Region;
 @Command(
         name = "examples/run",
         sortOptions = false,
-        subcommands = {SftpExample.class, MicrometerExample.class},
+        subcommands = {InventoryTour.class, SftpExample.class, MicrometerExample.class},
         description =
                 "Makes one list call through a real SDK client, and prints the reply and the key exchange. It calls a"
                         + " local server, unless --region or --endpoint sends it to a real service with your credentials.")

@@ -10,6 +10,7 @@ import io.pqhttp.jmh.peers.Work;
 import io.pqhttp.jmh.pool.PoolExperiment;
 import io.pqhttp.jmh.quic.QuicExperiment;
 import io.pqhttp.jmh.rate.RateExperiment;
+import io.pqhttp.jmh.report.ReportBenchmark;
 import io.pqhttp.jmh.resumption.ResumptionExperiment;
 import io.pqhttp.jmh.shared.Lab;
 import io.pqhttp.jmh.shared.LabSource;
@@ -99,6 +100,13 @@ public final class Main implements LabSource {
             throws Exception {
         try (Lab lab = openLab()) {
             new PeersBenchmark(lab, tails).run(only == null ? List.of(Work.values()) : only);
+        }
+    }
+
+    @Command(description = "CPU time and heap of the command line's report, on a day of 100 and of 1,000 processes.")
+    void report() throws Exception {
+        try (Lab lab = openLab()) {
+            new ReportBenchmark(lab).run();
         }
     }
 

@@ -3,6 +3,8 @@ package io.pqhttp.internal.trust;
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.LruMap;
 import io.pqhttp.internal.base.Text;
+import io.pqhttp.internal.policy.Audit;
+import io.pqhttp.internal.policy.Fact;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.Collections;
@@ -51,6 +53,7 @@ public final class Trust {
 
     /** The SDK's TRUST_ALL_CERTIFICATES. */
     public static Trust everyone() {
+        Audit.note(Fact.SECRECY_VOIDED_BY, Fact.TRUST_ALL);
         return new Trust(null, null, (certificate, issuerKey) -> {}, false);
     }
 

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.logging.Level;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import software.amazon.awssdk.protocols.jsoncore.JsonNode;
@@ -46,6 +47,47 @@ class InventoryTest extends ClientTest {
                         .get("client")
                         .text())
                 .isEqualTo(name);
+    }
+
+    @Test
+    void processIsDescribedAgainWhenItHasNewsWhenItsFileIsRotatedAndAsTimePasses() throws IOException {
+        Path file = directory.resolve("inventory");
+        Inventory inventory = new Inventory(file.toString());
+        inventory.note(Fact.WATCHING, Fact.CLIENTS);
+        inventory.write(0);
+        inventory.note(Fact.WATCHING, Fact.CLIENTS);
+        inventory.write(1);
+        inventory.note(Fact.WATCHING, Fact.AGENT);
+        inventory.write(2);
+        assertThat(values(file, "watching")).containsExactly("clients", "agent,clients");
+
+        Files.move(file, directory.resolve("inventory.1"));
+        for (int now = 3; now <= 4; now++) {
+            inventory.count(by("client"), now);
+            inventory.write(now);
+        }
+        inventory.write(3 + Inventory.REPEAT_MILLIS);
+        assertThat(values(file, "version")).containsExactly("2", "1", "1", "2");
+    }
+
+    @Test
+    void serviceComesFromTheSignatureOrTheSdkAndNoOtherTextOfAHeader() {
+        Services services = new Services();
+        String signed = "AWS4-HMAC-SHA256 Credential=key/20260105/us-east-1/%s/aws4_request, Signature=0";
+        List<String> agent = List.of("user-agent", "aws-sdk-java/2.59.7 ua/2.1 api/Secrets_Manager#2.59.x os/Linux#6");
+
+        assertThat(Stream.of(
+                        List.of("Authorization", signed.formatted("s3")),
+                        List.of("Authorization", signed.formatted("s3express")),
+                        List.of("Accept", "*/*", "authorization", signed.formatted("s3")),
+                        List.of("Authorization", "AWS4-ECDSA-P256-SHA256 Credential=key/20260105/sts/aws4_request"),
+                        agent,
+                        List.of("Authorization", "Bearer a/secret/aws4_request"),
+                        List.of("Authorization", "AWS4-HMAC-SHA256 Credential=key/aws4_request"),
+                        List.<String>of()))
+                .map(fields -> services.add(by("client"), fields).service())
+                .containsExactly("s3", "s3express", "s3", "sts", "secretsmanager", null, null, null);
+        assertThat(services.add(by("client"), agent)).isSameAs(services.add(by("client"), agent));
     }
 
     @Test
