@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.Pki;
 import java.util.List;
@@ -20,6 +21,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /**
  * In TLS 1.2 an RSA key may sign or decrypt, and the JDK holds a certificate to the use that the cipher suite makes.
  */
+@NotOnFips("It has no RSA key transport")
 class KeyUsageTest extends ClientTest {
     private static final String SIGNS = "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256";
     private static final String DECRYPTS = "TLS_RSA_WITH_AES_128_GCM_SHA256";

@@ -9,6 +9,7 @@ import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Call;
@@ -126,6 +127,7 @@ class NetworkPathTest extends ClientTest {
 
     @ParameterizedTest
     @MethodSource("forgeries")
+    @NotOnFips("It pins key exchanges that FIPS refuses")
     void recordCannotBeDroppedByChangingItsOuterType(KeyExchange keyExchange, int type) throws Exception {
         assertMiddleOfBodyCannotBeLost(keyExchange, piece -> {
             assertThat(piece[0]).isEqualTo((byte) APPLICATION_DATA);

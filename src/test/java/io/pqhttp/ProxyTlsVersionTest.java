@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.LocalServer;
 import java.net.URI;
@@ -15,6 +16,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.NullSource;
 
 /** A pinned or legacy key exchange is for the origin alone, but the least version holds for an https proxy too. */
+@NotOnFips("Its proxy is pinned to X25519")
 class ProxyTlsVersionTest extends ClientTest {
     @ParameterizedTest
     @NullSource

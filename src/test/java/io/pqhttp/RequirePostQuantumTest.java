@@ -9,6 +9,7 @@ import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.EveryClient;
 import io.pqhttp.support.EveryTcpClient;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Call;
 import io.pqhttp.testing.LocalServer;
@@ -20,6 +21,7 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import org.junit.jupiter.api.Test;
 
+@NotOnFips("Its classical servers are pinned to X25519. FipsIT has its like.")
 class RequirePostQuantumTest extends ClientTest {
     private LocalServer only(Flavor flavor, KeyExchange keyExchange) {
         return server(flavor, LocalServer.builder().only(keyExchange), ClientTest::ok);

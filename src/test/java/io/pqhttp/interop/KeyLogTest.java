@@ -8,6 +8,7 @@ import io.pqhttp.TlsCipherPreference;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.Peers;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The oracle is the key log that Go's TLS writes on the server's side, in caddy. */
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It checks POSIX permissions")
+@NotOnFips("requireFips refuses a key log")
 class KeyLogTest extends ClientTest {
     @TempDir
     Path directory;

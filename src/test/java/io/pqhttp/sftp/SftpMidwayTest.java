@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.LocalSftpServer;
 import java.io.IOException;
@@ -26,11 +27,15 @@ import org.apache.sshd.sftp.server.SftpEventListener;
 import org.apache.sshd.sftp.server.SftpSubsystemFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a transfer leaves when something happens in the middle of it. */
+@NotOnFips("requireFips refuses SFTP")
+@DisabledOnOs(value = OS.WINDOWS, disabledReason = "It checks POSIX permissions and renames")
 class SftpMidwayTest extends ClientTest {
     private static final int SIZE = 4 << 20;
 

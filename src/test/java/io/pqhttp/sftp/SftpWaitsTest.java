@@ -7,6 +7,8 @@ import io.pqhttp.child.SftpLogin;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.NeedsNativeBuild;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.LocalSftpServer;
 import io.pqhttp.testing.Relay;
@@ -37,6 +39,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What is slow is waited for, and what hangs costs only the call that needed it. */
+@NotOnFips("requireFips refuses SFTP")
 class SftpWaitsTest extends ClientTest {
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
@@ -149,6 +152,7 @@ class SftpWaitsTest extends ClientTest {
     }
 
     @Test
+    @NeedsNativeBuild("It runs mkfifo")
     void knownHostsThatHangsHoldsABoundedNumberOfThreads() throws Exception {
         Path fifo = fifo("known_hosts");
         PqSftpClient client = closing(builder().knownHosts(fifo).timeout(SHORT).build());
@@ -168,6 +172,7 @@ class SftpWaitsTest extends ClientTest {
     }
 
     @Test
+    @NeedsNativeBuild("It runs mkfifo")
     void lookupThatHangsEndsWithinTheTimeout() throws Exception {
         Path key = directory.resolve("key");
         Files.writeString(

@@ -7,6 +7,7 @@ import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.config.Engines;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.Pki;
 import io.pqhttp.testing.RandomChain;
@@ -61,6 +62,7 @@ class VerdictTest {
      * JSSE takes no ML-DSA, so the oracle is the same chain with ECDSA, whose verdict JdkVerdictTest holds to JSSE's.
      */
     @Test
+    @NotOnFips("Its module has no ML-DSA")
     void chainSignedWithMlDsaGetsTheVerdictOfItsClassicalTwin() throws Exception {
         SplittableRandom seeds = new SplittableRandom(Long.getLong("chains.seed", 1));
         List<Boolean> verdicts = new ArrayList<>();

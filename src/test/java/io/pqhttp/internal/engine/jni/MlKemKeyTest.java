@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.pqhttp.support.ClientTest;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.NotOnPortable;
 import java.security.SecureRandom;
 import java.util.Arrays;
@@ -18,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @NotOnPortable("It calls the native library")
+@NotOnFips("These keys are for SFTP, which requireFips refuses")
 class MlKemKeyTest extends ClientTest {
     private static SecretWithEncapsulation encapsulate(Kem.Key key, int level) {
         MLKEMParameters parameters = level == 768 ? MLKEMParameters.ml_kem_768 : MLKEMParameters.ml_kem_1024;
