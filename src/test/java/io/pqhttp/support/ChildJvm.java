@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -90,6 +91,11 @@ public final class ChildJvm {
     /** The same as {@link #run}, for any program. */
     public static String execute(Map<String, String> environment, List<String> command)
             throws IOException, InterruptedException {
+        return execute(environment, command, Duration.ofSeconds(110));
+    }
+
+    public static String execute(Map<String, String> environment, List<String> command, Duration limit)
+            throws IOException, InterruptedException {
         Path log = Files.createTempFile("child", ".log");
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
@@ -97,7 +103,7 @@ public final class ChildJvm {
         Process process = builder.start();
         try {
             process.getOutputStream().close();
-            boolean exited = process.waitFor(110, TimeUnit.SECONDS);
+            boolean exited = process.waitFor(limit.toSeconds(), TimeUnit.SECONDS);
             String output = Files.readString(log).replace(System.lineSeparator(), "\n");
             assertThat(exited).as("it exited, after printing: %s", output).isTrue();
             assertThat(process.exitValue())
