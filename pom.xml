@@ -55,17 +55,21 @@
   </dependencyManagement>
 
   <dependencies>
+    <!-- The application's service modules bring these. With any other scope, our version could displace theirs. -->
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>http-client-spi</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>utils</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>metrics-spi</artifactId>
+      <scope>provided</scope>
     </dependency>
     <!-- For the interceptor, which only sdk-core itself loads. -->
     <dependency>
@@ -653,6 +657,16 @@
       <build>
         <plugins>
           <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>test-native</id>
+                <phase>none</phase>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <artifactId>maven-clean-plugin</artifactId>
             <executions>
               <execution>
@@ -698,6 +712,23 @@
         <directory>${project.basedir}/target/example</directory>
       </build>
     </profile>
+    <!-- Maven applies this in a user's build too, so that there bctls comes wherever the native engine cannot run. -->
+    <profile>
+      <id>not-linux</id>
+      <activation>
+        <os>
+          <name>!linux</name>
+        </os>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>bctls-jdk18on</artifactId>
+          <version>${bouncycastle.version}</version>
+          <optional>false</optional>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- Stops with advice, before Maven looks for a bash that Windows does not have. -->
     <profile>
       <id>native-needs-linux</id>
@@ -724,7 +755,7 @@
                   <rules>
                     <requireOS>
                       <name>linux</name>
-                      <message>pqhttp's native engine builds on Linux only. For a jar with the portable engine, run: mvn install -DNATIVE=OFF</message>
+                      <message>pqhttp's native engine builds on Linux only. For a jar with the portable engine, run: mvn install -DskipTests -DNATIVE=OFF</message>
                     </requireOS>
                   </rules>
                 </configuration>
