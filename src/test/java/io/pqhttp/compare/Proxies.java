@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.pqhttp.compare.Client.Maker;
 import io.pqhttp.support.ChildJvm;
+import io.pqhttp.support.ClientTest;
 import io.pqhttp.testing.LocalServer;
 import java.io.IOException;
 import java.net.URI;
@@ -84,6 +85,15 @@ final class Proxies {
                                                 proxy(trial, "The upper case wins", new CopyOnWriteArrayList<>())
                                                         .toString()),
                                 origin(trial, "127.0.0.1"))),
+                new Scenario("socksProxyHost", Client.EVERY_MAKER, "Is followed", trial -> {
+                            // Nothing listens there, so only a client that goes direct gets through.
+                            ChildJvm child = new ChildJvm()
+                                    .with("-DsocksProxyHost=127.0.0.1", "-DsocksProxyPort=" + ClientTest.freePort())
+                                    .with("-DsocksNonProxyHosts=");
+                            return trial.getIn(child, origin(trial, "127.0.0.1"))
+                                    .replace(Trial.FAILS, "Is followed");
+                        })
+                        .but(DIRECT, Maker.NETTY, Maker.CRT),
                 new Scenario(
                                 "A proxy variable that cannot be parsed",
                                 Client.EVERY_MAKER,

@@ -8,6 +8,8 @@ import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.TlsInfo;
 import io.pqhttp.child.Get;
 import io.pqhttp.internal.origin.IpLiteral;
+import io.pqhttp.internal.probe.Endpoint;
+import io.pqhttp.internal.probe.TlsHandshakes;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
 import io.pqhttp.support.ChildJvm;
@@ -16,6 +18,7 @@ import io.pqhttp.support.Flavor;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Call;
 import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.Pki;
 import java.io.IOException;
 import java.net.Authenticator;
 import java.net.InetAddress;
@@ -29,6 +32,7 @@ import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -256,6 +260,20 @@ class SocksTest extends ClientTest {
         assertThat(preferring.get(origin.uri()).text()).isEqualTo("ok");
         assertThat(preferring.handshakes().get(0).applicationProtocol()).hasValue("h2");
         assertRelayed(origin.port(), 1);
+    }
+
+    @Test
+    void probeGoesTheSameWay() throws Exception {
+        LocalServer origin = server(Flavor.ASYNC, ClientTest::ok);
+        Endpoint endpoint = new Endpoint("https", "127.0.0.1", origin.port());
+        TlsHandshakes probe = new TlsHandshakes(Pki.ROOT_PEM, null, false, Duration.ofSeconds(30));
+        assertThat(probe.goesThroughProxy(endpoint)).isFalse();
+        useSocks(microsocks());
+
+        assertThat(probe.goesThroughProxy(endpoint)).isTrue();
+        List<TlsInfo> seen = probe.offerUsual(endpoint, true).handshakes;
+        assertThat(seen).isNotEmpty().allMatch(TlsInfo::postQuantum);
+        assertRelayed(origin.port(), seen.size());
     }
 
     /** It answers each request, of the given size, a byte at a time. Then it plays the origin. */
