@@ -32,7 +32,7 @@ public enum TlsCipherPreference {
     /** Classical: P-256 and P-384 with AES-GCM. */
     TLS_CIPHER_PREF_TLSv1_2_2025,
     /**
-     * Classical: P-256, X25519 and P-384, with CBC suites too, and last RSA key transport, which has no forward
+     * Classical: P-256, X25519, P-384 and P-521, with CBC suites too, and last RSA key transport, which has no forward
      * secrecy.
      */
     TLS_CIPHER_PREF_TLSv1_0_2023,

@@ -88,7 +88,6 @@ class JdkVerdictTest extends ClientTest {
 
     @Test
     @NeedsNativeBuild("Its servers are s2n's")
-    @NotOnFips("JSSE has algorithms that the FIPS jar lacks")
     void verdictIsTheJdksUnderItsSettings() throws Exception {
         compareUnderSettings(System.getProperty("java.home"), 17);
     }
@@ -96,7 +95,6 @@ class JdkVerdictTest extends ClientTest {
     @Test
     @Tag("interop")
     @NeedsNativeBuild("Its servers are s2n's")
-    @NotOnFips("JSSE has algorithms that the FIPS jar lacks")
     void verdictIsThatOfJdk25UnderItsSettings() throws Exception {
         compareUnderSettings(Peers.path("jdk25").toString(), 25);
     }
@@ -113,12 +111,7 @@ class JdkVerdictTest extends ClientTest {
                     List.of("SHA1", "SHA256", "SHA256", "SHA384", "SHA512").get(random.nextInt(5));
             Cert leaf =
                     Cert.leaf("127.0.0.1").keys(Pki.SERVER.keys()).hash(hash).issuedBy(root);
-            urls.add(server(
-                            Flavor.SYNC,
-                            LocalServer.builder()
-                                    .foreign("libserver-current.so", offer.encoded())
-                                    .chain(leaf.chain()),
-                            ClientTest::ok)
+            urls.add(server(Flavor.SYNC, LocalServer.builder().only(offer).chain(leaf.chain()), ClientTest::ok)
                     .uri());
         }
         Path store = Cert.save(Cert.store("JKS", false, root), directory.resolve("store"));

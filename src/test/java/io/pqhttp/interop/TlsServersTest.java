@@ -36,7 +36,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** TLS servers that do unusual things: OpenSSL, alone and under nginx, the JDK and quic-go. */
 @Tag("interop")
 class TlsServersTest extends ClientTest {
-    private static final String KINDS_OF_KEY = "The server's key must be RSA, ECDSA on P-256 or P-384";
+    private static final String KINDS_OF_KEY = "The server's key must be RSA, ECDSA on P-256, P-384 or P-521";
 
     @TempDir
     Path directory;
@@ -149,6 +149,7 @@ class TlsServersTest extends ClientTest {
         "TLSv1.2, RSA, 2048, rsa_pss_rsae_sha384",
         "TLSv1.2, EC, 256, ecdsa_secp256r1_sha256",
         "TLSv1.2, EC, 384, ecdsa_secp384r1_sha384",
+        "TLSv1.2, EC, 521, ecdsa_secp521r1_sha512",
         "TLSv1.3, RSA, 2048, rsa_pss_rsae_sha512",
         "TLSv1.3, RSASSA-PSS, 2048, rsa_pss_pss_sha256",
         "TLSv1.3, EC, 384, ecdsa_secp384r1_sha384",
@@ -166,7 +167,7 @@ class TlsServersTest extends ClientTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"TLSv1.2, Ed25519, 255", "TLSv1.3, Ed25519, 255", "TLSv1.3, Ed448, 448", "TLSv1.2, EC, 521"})
+    @CsvSource({"TLSv1.2, Ed25519, 255", "TLSv1.3, Ed25519, 255", "TLSv1.3, Ed448, 448"})
     void keyOfAnotherKindFailsAndTheErrorListsOurs(String protocol, String algorithm, int bits) throws Exception {
         Cert leaf = leaf(algorithm, bits);
         Nginx nginx = nginx(leaf, "ssl_protocols " + protocol + ";");
@@ -177,6 +178,32 @@ class TlsServersTest extends ClientTest {
                     .isInstanceOf(SSLHandshakeException.class)
                     .hasMessageContainingAll(KINDS_OF_KEY, "Ed25519");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TLSv1.2", "TLSv1.3"})
+    void serverWithOnlyTheP521GroupIsReached(String protocol) throws Exception {
+        Nginx nginx = nginx(Pki.SERVER, "ssl_protocols " + protocol + "; ssl_ecdh_curve secp521r1;");
+        TestClient client = client(Flavor.ASYNC);
+
+        assertThat(client.get(nginx.uri()).text()).isEqualTo("ok");
+        assertThat(client.handshakes().get(0).keyExchange()).isEqualTo("secp521r1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TLSv1.2", "TLSv1.3"})
+    void clientKeyOnP521Authenticates(String protocol) throws Exception {
+        Cert ca = Cert.ca("client ca").selfSigned();
+        Cert identity = Cert.named("p521").keys(Cert.keys("EC", 521)).issuedBy(ca);
+        Nginx nginx = nginx(
+                Pki.SERVER,
+                "ssl_protocols " + protocol + "; ssl_verify_client on; ssl_client_certificate " + Cert.bundle(ca)
+                        + ";");
+        TestClient client = client(Flavor.ASYNC, b -> b.tlsKeyManagersProvider(() -> JsseServer.keyManagers(identity)));
+
+        assertThat(client.get(nginx.uri()).text()).isEqualTo("ok");
+        assertThat(client.get(closing(JsseServer.speaking(protocol, ca)).uri()).text())
+                .isEqualTo("CN=p521");
     }
 
     private URI overQuic(Cert leaf) {

@@ -169,6 +169,12 @@ public final class LocalServer implements AutoCloseable {
             return this;
         }
 
+        /** Accepts these algorithms and no other. */
+        public Builder only(Offer algorithms) {
+            offer = algorithms;
+            return this;
+        }
+
         /** A named s2n policy, on a build of crt-native/test/server that is linked to some other s2n. */
         public Builder foreign(String libraryPath, String policy) {
             library = libraryPath;

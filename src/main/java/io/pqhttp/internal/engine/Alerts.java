@@ -20,7 +20,7 @@ public final class Alerts {
             case 20 -> "bad_record_mac";
             case HANDSHAKE_FAILURE ->
                 "handshake_failure (no shared key exchange, cipher or signature, or a client certificate is needed."
-                        + " The server's key must be RSA, ECDSA on P-256 or P-384, or in TLS 1.3 P-521 or ML-DSA."
+                        + " The server's key must be RSA, ECDSA on P-256, P-384 or P-521, or in TLS 1.3 ML-DSA."
                         + " Ed25519, Ed448 and signatures with SHA-1 are not supported)";
             case 42 -> "bad_certificate (it refused the client certificate, or needs one)";
             case 43 -> "unsupported_certificate" + REFUSED;

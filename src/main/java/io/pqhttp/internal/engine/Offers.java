@@ -52,7 +52,7 @@ public final class Offers {
     private static final Algorithm P256 = new Algorithm(23, "secp256r1");
     private static final Algorithm P384 = new Algorithm(24, "secp384r1");
     private static final Algorithm X25519 = new Algorithm(29, "x25519");
-    private static final List<Algorithm> CURVES = List.of(P256, X25519, P384);
+    private static final List<Algorithm> CURVES = List.of(P256, X25519, P384, new Algorithm(25, "secp521r1"));
 
     private static final String KYBER_R2 = "kyber512r2";
     private static final String BIKE_R1 = "BIKE1r1-Level1";

@@ -44,10 +44,14 @@ final class Refusals {
         for (String address : Certificates.alternativeNames(leaf, Certificates.IP_ADDRESS)) {
             hosts.add("IP " + address);
         }
+        String dot = hosts.stream().anyMatch(host -> host.endsWith("."))
+                ? " (A name in a certificate must not end in a dot, and the JDK matches no host to one that does. Have it issued without.)"
+                : "";
         return "wrong host name: the certificate is not for " + origin.certificateName() + ", but for "
                 + (hosts.isEmpty()
                         ? "no host (it has no DNS or IP subject alternative name)"
-                        : printable(String.join(", ", hosts)));
+                        : printable(String.join(", ", hosts)))
+                + dot;
     }
 
     static boolean isNoPathFound(CertificateException refusal) {

@@ -42,13 +42,19 @@ public final class Crypto extends BcTlsCrypto {
                 : super.createCipher(parameters, encryption, mac);
     }
 
-    /** A certificate's key usage is part of the verdict, which is the same for every engine. */
     @Override
     public TlsCertificate createCertificate(short type, byte[] encoding) throws IOException {
         if (type != CertificateType.X509) {
             return super.createCertificate(type, encoding);
         }
         return new BcTlsCertificate(this, encoding) {
+            /** bctls would encode it anew as strict DER, which may not be what was signed. */
+            @Override
+            public byte[] getEncoded() {
+                return encoding.clone();
+            }
+
+            /** The key usage is part of the verdict, which is the same for every engine. */
             @Override
             protected boolean supportsKeyUsage(int usage) {
                 return true;
