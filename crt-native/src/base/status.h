@@ -22,6 +22,7 @@ enum {
     PQ_E_ALERT = -14,    /* the peer sent a fatal alert; the text is only its number */
     PQ_E_MISMATCH = -15, /* no shared version, cipher or group */
     PQ_E_CERTIFICATE = -16,
+    PQ_E_PEER_KEY = -17, /* the peer's certificate may have a kind of key that s2n lacks */
 };
 
 /* Printable ASCII only, so that it can go to Java and into a log as it is. */

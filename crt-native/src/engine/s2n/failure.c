@@ -37,8 +37,7 @@ pq_status pq_s2n_failure(pq_tls *tls, pq_error *error) {
     case S2N_ERR_DECODE_CERTIFICATE:
     case S2N_ERR_CERT_TYPE_UNSUPPORTED:
         if (tls) {
-            return pq_fail(error, PQ_E_PROTOCOL,
-                           "the server's certificate cannot be read, or its kind of key is not supported");
+            return pq_fail(error, PQ_E_PEER_KEY, "the server's certificate cannot be read");
         }
         break;
     default:

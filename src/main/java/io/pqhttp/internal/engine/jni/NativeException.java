@@ -10,7 +10,7 @@ public final class NativeException extends TransportException {
 
     /** {@code status} is one of the failures in {@link Status}. */
     private NativeException(int status, String text) {
-        super(kindOf(status, text), status == Status.ALERT ? describeAlert(Integer.parseInt(text)) : text);
+        super(kindOf(status, text), describe(status, text));
     }
 
     NativeException(int status, byte[] text) {
@@ -23,6 +23,14 @@ public final class NativeException extends TransportException {
             case Status.ALERT -> Alerts.kind(Integer.parseInt(text));
             case Status.MISMATCH -> Kind.MISMATCH;
             default -> status > Status.PROTOCOL ? Kind.LOCAL : Kind.PROTOCOL;
+        };
+    }
+
+    private static String describe(int status, String text) {
+        return switch (status) {
+            case Status.ALERT -> describeAlert(Integer.parseInt(text));
+            case Status.PEER_KEY -> text + ". " + Alerts.KINDS_OF_KEY;
+            default -> text;
         };
     }
 

@@ -22,6 +22,7 @@ public final class Status {
     public static final int PROTOCOL = -13;
     public static final int ALERT = -14;
     public static final int MISMATCH = -15;
+    public static final int PEER_KEY = -17;
 
     private Status() {}
 }
