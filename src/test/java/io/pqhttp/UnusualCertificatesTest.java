@@ -68,6 +68,22 @@ class UnusualCertificatesTest extends ClientTest {
         assertThat(client.handshakes().get(0).peerCertificates()).startsWith(unsorted.certificate());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"TLSv1.3", "TLSv1.2"})
+    void ed25519ClientKeyIsNamedOnlyWhereOneIsNeeded(String protocol) throws Exception {
+        Cert edwards = Cert.named("edwards").keys(Cert.keys("Ed25519", 255)).issuedBy(CA);
+        Cert ec = Cert.named("ec").issuedBy(CA);
+        URI demanding = closing(JsseServer.speaking(protocol, CA)).uri();
+        TestClient client = client(Flavor.SYNC, b -> b.tlsKeyManagersProvider(() -> JsseServer.keyManagers(edwards)));
+        TestClient withBoth =
+                client(Flavor.SYNC, b -> b.tlsKeyManagersProvider(() -> JsseServer.keyManagers(edwards, ec)));
+
+        assertThat(client.get(closing(JsseServer.speaking(protocol)).uri()).text())
+                .isEqualTo("anonymous");
+        assertThatThrownBy(client.get(demanding)::head).hasMessageContaining("is Ed25519, and only RSA and EC keys");
+        assertThat(withBoth.get(demanding).text()).isEqualTo("CN=ec");
+    }
+
     @Test
     void nameThatEndsInADotIsRefusedAsByJsseAndTheErrorSaysWhy() throws Exception {
         Cert leaf = Cert.leaf("s3.store.test.").issuedBy(Pki.INTERMEDIATE);

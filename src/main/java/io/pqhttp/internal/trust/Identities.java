@@ -2,11 +2,14 @@ package io.pqhttp.internal.trust;
 
 import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.LruMap;
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.origin.Origin;
 import java.security.GeneralSecurityException;
 import java.security.Principal;
 import java.security.PrivateKey;
+import java.security.PublicKey;
 import java.security.cert.X509Certificate;
+import java.security.interfaces.EdECPublicKey;
 import java.util.List;
 import java.util.Map;
 import javax.net.ssl.KeyManager;
@@ -23,6 +26,10 @@ import software.amazon.awssdk.http.TlsKeyManagersProvider;
  * certificate before the server has named the issuers it accepts, so the choice goes by what the origin named last.
  */
 public final class Identities {
+    private static final List<String> KEY_TYPES = List.of("EC", "RSA", "RSASSA-PSS");
+    /** They are asked for only so that an error can name them. */
+    private static final List<String> OTHER_KEY_TYPES = List.of("EdDSA", "Ed25519", "Ed448", "DSA", "ML-DSA");
+
     /** We hear a server's issuers only when we offer a certificate, so after this long we offer one again. */
     private static final long LONGEST_WITHOUT_OFFER = 60 * Clock.SECOND;
 
@@ -33,6 +40,9 @@ public final class Identities {
     private final Clock clock;
     /** Guarded by its own lock. */
     private final Map<Origin, Request> requests = new LruMap<>(128);
+
+    /** Why the key manager's last choice could not be used, or null. */
+    private volatile @Nullable String unusableKey;
 
     Identities(Reloadable<X509KeyManager> source, Clock clock) {
         this.clock = clock;
@@ -89,6 +99,7 @@ public final class Identities {
      */
     public String hint(@Nullable String unable) {
         String reason = source instanceof JvmKeyStore store ? store.problem() : null;
+        reason = reason == null ? unusableKey : reason;
         if (reason == null && unable != null && mayHaveOne()) {
             reason = unable + " cannot send that of " + JvmKeyStore.PROPERTY;
         }
@@ -121,7 +132,7 @@ public final class Identities {
         return identityOf(manager, alias(manager, names.length == 0 ? null : names));
     }
 
-    private static @Nullable Identity identityOf(X509KeyManager manager, @Nullable String alias)
+    private @Nullable Identity identityOf(X509KeyManager manager, @Nullable String alias)
             throws GeneralSecurityException {
         if (alias == null) {
             return null;
@@ -131,6 +142,14 @@ public final class Identities {
         if (chain == null || chain.length == 0 || key == null) {
             throw new GeneralSecurityException("the key manager has no chain or no key for its alias " + alias);
         }
+        PublicKey own = chain[0].getPublicKey();
+        if (!KEY_TYPES.contains(own.getAlgorithm())) {
+            String kind =
+                    own instanceof EdECPublicKey edwards ? edwards.getParams().getName() : own.getAlgorithm();
+            unusableKey = "the key " + Text.quote(alias) + " is " + kind + ", and only RSA and EC keys are supported";
+            return null;
+        }
+        unusableKey = null;
         return new Identity(chain, key);
     }
 
@@ -149,7 +168,12 @@ public final class Identities {
     }
 
     static @Nullable String alias(X509KeyManager manager, Principal @Nullable [] names) {
-        String[] keyTypes = {"EC", "RSA", "RSASSA-PSS"};
+        String usable = alias(manager, KEY_TYPES, names);
+        return usable != null ? usable : alias(manager, OTHER_KEY_TYPES, names);
+    }
+
+    private static @Nullable String alias(X509KeyManager manager, List<String> types, Principal @Nullable [] names) {
+        String[] keyTypes = types.toArray(new String[0]);
         String alias = manager instanceof X509ExtendedKeyManager extended
                 ? extended.chooseEngineClientAlias(keyTypes, names, null)
                 : null;
