@@ -26,6 +26,11 @@ final class Proxies {
     private Proxies() {}
 
     static List<Scenario> all() {
+        return Stream.concat(fromTheBuilder().stream(), fromTheEnvironment().stream())
+                .toList();
+    }
+
+    private static List<Scenario> fromTheBuilder() {
         return List.of(
                 new Scenario("Plain http through a proxy", Client.EVERY_MAKER, "By absolute URL", trial -> {
                             List<String> heads = through(trial, "127.0.0.1", proxy -> {});
@@ -58,7 +63,11 @@ final class Proxies {
                                             return "Is taken";
                                         })
                                         .replace(Trial.FAILS, "Is refused"))
-                        .but("Is taken", Maker.NETTY),
+                        .but("Is taken", Maker.NETTY));
+    }
+
+    private static List<Scenario> fromTheEnvironment() {
+        return List.of(
                 new Scenario("HTTPS_PROXY alone, for an https origin", Client.HTTP1, DIRECT, trial -> {
                     List<String> heads = new CopyOnWriteArrayList<>();
                     LocalServer origin = trial.server(call -> call.reply("ok"));

@@ -61,7 +61,7 @@ public final class Proxy {
         return !bypass.matches(origin);
     }
 
-    /** @throws IllegalArgumentException if it is {@link #unusable}, which no retry would mend */
+    /** Throws {@link IllegalArgumentException} if it is {@link #unusable}, which no retry would mend. */
     public Origin address() {
         if (address == null) {
             throw new IllegalArgumentException(problem);
