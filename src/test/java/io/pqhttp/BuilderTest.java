@@ -15,6 +15,7 @@ import io.pqhttp.support.Await;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.Resources;
 import io.pqhttp.testing.LocalServer;
@@ -46,6 +47,7 @@ import software.amazon.awssdk.http.crt.AwsCrtHttpClient;
 import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
 import software.amazon.awssdk.utils.AttributeMap;
 
+@NotOnFips("FIPS refuses several of these settings first, for another reason")
 class BuilderTest extends ClientTest {
     /** Each setter as its name and the simple names of its parameters. */
     private static Set<String> setters(Class<?> builder) {

@@ -120,9 +120,13 @@ final class JavaListener implements Listener {
             if (tls != null && ending == ServerConnection.Ending.CLOSE_NOTIFY) {
                 quietly(tls::close);
             }
-            if (ending == ServerConnection.Ending.RESET) {
-                quietly(() -> socket.setSoLinger(true, 0));
-            }
+            quietly(() -> {
+                // Unread bytes make the kernel reset a connection, but the JDK would first end it in order.
+                if (ending == ServerConnection.Ending.RESET
+                        || socket.getInputStream().available() > 0) {
+                    socket.setSoLinger(true, 0);
+                }
+            });
             quietly(socket);
         }
 
