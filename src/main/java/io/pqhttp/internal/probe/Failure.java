@@ -1,7 +1,7 @@
 package io.pqhttp.internal.probe;
 
 import io.pqhttp.internal.engine.TransportException;
-import io.pqhttp.internal.ssh.NoSharedKeyExchangeException;
+import io.pqhttp.internal.ssh.OnlyKyberException;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
@@ -35,16 +35,14 @@ public record Failure(Phase phase, Cause cause, String detail) {
         CERTIFICATE,
         /** The TLS engine gave up, as it does on an alert. */
         TLS_ERROR,
-        /** An SSH server has none of the key exchanges that were offered. */
-        NO_SHARED_KEY_EXCHANGE,
-        /** The same, but it has one of Kyber's. */
+        /** An SSH server has none of the key exchanges that were offered, but one of Kyber's. */
         KYBER_NOT_OFFERED,
         OTHER
     }
 
     public static Failure of(Throwable thrown) {
         Phase phase = phaseOf(thrown);
-        if (thrown instanceof NoSharedKeyExchangeException none) {
+        if (thrown instanceof OnlyKyberException none) {
             return new Failure(phase, causeOf(thrown), none.reason());
         }
         Throwable speaker = phase == Phase.TLS_HANDSHAKE && thrown.getCause() != null ? thrown.getCause() : thrown;
@@ -77,8 +75,8 @@ public record Failure(Phase phase, Cause cause, String detail) {
     }
 
     private static Cause ownCause(Throwable thrown) {
-        if (thrown instanceof NoSharedKeyExchangeException none) {
-            return none.serverHasKyber() ? Cause.KYBER_NOT_OFFERED : Cause.NO_SHARED_KEY_EXCHANGE;
+        if (thrown instanceof OnlyKyberException) {
+            return Cause.KYBER_NOT_OFFERED;
         }
         if (thrown instanceof SocketTimeoutException || thrown instanceof TimeoutException) {
             return Cause.TIMEOUT;

@@ -141,13 +141,12 @@ public final class SshConnector implements AutoCloseable {
                     failure);
         }
         boolean kyber = !SshKeyExchanges.kyberAmong(mismatch.serverOffer()).isEmpty();
-        String kyberAdvice = kyber ? ". Kyber is offered only when keyExchanges names it" : "";
         if (policy.requires(origin)) {
-            return policy.refuse(
-                    origin, PROTOCOL, null, "it has no post-quantum key exchange of ours. " + offer + kyberAdvice);
+            String reason = "it has no post-quantum key exchange of ours. " + offer;
+            return policy.refuse(origin, PROTOCOL, null, kyber ? reason + OnlyKyberException.ADVICE : reason);
         }
         String reason = failed + "it has none of our key exchanges. No credential was sent. " + offer;
-        return new NoSharedKeyExchangeException(reason, kyberAdvice + advice, kyber, failure);
+        return kyber ? new OnlyKyberException(reason, failure) : new IOException(reason + advice, failure);
     }
 
     @Override
