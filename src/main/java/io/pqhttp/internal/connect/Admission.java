@@ -47,6 +47,7 @@ public final class Admission {
     }
 
     /** Refuses what can be refused before any connection is made. It runs for each request, on the caller's thread. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The handshake reports a reading that failed.
     public void checkOrigin(Origin origin) throws SSLException {
         try {
             tls.postQuantum().checkScheme(origin);
@@ -56,7 +57,7 @@ public final class Admission {
         }
         if (origin.secure() && limits == null) {
             // So that it overlaps the lookup and the dial.
-            var unused = jvmLimits();
+            jvmLimits();
         }
     }
 
