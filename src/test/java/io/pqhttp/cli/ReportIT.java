@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.pqhttp.support.ChildJvm;
+import io.pqhttp.support.NeedsNativeBuild;
 import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -139,6 +140,7 @@ class ReportIT {
     }
 
     @Test
+    @NeedsNativeBuild("It runs sh")
     void outputThatCannotBeWrittenIsStatus2() throws Exception {
         assumeTrue(Files.exists(Path.of("/dev/full")), "Needs /dev/full");
         ChildJvm full = new ChildJvm().under("sh", "-c", "exec \"$@\" >/dev/full", "sh");

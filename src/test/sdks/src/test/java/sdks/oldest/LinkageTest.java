@@ -26,7 +26,7 @@ class LinkageTest {
     void whatTheOldestSdkLacksIsNamedOnlyWhereItIsGuarded() throws IOException {
         try (JarFile jar = new JarFile(System.getProperty("jars") + ".jar")) {
             for (JarEntry entry : Collections.list(jar.entries())) {
-                if (entry.getName().startsWith("io/") && entry.getName().endsWith(".class")) {
+                if (entry.getName().matches("(io/)?pqhttp/.*\\.class")) {
                     ClassReader ours = new ClassReader(jar.getInputStream(entry));
                     ours.accept(new ClassRemapper(new ClassNode(), new Links(ours.getClassName())), 0);
                 }
