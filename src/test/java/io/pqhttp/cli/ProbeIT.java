@@ -9,6 +9,8 @@ import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Jars;
+import io.pqhttp.support.NeedsNativeBuild;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.testing.Call;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.KyberServer;
@@ -119,6 +121,7 @@ class ProbeIT extends ClientTest {
     }
 
     @Test
+    @NotOnPortable("Its first handshake in a JVM can outlast this test's 800 ms")
     void exitStatusTellsClassicalFromUnreachableAndOneBadTargetStopsNoOther() throws Exception {
         URI hybrid = only(KeyExchange.X25519_MLKEM768).uri();
         URI classical = only(KeyExchange.X25519).uri();
@@ -272,6 +275,7 @@ class ProbeIT extends ClientTest {
     }
 
     @Test
+    @NotOnPortable("Its first handshake in a JVM can outlast this test's 800 ms")
     void pathThatDropsLargeClientHellosIsNamed() throws Exception {
         Relay firewall = closing(new Relay(
                 server(Flavor.ASYNC, ClientTest::ok).uri(), number -> (toServer, piece, destination) -> {
@@ -449,6 +453,7 @@ class ProbeIT extends ClientTest {
     }
 
     @Test
+    @NotOnPortable("It has no Kyber")
     void allTriesEachKyberMethodAloneEvenWhereTheUsualOfferIsRefused() throws Exception {
         List<KeyExchangeFactory> kyber = KyberServer.keyExchanges();
         List<KeyExchangeFactory> mixed = List.of(kyber.get(0), ServerBuilder.DH2KEX.apply(BuiltinDHFactories.ecdhp256));
@@ -475,6 +480,7 @@ class ProbeIT extends ClientTest {
     }
 
     @Test
+    @NeedsNativeBuild("It expects the native libraries' versions")
     void infoPrintsThePlatformTheLibrariesAndTheCodePaths() throws Exception {
         ChildJvm.Result result = new ChildJvm().with("-Dpqhttp.cpu=portable").runJar(JAR, "", "info");
 

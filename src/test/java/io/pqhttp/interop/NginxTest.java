@@ -12,6 +12,7 @@ import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.Pki;
@@ -101,6 +102,7 @@ class NginxTest extends ClientTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"TLSv1.3", "TLSv1.2"})
+    @NotOnPortable("It resumes no session")
     void itLogsResumption(String tls) throws Exception {
         Nginx nginx = nginx("ssl_protocols " + tls + "; keepalive_timeout 0;");
         for (TestClient client :
@@ -120,6 +122,7 @@ class NginxTest extends ClientTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"TLSv1.3", "TLSv1.2"})
+    @NotOnPortable("It resumes no session")
     void clientCertificatesAuthenticateAlsoWhenResumed(String tls) throws Exception {
         Nginx nginx = demandingACertificate(tls);
         for (Cert identity : List.of(

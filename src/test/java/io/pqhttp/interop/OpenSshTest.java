@@ -11,6 +11,7 @@ import io.pqhttp.support.Body;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Jars;
+import io.pqhttp.support.NotOnPortable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -190,6 +191,7 @@ class OpenSshTest extends ClientTest {
     }
 
     @Test
+    @NotOnPortable("It does need BouncyCastle")
     void mlKemNeedsNoBouncyCastleAndEd25519SaysThatItDoes() throws Exception {
         OpenSsh server = closing(new OpenSsh());
         Path key = server.home.resolve("user_ecdsa");

@@ -7,6 +7,7 @@ import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseClient;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.Peers;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
@@ -235,6 +236,7 @@ class SlhDsaTest extends ClientTest {
     /** The JDK then searches for a path, and does not say why it found none. */
     @ParameterizedTest
     @EnumSource(names = {"TRUSTED_CERTIFICATES", "TRUST_MANAGER"})
+    @NotOnPortable("bctls fails on such a chain before the verdict")
     void chainWithAStrayCertificateInTls12GetsTheSameAnswers(Source source) throws Exception {
         Cert leaf = chain(FAST);
         Cert stray = new Cert(Pki.INTERMEDIATE.certificate(), null, leaf.root());

@@ -10,6 +10,7 @@ import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NotOnPortable;
 import io.pqhttp.support.Peers;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.TestClient;
@@ -168,6 +169,7 @@ class TlsServersTest extends ClientTest {
 
     @ParameterizedTest
     @CsvSource({"TLSv1.2, Ed25519, 255", "TLSv1.3, Ed25519, 255", "TLSv1.3, Ed448, 448"})
+    @NotOnPortable("In TLS 1.2 its error does not list the kinds of key")
     void keyOfAnotherKindFailsAndTheErrorListsOurs(String protocol, String algorithm, int bits) throws Exception {
         Cert leaf = leaf(algorithm, bits);
         Nginx nginx = nginx(leaf, "ssl_protocols " + protocol + ";");
