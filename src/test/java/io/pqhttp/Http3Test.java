@@ -109,7 +109,7 @@ class Http3Test extends ClientTest {
         assertThatThrownBy(client(Flavor.HTTP3, b -> b.keyExchange(KeyExchange.SECP256R1))
                         .get(uri)::head)
                 .isInstanceOf(SSLHandshakeException.class)
-                .hasMessageContaining("HANDSHAKE_FAILURE");
+                .hasMessageContaining("handshake_failure");
     }
 
     @Test
