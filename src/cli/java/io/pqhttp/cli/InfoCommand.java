@@ -32,6 +32,8 @@ final class InfoCommand implements Callable<Integer> {
             return "available";
         } catch (IllegalStateException e) {
             return Failure.of(e).detail();
+        } catch (IllegalArgumentException engineLacksIt) {
+            return "the " + PqRuntime.engine() + " engine has no QUIC";
         }
     }
 

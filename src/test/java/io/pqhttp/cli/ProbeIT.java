@@ -489,4 +489,14 @@ class ProbeIT extends ClientTest {
                 .contains(PqRuntime.platform(), PqRuntime.libraryVersions().get("aws-lc"))
                 .containsPattern("Kyber-512-r3 +portable");
     }
+
+    @Test
+    void infoOnThePortableEngineSaysThatItHasNoHttp3() throws Exception {
+        ChildJvm.Result result = new ChildJvm().with("-Dpqhttp.engine=portable").runJar(JAR, "", "info");
+
+        assertThat(result.status()).isZero();
+        assertThat(result.out())
+                .containsPattern("Engine +portable")
+                .containsPattern("HTTP/3 +the portable engine has no QUIC");
+    }
 }
