@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- target/pqhttp-agent.jar. All but its entry point is moved under META-INF/pqhttp-agent, where no program finds it. -->
+<!-- target/pqhttp-agent.jar. Nearly all is moved under META-INF/pqhttp-agent, where no program finds it. -->
 <assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
   <id>agent</id>
   <formats>
@@ -34,6 +34,7 @@
       <directory>${project.build.outputDirectory}</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
+        <include>io/pqhttp/NotPostQuantumException.class</include>
         <include>META-INF/LICENSE</include>
         <include>META-INF/NOTICE</include>
         <include>META-INF/licenses/**</include>

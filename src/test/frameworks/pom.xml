@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Users' programs on the frameworks of docs/rollout.md, which scripts/test-frameworks builds and runs. -->
+<!-- Users' programs, which scripts/test-frameworks builds and runs under the agent. It sets pqhttp.version. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
@@ -10,38 +10,21 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>ways</module>
+    <module>sdk</module>
+    <module>oldest</module>
+    <module>shaded</module>
+    <module>others</module>
     <module>spring</module>
     <module>lake</module>
+    <module>spark</module>
   </modules>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <sdk.version>2.59.7</sdk.version>
   </properties>
-
-  <dependencyManagement>
-    <dependencies>
-      <dependency>
-        <groupId>software.amazon.awssdk</groupId>
-        <artifactId>bom</artifactId>
-        <version>2.59.7</version>
-        <type>pom</type>
-        <scope>import</scope>
-      </dependency>
-    </dependencies>
-  </dependencyManagement>
-
-  <dependencies>
-    <dependency>
-      <groupId>io.pqhttp</groupId>
-      <artifactId>pqhttp</artifactId>
-      <version>0.1.0-SNAPSHOT</version>
-    </dependency>
-    <dependency>
-      <groupId>software.amazon.awssdk</groupId>
-      <artifactId>s3-transfer-manager</artifactId>
-    </dependency>
-  </dependencies>
 
   <build>
     <finalName>${project.artifactId}</finalName>

@@ -8,8 +8,8 @@ import java.security.ProtectionDomain;
 import java.util.jar.JarFile;
 
 /**
- * What {@code -javaagent} runs. The JVM puts the agent's jar on the program's class path, so only this package stands
- * at the top of that jar. {@link JarLoader} loads the rest, which the program cannot see.
+ * What {@code -javaagent} runs. The JVM puts the agent's jar on the program's class path, so little but this package
+ * stands at the top of that jar. {@link JarLoader} loads the rest, which the program cannot see.
  */
 public final class Agent {
     private static boolean started;

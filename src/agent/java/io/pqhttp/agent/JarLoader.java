@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public class JarLoader extends ClassLoader {
     private static final String ROOT = "META-INF/pqhttp-agent/";
 
+    /** This one comes from the class path, so that a program can catch it, and read it back when it is serialized. */
+    private static final String REFUSAL = "io.pqhttp.NotPostQuantumException";
+
     static {
         registerAsParallelCapable();
     }
@@ -37,6 +40,9 @@ public class JarLoader extends ClassLoader {
 
     @Override
     protected final Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        if (name.equals(REFUSAL)) {
+            return JarLoader.class.getClassLoader().loadClass(name);
+        }
         JarEntry entry = name.startsWith("java.") ? null : jar.getJarEntry(ROOT + name.replace('.', '/') + ".class");
         if (entry == null) {
             return super.loadClass(name, resolve);

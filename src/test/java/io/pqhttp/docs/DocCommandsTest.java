@@ -50,7 +50,7 @@ class DocCommandsTest extends ClientTest {
         String line = command.code()
                 .replaceAll(SERVER, https.toString())
                 .replaceFirst("^(examples|jmh)/run", "\"\\$CHECKOUT\"/$0")
-                .replaceFirst("(target/)?pqhttp-cli.jar", "\"\\$CHECKOUT\"/target/pqhttp-cli.jar")
+                .replaceFirst("(?:target/)?(pqhttp-(cli|agent).jar)", "\"\\$CHECKOUT\"/target/$1")
                 .replaceFirst(" \\.\\.\\.$", " " + DefaultClients.class.getName() + " " + https);
         if (line.contains("sftp://")) {
             line = line.replaceAll(

@@ -1,14 +1,13 @@
 package io.pqhttp.agent.core;
 
 import java.lang.reflect.Field;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** Where every hook arrives, by way of {@link Bridge}. Safe for any thread. */
 final class Dispatcher implements Function<Object[], @Nullable Object> {
-    private static final AtomicReference<@Nullable Object> PROCESS_ID = new AtomicReference<>();
+    private static @Nullable Object processId;
 
     @Override
     public @Nullable Object apply(Object[] call) {
@@ -49,11 +48,11 @@ final class Dispatcher implements Function<Object[], @Nullable Object> {
     }
 
     /** The first copy's serves for all. */
-    private static void shareId(Object process) throws ReflectiveOperationException {
+    private static synchronized void shareId(Object process) throws ReflectiveOperationException {
         Field id = process.getClass().getDeclaredField("id");
         if (id.trySetAccessible()) {
-            PROCESS_ID.compareAndSet(null, id.get(process));
-            id.set(process, PROCESS_ID.get());
+            processId = processId == null ? id.get(process) : processId;
+            id.set(process, processId);
         }
     }
 

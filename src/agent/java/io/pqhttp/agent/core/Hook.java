@@ -13,6 +13,7 @@ import java.util.Map;
  */
 record Hook(String subject, String type, String method, Action action) {
     static final String JSSE = "JSSE";
+    static final String WILDFLY = "wildfly-openssl";
 
     static final List<Hook> ALL = all();
 
@@ -41,7 +42,7 @@ record Hook(String subject, String type, String method, Action action) {
         hooks.add(new Hook("Conscrypt", "ConscryptEngine", "beginHandshakeInternal", other));
         hooks.add(new Hook("Conscrypt", "ConscryptFileDescriptorSocket", "startHandshake", other));
         hooks.add(new Hook("BCJSSE", "ProvTlsClient", "<init>", other));
-        hooks.add(new Hook("wildfly-openssl", "wildfly/openssl/OpenSSLEngine", "handshake", other));
+        hooks.add(new Hook(WILDFLY, "wildfly/openssl/OpenSSLEngine", "handshake", other));
         hooks.add(new Hook(SdkClient.CRT.clientName, "crt/io/TlsContext", "<init>", Action.JUDGE_CRT));
         hooks.add(new Hook(SdkClient.CRT.clientName, "crt/s3/S3Client", "<init>", Action.JUDGE_CRT));
     }

@@ -1,6 +1,7 @@
 package io.pqhttp.agent.core;
 
 import io.pqhttp.internal.policy.Traffic;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
@@ -92,7 +93,9 @@ final class JsseHandshake {
             Class<?> alerts = Class.forName("sun.security.ssl.Alert", true, null);
             Method fatal = transport.getClass().getDeclaredMethod("fatal", alerts, Throwable.class);
             fatal.setAccessible(true);
-            fatal.invoke(transport, Fields.find(alerts.getEnumConstants()[0], "INSUFFICIENT_SECURITY"), refusal);
+            Field alert = alerts.getDeclaredField("INSUFFICIENT_SECURITY");
+            alert.setAccessible(true);
+            fatal.invoke(transport, alert.get(null), refusal);
         } catch (InvocationTargetException expected) {
             // It always throws, and what it throws is the refusal.
         } catch (ReflectiveOperationException e) {

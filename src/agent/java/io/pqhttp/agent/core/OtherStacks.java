@@ -32,9 +32,17 @@ final class OtherStacks {
     /** Null for a server's. */
     private static @Nullable Connection ofClient(String stack, Object handle) throws ReflectiveOperationException {
         if (handle instanceof SSLEngine engine) {
-            return engine.getUseClientMode()
-                    ? Connection.of(stack, handle, engine.getPeerHost(), engine.getPeerPort())
-                    : null;
+            if (!engine.getUseClientMode()) {
+                return null;
+            }
+            // Its getPeerHost() is always null.
+            return stack.equals(Hook.WILDFLY)
+                    ? Connection.of(
+                            stack,
+                            handle,
+                            (String) Fields.find(handle, "host"),
+                            Fields.get(handle, "port", Integer.class))
+                    : Connection.of(stack, handle, engine.getPeerHost(), engine.getPeerPort());
         }
         if (!(handle instanceof SSLSocket socket)) {
             throw new ReflectiveOperationException(handle.getClass() + " is neither an SSLEngine nor an SSLSocket");

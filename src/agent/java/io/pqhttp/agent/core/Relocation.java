@@ -1,7 +1,6 @@
 package io.pqhttp.agent.core;
 
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -10,25 +9,15 @@ import org.objectweb.asm.commons.Remapper;
 
 /** Makes a class of pqhttp's refer to an SDK that has been shaded under other package names. Immutable. */
 final class Relocation extends Remapper {
-    private static final String SDK = "software/amazon/awssdk/";
-    private static final String STREAMS = "org/reactivestreams/";
+    static final String SDK = "software/amazon/awssdk/";
+    static final String STREAMS = "org/reactivestreams/";
 
     private final Map<String, String> packages;
 
-    private Relocation(Map<String, String> packages) {
+    /** Takes the packages that stand for {@link #SDK} and {@link #STREAMS}. */
+    Relocation(String sdk, String streams) {
         super(Opcodes.ASM9);
-        this.packages = packages;
-    }
-
-    /** Null if nothing has moved. Reactive Streams may have moved with the SDK, apart from it, or not at all. */
-    static @Nullable Relocation of(@Nullable ClassLoader loader, String sdk) throws ClassNotFoundException {
-        String publisher = sdk.replace('/', '.') + "http.async.SdkHttpContentPublisher";
-        String streams = Class.forName(publisher, false, loader)
-                        .getInterfaces()[0]
-                        .getPackageName()
-                        .replace('.', '/')
-                + "/";
-        return sdk.equals(SDK) && streams.equals(STREAMS) ? null : new Relocation(Map.of(SDK, sdk, STREAMS, streams));
+        packages = Map.of(SDK, sdk, STREAMS, streams);
     }
 
     @Override

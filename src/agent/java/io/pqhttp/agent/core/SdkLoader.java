@@ -19,8 +19,7 @@ final class SdkLoader extends JarLoader {
             "io.pqhttp.agent.core.",
             "io.pqhttp.internal.base.",
             "io.pqhttp.internal.origin.",
-            "io.pqhttp.internal.policy.",
-            "io.pqhttp.NotPostQuantumException");
+            "io.pqhttp.internal.policy.");
 
     /** By the SDK's loader and then its package. Weak, so that a program which is undeployed can be collected. */
     private static final Map<@Nullable ClassLoader, Map<String, WeakReference<SdkLoader>>> LOADERS =
@@ -50,7 +49,11 @@ final class SdkLoader extends JarLoader {
 
     private SdkLoader(@Nullable ClassLoader sdk, String prefix) throws ClassNotFoundException {
         super(CORE, sdk);
-        relocation = Relocation.of(sdk, prefix);
+        // Reactive Streams may have been shaded with the SDK, apart from it, or not at all.
+        Class<?> publisher = Class.forName(prefix.replace('/', '.') + "http.async.SdkHttpContentPublisher", false, sdk);
+        String streams = publisher.getInterfaces()[0].getPackageName().replace('.', '/') + "/";
+        boolean shaded = !prefix.equals(Relocation.SDK) || !streams.equals(Relocation.STREAMS);
+        relocation = shaded ? new Relocation(prefix, streams) : null;
     }
 
     /** For the SDK that this class, which has a hook, is part of. */

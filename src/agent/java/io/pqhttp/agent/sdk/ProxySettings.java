@@ -4,6 +4,7 @@ import io.pqhttp.ProxyConfiguration;
 import io.pqhttp.agent.core.SdkClient;
 import java.lang.reflect.Method;
 import java.net.ProxySelector;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +22,8 @@ final class ProxySettings {
         String host = theirs == null ? null : (String) get(theirs, "host");
         int port = theirs != null && get(theirs, "port") instanceof Integer number ? number : 0;
         boolean apache = client == SdkClient.APACHE || client == SdkClient.APACHE5;
-        if (apache || client == SdkClient.URL_CONNECTION) {
-            refuseProxiesOfTheJvm(client == SdkClient.URL_CONNECTION && host == null);
+        if (client == SdkClient.URL_CONNECTION && host == null) {
+            refuseProxyOfTheJvm();
         }
         // Apache uses no proxy that has no port.
         if (theirs == null || host == null || (apache && port <= 0)) {
@@ -47,23 +48,17 @@ final class ProxySettings {
                 .build();
     }
 
-    /** The JDK's sockets follow these by themselves, and pqhttp would go around the proxy. */
-    private static void refuseProxiesOfTheJvm(boolean httpToo) {
-        refuseIfSet("socksProxyHost");
-        if (httpToo) {
-            refuseIfSet("https.proxyHost");
-            refuseIfSet("http.proxyHost");
-            ProxySelector selector = ProxySelector.getDefault();
-            if (Boolean.getBoolean("java.net.useSystemProxies")
-                    || (selector != null && selector.getClass().getClassLoader() != null)) {
-                throw Given.cannotHonour("use of the JVM's ProxySelector");
+    /** HttpURLConnection follows these by itself, and pqhttp would go around the proxy. */
+    private static void refuseProxyOfTheJvm() {
+        for (String property : List.of("https.proxyHost", "http.proxyHost")) {
+            if (!System.getProperty(property, "").isEmpty()) {
+                throw Given.cannotHonour("use of -D" + property);
             }
         }
-    }
-
-    private static void refuseIfSet(String property) {
-        if (!System.getProperty(property, "").isEmpty()) {
-            throw Given.cannotHonour("use of -D" + property);
+        ProxySelector selector = ProxySelector.getDefault();
+        if (Boolean.getBoolean("java.net.useSystemProxies")
+                || (selector != null && selector.getClass().getClassLoader() != null)) {
+            throw Given.cannotHonour("use of the JVM's ProxySelector");
         }
     }
 

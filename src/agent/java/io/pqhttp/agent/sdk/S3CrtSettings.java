@@ -65,7 +65,7 @@ final class S3CrtSettings {
         }
         Http http = new Http(given);
         given.finish();
-        return s3.httpClientBuilder(http).build();
+        return WholeDownloads.ifNeeded(s3.httpClientBuilder(http).build());
     }
 
     @SuppressWarnings("unchecked") // The builder's setter takes no other kind.

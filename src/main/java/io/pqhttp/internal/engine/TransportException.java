@@ -29,4 +29,11 @@ public class TransportException extends IOException {
     public final Kind kind() {
         return kind;
     }
+
+    /** Spark and Flink send a failure to another JVM, where no class loader may have this class. */
+    protected final Object writeReplace() {
+        IOException plain = new IOException(getMessage(), getCause());
+        plain.setStackTrace(getStackTrace());
+        return plain;
+    }
 }
