@@ -140,7 +140,7 @@ class ProcessTest extends ClientTest {
         assertThat(hybrid.handshakes()).extracting("keyExchange").containsExactly("X25519MLKEM768", "X25519MLKEM768");
         assertThat(child.run(Scenarios.class, "callKmsWithNoClientNamed", classical.uri())
                         .lines())
-                .filteredOn(line -> !line.startsWith("WARNING: requirePostQuantum") && !line.endsWith("Logger warn"))
+                .filteredOn(line -> !line.startsWith("WARNING: requirePostQuantum") && !line.endsWith("Log log"))
                 .hasSize(2)
                 .allMatch(line -> line.contains("requirePostQuantum"));
         assertThat(classical.received()).isZero();
