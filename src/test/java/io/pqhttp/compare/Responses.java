@@ -24,7 +24,7 @@ final class Responses {
 
     private Responses() {}
 
-    static List<Scenario> all() {
+    static List<Scenario> syntax() {
         return List.of(
                 field("A response header with a space in its name", "x-amz-meta-my key", "v", WORKS)
                         .but(FAILS, Client.NETTY_HTTP2),
@@ -65,7 +65,11 @@ final class Responses {
                 wire("A chunk size padded with a space", OK + CHUNKED + "02 \r\nok\r\n0\r\n\r\n", WORKS)
                         .but("Succeeds with the wrong body", Maker.NETTY),
                 wire("A chunked body with no last chunk", OK + CHUNKED + "2\r\nok\r\n", FAILS)
-                        .but(WORKS, Maker.NETTY),
+                        .but(WORKS, Maker.NETTY));
+    }
+
+    static List<Scenario> meanings() {
+        return List.of(
                 answer("A body that ends short of its Content-Length", FAILS, call -> {
                     call.respond(200, 3);
                     call.write("ok".getBytes(StandardCharsets.UTF_8));
