@@ -133,7 +133,8 @@ final class InventoryReader {
         }
         applicationOf(fields).calledFrom(fields.remove("process"));
         fields.keySet().removeAll(List.of("version", "calls", "first", "last"));
-        if (totals.merge(fields, count, Count::plus) == count) {
+        boolean isNewKind = totals.merge(fields, count, Count::plus).equals(count);
+        if (isNewKind) {
             outcome(outcome);
         }
     }
