@@ -29,7 +29,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** An HTTP/3 connection, over a QUIC session whose handshake has passed every check. */
+/**
+ * An HTTP/3 connection, over a QUIC session whose handshake has passed every check. Rust's h3 crate is not used, since
+ * version 0.0.8 can take a cut stream for the end of a body, and buffers a frame of any length.
+ */
 public final class Http3Connection extends MultiplexedConnection implements Pinger.Peer {
     /** The code of a close with nothing wrong. */
     public static final long NO_ERROR = Wire.NO_ERROR;
