@@ -33,7 +33,7 @@
   </subpackage>
   <subpackage name="cli">
     <allow pkg="io.pqhttp" exact-match="true"/>
-    <allow pkg="io\.pqhttp\.internal\.(probe|policy)" regex="true"/>
+    <allow pkg="io\.pqhttp\.internal\.(origin|policy|probe)" regex="true"/>
   </subpackage>
 
   <subpackage name="internal">

@@ -29,9 +29,9 @@ final class HeadRequest implements SdkAsyncHttpResponseHandler, SdkHttpContentPu
         SdkHttpRequest request = SdkHttpRequest.builder()
                 .method(SdkHttpMethod.HEAD)
                 .uri(URI.create(rest.toASCIIString()))
-                .protocol(target.endpoint().scheme())
-                .host(target.endpoint().host())
-                .port(target.endpoint().port())
+                .protocol(target.origin().scheme())
+                .host(target.origin().host())
+                .port(target.origin().port())
                 .build();
         HeadRequest head = new HeadRequest();
         client.execute(AsyncExecuteRequest.builder()

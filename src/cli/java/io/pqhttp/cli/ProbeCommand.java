@@ -93,7 +93,7 @@ final class ProbeCommand implements Callable<Integer> {
         ProbeResult report = new ProbeResult(Target.withoutLogin(text));
         try {
             Target target = Target.parse(text);
-            report.put("target", target.endpoint().toString());
+            report.put("target", target.origin().toString());
             if (target.is("sftp")) {
                 SshProbe.run(options, target, report);
             } else {

@@ -30,12 +30,12 @@ final class SshProbe {
         }
         try (SshHandshakes handshakes = new SshHandshakes(options.timeout)) {
             try {
-                describe(handshakes.offer(target.endpoint(), SshHandshakes.usual()), report);
+                describe(handshakes.offer(target.origin(), SshHandshakes.usual()), report);
             } catch (IOException e) {
                 if (!options.all || Failure.of(e).cause() != Failure.Cause.KYBER_NOT_OFFERED) {
                     throw e;
                 }
-                describe(handshakes.offer(target.endpoint(), SshHandshakes.available()), report);
+                describe(handshakes.offer(target.origin(), SshHandshakes.available()), report);
             }
             report.put("keyExchanges", options.all ? tryEach(handshakes, target) : null);
         }
@@ -60,7 +60,7 @@ final class SshProbe {
         Map<String, Boolean> taken = new LinkedHashMap<>();
         for (String only : SshHandshakes.available()) {
             try {
-                handshakes.offer(target.endpoint(), List.of(only));
+                handshakes.offer(target.origin(), List.of(only));
                 taken.put(only, true);
             } catch (IOException refused) {
                 taken.put(only, false);

@@ -1,13 +1,13 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.probe.Endpoint;
+import io.pqhttp.internal.origin.Origin;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A server to probe. The path is for {@code --request}. */
-record Target(Endpoint endpoint, String path) {
+record Target(Origin origin, String path) {
     /** Whatever comes before an @ is a login, which the probe neither needs nor prints. */
     private static final Pattern FORM = Pattern.compile("(?:(?<scheme>[A-Za-z][\\w+.-]*)://)?(?:[^/?#]*@)?"
             + "(?<host>\\[[^\\]]*\\]|[^/?#:]*|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*)(?::(?<port>[0-9]{1,9}))?"
@@ -27,7 +27,7 @@ record Target(Endpoint endpoint, String path) {
         }
         int port = parts.group("port") != null ? Integer.parseInt(parts.group("port")) : -1;
         return new Target(
-                new Endpoint(sftp ? "sftp" : scheme, parts.group("host"), port),
+                sftp ? Origin.ofSftp(parts.group("host"), port) : Origin.of(scheme, parts.group("host"), port),
                 Objects.requireNonNullElse(parts.group("path"), "/"));
     }
 
@@ -37,6 +37,6 @@ record Target(Endpoint endpoint, String path) {
     }
 
     boolean is(String scheme) {
-        return endpoint.scheme().equals(scheme);
+        return origin.scheme().equals(scheme);
     }
 }

@@ -45,8 +45,8 @@ final class TlsProbe {
     }
 
     void run() throws IOException, InterruptedException {
-        if (options.http3 && (target.is("http") || handshakes.goesThroughProxy(target.endpoint()))) {
-            throw new IllegalArgumentException("--http3 is set, but " + target.endpoint()
+        if (options.http3 && (target.is("http") || handshakes.goesThroughProxy(target.origin()))) {
+            throw new IllegalArgumentException("--http3 is set, but " + target.origin()
                     + (target.is("http") ? " is plain http" : " is reached through a proxy, which QUIC cannot use"));
         }
         try {
@@ -69,11 +69,11 @@ final class TlsProbe {
     private void describeUnverified() throws InterruptedException {
         report.facts.remove("postQuantum");
         // With no check of certificates, a login could be sent to a stranger who poses as the proxy.
-        if (handshakes.goesThroughTlsProxy(target.endpoint()) || !target.is("https")) {
+        if (handshakes.goesThroughTlsProxy(target.origin()) || !target.is("https")) {
             return;
         }
         try {
-            TlsHandshakes.Seen seen = handshakes.offerUnverified(target.endpoint());
+            TlsHandshakes.Seen seen = handshakes.offerUnverified(target.origin());
             TlsInfo info = seen.handshakes.get(0);
             report.put("postQuantum", info.postQuantum())
                     .put("address", seen.address())
@@ -87,7 +87,7 @@ final class TlsProbe {
 
     private void reach() throws IOException, InterruptedException {
         if (target.is("http")) {
-            report.put("address", handshakes.offerUsual(target.endpoint(), true).address());
+            report.put("address", handshakes.offerUsual(target.origin(), true).address());
             report.put("protocol", "none").put("note", "It is plain http, which anyone on the path can read.");
         }
         boolean hybrid = target.is("http") || describeBestHandshake();
@@ -100,7 +100,7 @@ final class TlsProbe {
     /** Returns whether the handshake that worked offered the hybrids. */
     private boolean describeBestHandshake() throws IOException, InterruptedException {
         try {
-            describe(handshakes.offerUsual(target.endpoint(), true));
+            describe(handshakes.offerUsual(target.origin(), true));
             return true;
         } catch (IOException failure) {
             if (!couldBeALargeClientHello(Failure.of(failure))) {
@@ -122,13 +122,13 @@ final class TlsProbe {
 
     private boolean compareWithClassical(IOException hybridFailure) throws IOException, InterruptedException {
         try {
-            describe(handshakes.offerUsual(target.endpoint(), false));
+            describe(handshakes.offerUsual(target.origin(), false));
         } catch (IOException alsoFailed) {
             throw hybridFailure;
         }
         try {
             // The first failure may have been chance.
-            describe(handshakes.offerUsual(target.endpoint(), true));
+            describe(handshakes.offerUsual(target.origin(), true));
             return true;
         } catch (IOException again) {
             report.put("largeClientHelloDropped", true)
@@ -173,7 +173,7 @@ final class TlsProbe {
             // Those named so repeat the classical ones on the other engine.
             if (fits && !only.name().startsWith("LEGACY_") && only.isSupported()) {
                 try {
-                    handshakes.offerOnly(target.endpoint(), only);
+                    handshakes.offerOnly(target.origin(), only);
                     taken.put(only.name(), true);
                 } catch (IOException refused) {
                     taken.put(only.name(), false);

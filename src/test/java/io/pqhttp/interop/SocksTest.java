@@ -8,7 +8,7 @@ import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.TlsInfo;
 import io.pqhttp.child.Get;
 import io.pqhttp.internal.origin.IpLiteral;
-import io.pqhttp.internal.probe.Endpoint;
+import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.probe.TlsHandshakes;
 import io.pqhttp.support.Await;
 import io.pqhttp.support.Body;
@@ -265,7 +265,7 @@ class SocksTest extends ClientTest {
     @Test
     void probeGoesTheSameWay() throws Exception {
         LocalServer origin = server(Flavor.ASYNC, ClientTest::ok);
-        Endpoint endpoint = new Endpoint("https", "127.0.0.1", origin.port());
+        Origin endpoint = Origin.of("https", "127.0.0.1", origin.port());
         TlsHandshakes probe = new TlsHandshakes(Pki.ROOT_PEM, null, false, Duration.ofSeconds(30));
         assertThat(probe.goesThroughProxy(endpoint)).isFalse();
         useSocks(microsocks());

@@ -128,8 +128,9 @@ public final class Origin {
         return host.hashCode() * 31 + port;
     }
 
+    /** A URL, which for sftp always has the port. */
     @Override
     public String toString() {
-        return scheme() + "://" + authority();
+        return scheme + "://" + (scheme.equals("sftp") ? hostAndPort() : authority());
     }
 }

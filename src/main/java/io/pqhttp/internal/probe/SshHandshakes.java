@@ -1,6 +1,7 @@
 package io.pqhttp.internal.probe;
 
 import io.pqhttp.internal.config.Engines;
+import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.policy.KeyExchanges;
 import io.pqhttp.internal.policy.Requirement;
 import io.pqhttp.internal.ssh.Algorithms;
@@ -55,10 +56,10 @@ public final class SshHandshakes implements AutoCloseable {
     }
 
     /** {@code names} are some of {@link #available}. */
-    public Agreed offer(Endpoint endpoint, List<String> names) throws IOException {
+    public Agreed offer(Origin origin, List<String> names) throws IOException {
         List<DHFactory> offer = SshKeyExchanges.named(names, Engines.load());
         long start = System.nanoTime();
-        ClientSession session = connector.connect(endpoint.host(), endpoint.port(), offer);
+        ClientSession session = connector.connect(origin.host(), origin.port(), offer);
         Duration took = Duration.ofNanos(System.nanoTime() - start);
         try (session) {
             String keyExchange = session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);

@@ -13,6 +13,7 @@ import io.pqhttp.internal.config.SettingsResolver;
 import io.pqhttp.internal.connect.Announcer;
 import io.pqhttp.internal.net.Proxy;
 import io.pqhttp.internal.net.Socks;
+import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.settings.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -67,21 +68,19 @@ public record TlsHandshakes(
     }
 
     /** Whether an HTTP proxy or SOCKS stands in the way. */
-    public boolean goesThroughProxy(Endpoint endpoint) {
+    public boolean goesThroughProxy(Origin origin) {
         Proxy inForce = proxyInForce();
         try {
-            return (inForce != null && inForce.serves(endpoint.origin))
-                    || Socks.select(endpoint.origin).applies();
+            return (inForce != null && inForce.serves(origin))
+                    || Socks.select(origin).applies();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    public boolean goesThroughTlsProxy(Endpoint endpoint) {
+    public boolean goesThroughTlsProxy(Origin origin) {
         Proxy inForce = proxyInForce();
-        return inForce != null
-                && inForce.serves(endpoint.origin)
-                && inForce.address().secure();
+        return inForce != null && inForce.serves(origin) && inForce.address().secure();
     }
 
     /**
@@ -89,24 +88,24 @@ public record TlsHandshakes(
      *
      * @param postQuantum whether to offer the hybrids
      */
-    public Seen offerUsual(Endpoint endpoint, boolean postQuantum) throws IOException, InterruptedException {
-        int tries = http3 || !endpoint.origin.secure() ? 0 : RESUMPTION_TRIES;
+    public Seen offerUsual(Origin origin, boolean postQuantum) throws IOException, InterruptedException {
+        int tries = http3 || !origin.secure() ? 0 : RESUMPTION_TRIES;
         return connect(
-                endpoint, options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum), AttributeMap.empty(), tries);
+                origin, options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum), AttributeMap.empty(), tries);
     }
 
     /** One handshake that takes any certificate, to learn the key exchange of a server whose own was refused. */
-    public Seen offerUnverified(Endpoint endpoint) throws IOException, InterruptedException {
+    public Seen offerUnverified(Origin origin) throws IOException, InterruptedException {
         AttributeMap trustAll = AttributeMap.builder()
                 .put(SdkHttpConfigurationOption.TRUST_ALL_CERTIFICATES, true)
                 .build();
         Options options = options().set(Setting.POST_QUANTUM_TLS_ENABLED, true).set(Setting.TRUSTED_CERTIFICATES, null);
-        return connect(endpoint, options, trustAll, 0);
+        return connect(origin, options, trustAll, 0);
     }
 
     /** Returns if the server takes this key exchange, offered alone. */
-    public void offerOnly(Endpoint endpoint, KeyExchange only) throws IOException, InterruptedException {
-        connect(endpoint, options().set(Setting.KEY_EXCHANGE, only), AttributeMap.empty(), 0);
+    public void offerOnly(Origin origin, KeyExchange only) throws IOException, InterruptedException {
+        connect(origin, options().set(Setting.KEY_EXCHANGE, only), AttributeMap.empty(), 0);
     }
 
     /** A client with the same settings, for a request, to which the JVM's policy does apply. The caller closes it. */
@@ -114,19 +113,19 @@ public record TlsHandshakes(
         return new AsyncClient(SettingsResolver.resolve(options().set(Setting.POST_QUANTUM_TLS_ENABLED, postQuantum)));
     }
 
-    private Seen connect(Endpoint endpoint, Options options, AttributeMap defaults, int resumptionTries)
+    private Seen connect(Origin origin, Options options, AttributeMap defaults, int resumptionTries)
             throws IOException, InterruptedException {
         Seen listener = new Seen();
         List<TlsInfo> seen = listener.handshakes;
         options.set(Setting.CONNECTION_LISTENER, listener).set(Setting.USE_IDLE_CONNECTION_REAPER, false);
         Client client = new Client(resolve(options.over(defaults)));
         try {
-            client.warmUp(endpoint.origin, 1).get();
+            client.warmUp(origin, 1).get();
             for (int more = 1; more <= resumptionTries && seen.stream().noneMatch(TlsInfo::resumed); more++) {
                 // A TLS 1.3 ticket comes a round trip after the handshake.
                 Thread.sleep(more
                         * Math.max(TICKET_WAIT_MILLIS, seen.get(0).duration().toMillis()));
-                client.warmUp(endpoint.origin, 1 + more).get();
+                client.warmUp(origin, 1 + more).get();
             }
         } catch (ExecutionException e) {
             if (seen.isEmpty()) {
