@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads inventories, and adds up the lines that differ only in their processes, counts and times. */
@@ -31,6 +33,8 @@ final class InventoryReader {
     private static final int MAX_LOG_LINE_KIB = 64 << 10;
 
     private static final JsonFactory JSON = new JsonFactory();
+    /** The first letter tells the outcomes apart. */
+    private static final Pattern OUTCOME_INITIAL = Pattern.compile("\"outcome\": ?\"([a-z])");
 
     /** By all other fields, those included that a later release has added. */
     final Map<Map<String, Object>, Count> totals = new HashMap<>();
@@ -40,7 +44,7 @@ final class InventoryReader {
     long torn;
     /** The outcomes that can still be read in those lines. */
     final Set<Outcome> tornOutcomes = EnumSet.noneOf(Outcome.class);
-    /** Whether one of those lines tells of voided secrecy or of a failed hook. */
+    /** Whether one of those lines tells of voided secrecy or of a failed hook, or a log has cut off its outcome. */
     boolean tornWarns;
 
     /**
@@ -54,7 +58,7 @@ final class InventoryReader {
             Lines lines = new Lines(in, isLog ? MAX_LOG_LINE_KIB : MAX_LINE_KIB);
             for (String line = lines.next(); line != null; number++, line = lines.next()) {
                 for (String part : isLog ? LogLines.in(line) : split(line)) {
-                    add(part.strip(), file, number);
+                    add(part.strip(), file, number, isLog);
                     found = true;
                 }
             }
@@ -82,13 +86,13 @@ final class InventoryReader {
         return parts;
     }
 
-    private void add(String line, String file, long number) throws IOException {
+    private void add(String line, String file, long number, boolean isLog) throws IOException {
         if (line.isEmpty()) {
             return;
         }
         if (isTorn(line)) {
             System.err.println(Probes.escape(file) + ":" + number + ": left out a line that is cut short");
-            addTorn(line);
+            addTorn(line, isLog);
             return;
         }
         Map<String, Object> fields = parse(line);
@@ -114,11 +118,17 @@ final class InventoryReader {
         return cut && (kept.startsWith(InventoryLine.START) || InventoryLine.START.startsWith(kept));
     }
 
-    private void addTorn(String line) {
+    private void addTorn(String line, boolean isLog) {
         torn++;
-        Stream.of(Outcome.values())
-                .filter(outcome -> line.contains("\"outcome\":\"" + outcome))
-                .forEach(tornOutcomes::add);
+        Matcher shown = OUTCOME_INITIAL.matcher(line);
+        if (shown.find()) {
+            Stream.of(Outcome.values())
+                    .filter(outcome -> outcome.toString().startsWith(shown.group(1)))
+                    .forEach(tornOutcomes::add);
+        } else {
+            // A crash that cuts a call's first line also stops the call. A log that cuts it does not.
+            tornWarns |= isLog && line.startsWith(InventoryLine.START + InventoryLine.VERSION);
+        }
         tornWarns |=
                 line.contains("\"" + Fact.SECRECY_VOIDED_BY.field) || line.contains("\"" + Fact.FAILED_HOOKS.field);
     }

@@ -70,7 +70,7 @@ final class Report {
             }
         });
         if (read.tornWarns || !allowed.containsAll(read.tornOutcomes)) {
-            reasons.add("A line that is cut short shows something that does not pass.");
+            reasons.add("A line that is cut short shows, or may hide, something that does not pass.");
         }
         Advice.forProcesses(this).forEach(finding -> reasons.add(finding.sentence()));
         return reasons;

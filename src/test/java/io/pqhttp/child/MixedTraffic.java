@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionException;
+import org.apache.sshd.client.keyverifier.AcceptAllServerKeyVerifier;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.Protocol;
@@ -82,6 +83,14 @@ public final class MixedTraffic {
             case "sftp" -> {
                 try (PqSftpClient sftp = PqSftpClient.builder()
                         .knownHosts(Path.of(shared.get(1)))
+                        .password(shared.get(2))
+                        .build()) {
+                    sftp.connect("tester", uri.getHost(), uri.getPort()).close();
+                }
+            }
+            case "trusting-sftp" -> {
+                try (PqSftpClient sftp = PqSftpClient.builder()
+                        .hostKeyVerifier(AcceptAllServerKeyVerifier.INSTANCE)
                         .password(shared.get(2))
                         .build()) {
                     sftp.connect("tester", uri.getHost(), uri.getPort()).close();

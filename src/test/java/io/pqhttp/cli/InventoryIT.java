@@ -27,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import jdk.jfr.consumer.RecordingFile;
+import org.apache.sshd.common.cipher.BuiltinCiphers;
 import org.apache.sshd.common.kex.BuiltinDHFactories;
 import org.apache.sshd.server.ServerBuilder;
 import org.junit.jupiter.api.Test;
@@ -215,6 +216,21 @@ class InventoryIT extends ClientTest {
                         line -> assertThat(line)
                                 .contains("No certificate was checked")
                                 .endsWith(": trusting"));
+        assertThat(report.status()).isOne();
+    }
+
+    @Test
+    void sftpSessionNamesItsAlgorithmsAndFailsTheGateIfAnyHostKeyWillDo() throws Exception {
+        LocalSftpServer sftp = closing(
+                new LocalSftpServer(directory, ssh -> ssh.setCipherFactories(List.of(BuiltinCiphers.aes256ctr))));
+        Path inventory = directory.resolve("inventory.jsonl");
+        run(new ChildJvm().with("-Dpqhttp.inventory=" + inventory), "trusting-sftp", "sftp://127.0.0.1:" + sftp.port());
+
+        ChildJvm.Result report = cli("", "report", "--json", "--require-pq", inventory);
+        String hostKeyType = sftp.knownHostsLine().split(" ", -1)[1];
+        assertThat(rows(report, "outcome", "cipher", "certificateSignature"))
+                .containsExactly("post-quantum aes256-ctr " + hostKeyType);
+        assertThat(report.err()).contains("--require-pq fails: No SSH host key was checked");
         assertThat(report.status()).isOne();
     }
 

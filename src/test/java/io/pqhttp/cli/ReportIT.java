@@ -165,6 +165,22 @@ class ReportIT {
     }
 
     @Test
+    void classicalCallFailsTheGateFromItsOutcomesFirstLetterAndInALogWhereverItIsCut() throws Exception {
+        String line = calls("a", "https://old.example", "'outcome':'classical'", 1);
+        String begun = line.substring(0, line.indexOf("lassical"));
+        String spaced = line.substring(0, line.indexOf("first")).replace("\":", "\": ");
+        String early = line.substring(0, line.indexOf("outcome"));
+
+        for (ChildJvm.Result report : List.of(
+                cli(sound("a") + begun, "report", "--require-pq", "-"),
+                cli(sound("a") + spaced, "report", "--require-pq", "--logs", "-"),
+                cli(sound("a") + early, "report", "--require-pq", "--logs", "-"))) {
+            assertThat(report.err()).contains("--require-pq fails: A line that is cut short");
+            assertThat(report.status()).isOne();
+        }
+    }
+
+    @Test
     void linesAreFoundInEachKindOfExportedLog() throws Exception {
         String name = "a\"b\\c}, <\u00e9>";
         List<UnaryOperator<String>> exports = List.of(

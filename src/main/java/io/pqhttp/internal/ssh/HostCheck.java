@@ -1,8 +1,11 @@
 package io.pqhttp.internal.ssh;
 
+import io.pqhttp.internal.policy.Audit;
+import io.pqhttp.internal.policy.Fact;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.security.PublicKey;
+import org.apache.sshd.client.keyverifier.AcceptAllServerKeyVerifier;
 import org.apache.sshd.client.keyverifier.ServerKeyVerifier;
 import org.apache.sshd.client.session.ClientSession;
 import org.apache.sshd.common.config.keys.OpenSshCertificate;
@@ -32,6 +35,9 @@ public interface HostCheck {
     }
 
     static Source by(ServerKeyVerifier verifier) {
+        if (verifier instanceof AcceptAllServerKeyVerifier) {
+            Audit.note(Fact.SECRECY_VOIDED_BY, Fact.ANY_HOST_KEY);
+        }
         return (host, port) -> (session, key, sent) ->
                 verifier.verifyServerKey(session, session.getIoSession().getRemoteAddress(), key)
                         ? null

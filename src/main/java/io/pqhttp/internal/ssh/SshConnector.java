@@ -111,8 +111,11 @@ public final class SshConnector implements AutoCloseable {
     private Traffic count(Origin origin, Session session) throws NotPostQuantumException {
         String agreed = session.getNegotiatedKexParameter(KexProposalOption.ALGORITHMS);
         policy.checkKeyExchange(origin, agreed, PROTOCOL, KeyExchanges.isPostQuantum(agreed));
-        Traffic traffic = policy.admitted(origin, PROTOCOL, agreed, KeyExchanges.isPostQuantum(agreed));
-        Audit.count(traffic);
+        Traffic traffic = policy.admitted(origin, PROTOCOL, agreed, KeyExchanges.isPostQuantum(agreed))
+                .withHandshake(
+                        session.getNegotiatedKexParameter(KexProposalOption.C2SENC),
+                        session.getNegotiatedKexParameter(KexProposalOption.SERVERKEYS));
+        Audit.countBeforeSending(traffic);
         return traffic;
     }
 
