@@ -33,7 +33,8 @@
   </subpackage>
   <subpackage name="cli">
     <allow pkg="io.pqhttp" exact-match="true"/>
-    <allow pkg="io\.pqhttp\.internal\.(origin|policy|probe)" regex="true"/>
+    <allow pkg="io\.pqhttp\.internal\.(base|origin|policy|probe)" regex="true"/>
+    <allow class="io\.pqhttp\.internal\.(config\.Engines|engine\.Feature|net\.AmbientProxy|trust\.TrustStores)" regex="true"/>
   </subpackage>
 
   <subpackage name="internal">

@@ -1,8 +1,9 @@
 package io.pqhttp.cli;
 
 import io.pqhttp.PqRuntime;
+import io.pqhttp.internal.config.Engines;
+import io.pqhttp.internal.engine.Feature;
 import io.pqhttp.internal.probe.Failure;
-import io.pqhttp.internal.probe.Probes;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
@@ -28,7 +29,7 @@ final class InfoCommand implements Callable<Integer> {
 
     private static String http3() {
         try {
-            Probes.requireHttp3();
+            Engines.load().require(Feature.QUIC, "--http3");
             return "available";
         } catch (IllegalStateException e) {
             return Failure.of(e).detail();

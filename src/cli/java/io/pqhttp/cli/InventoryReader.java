@@ -4,11 +4,11 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.policy.Count;
 import io.pqhttp.internal.policy.Fact;
 import io.pqhttp.internal.policy.InventoryLine;
 import io.pqhttp.internal.policy.Outcome;
-import io.pqhttp.internal.probe.Probes;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -91,7 +91,7 @@ final class InventoryReader {
             return;
         }
         if (isTorn(line)) {
-            System.err.println(Probes.escape(file) + ":" + number + ": left out a line that is cut short");
+            System.err.println(Text.escape(file) + ":" + number + ": left out a line that is cut short");
             addTorn(line, isLog);
             return;
         }

@@ -1,8 +1,8 @@
 package io.pqhttp.cli;
 
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.policy.Property;
 import io.pqhttp.internal.probe.Failure;
-import io.pqhttp.internal.probe.Probes;
 import java.util.logging.LogManager;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -35,7 +35,7 @@ public final class Main {
         } catch (OutOfMemoryError e) {
             System.err.println("Out of memory. Give java more, as with -Xmx2g");
         } catch (RuntimeException | Error e) {
-            System.err.println(Probes.escape(e.toString()));
+            System.err.println(Text.escape(e.toString()));
         } finally {
             // The JVM's own status for what is thrown is 1, which here means "not post-quantum".
             System.exit(status);
@@ -47,7 +47,7 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .setExecutionStrategy(Main::execute)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    command.getErr().println(Probes.escape(Failure.of(failure).detail()));
+                    command.getErr().println(Text.escape(Failure.of(failure).detail()));
                     return FAILED;
                 })
                 .execute(arguments);

@@ -1,6 +1,6 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.probe.Probes;
+import io.pqhttp.internal.base.Text;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,6 +12,6 @@ final class Names {
 
     /** Spells out control characters, and those that are invisible or turn the text around. */
     static String visible(String text) {
-        return UNSEEN.matcher(text).replaceAll(unseen -> Matcher.quoteReplacement(Probes.escape(unseen.group())));
+        return UNSEEN.matcher(text).replaceAll(unseen -> Matcher.quoteReplacement(Text.escape(unseen.group())));
     }
 }

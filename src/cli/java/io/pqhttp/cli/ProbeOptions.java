@@ -1,11 +1,14 @@
 package io.pqhttp.cli;
 
 import io.pqhttp.ProxyConfiguration;
-import io.pqhttp.internal.probe.Probes;
+import io.pqhttp.internal.net.AmbientProxy;
 import io.pqhttp.internal.probe.TlsHandshakes;
+import io.pqhttp.internal.trust.TrustStores;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -52,9 +55,11 @@ final class ProbeOptions {
         }
         if (caFile != null) {
             try {
-                Probes.checkBundle(caFile);
-            } catch (IOException e) {
-                throw new IOException("--ca-file " + caFile + " cannot be used: " + e.getMessage(), e);
+                TrustStores.ofPemFile(caFile);
+            } catch (IllegalArgumentException e) {
+                // The cause has the reason without the name of the builder's setting.
+                String reason = Objects.requireNonNullElse(e.getCause(), e).getMessage();
+                throw new IOException("--ca-file " + caFile + " cannot be used: " + reason, e);
             }
         }
         new TlsHandshakes(caFile, proxy, http3, timeout).check();
@@ -77,7 +82,20 @@ final class ProbeOptions {
         @Override
         public ProxyConfiguration convert(String text) {
             try {
-                return Probes.proxy(text);
+                // It is read as it would be from HTTP_PROXY.
+                AmbientProxy named = AmbientProxy.find(null, null, Map.of("http_proxy", text)::get);
+                if (named.host() == null) {
+                    throw new IllegalArgumentException("The proxy's URL is blank");
+                }
+                return ProxyConfiguration.builder()
+                        .useSystemPropertyValues(false)
+                        .useEnvironmentVariableValues(false)
+                        .scheme(named.scheme())
+                        .host(named.host())
+                        .port(named.port())
+                        .username(named.username())
+                        .password(named.password())
+                        .build();
             } catch (IllegalArgumentException e) {
                 throw new CommandLine.TypeConversionException("it must be [http[s]://][user:password@]host:port");
             }

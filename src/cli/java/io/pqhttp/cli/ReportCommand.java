@@ -1,7 +1,7 @@
 package io.pqhttp.cli;
 
+import io.pqhttp.internal.base.Text;
 import io.pqhttp.internal.policy.Outcome;
-import io.pqhttp.internal.probe.Probes;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -105,7 +105,7 @@ final class ReportCommand implements Callable<Integer> {
         System.out.println();
 
         List<String> objections = requirePostQuantum ? report.objections() : List.of();
-        objections.forEach(reason -> System.err.println("--require-pq fails: " + Probes.escape(reason)));
+        objections.forEach(reason -> System.err.println("--require-pq fails: " + Text.escape(reason)));
         return objections.isEmpty() ? 0 : 1;
     }
 

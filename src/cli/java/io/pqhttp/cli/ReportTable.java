@@ -1,6 +1,6 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.probe.Probes;
+import io.pqhttp.internal.base.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +50,7 @@ final class ReportTable {
         return findings.isEmpty()
                 ? ""
                 : findings.stream()
-                        .map(finding -> "- " + Probes.escape(finding.sentence()) + "\n")
+                        .map(finding -> "- " + Text.escape(finding.sentence()) + "\n")
                         .collect(Collectors.joining("", title + ":\n", "\n"));
     }
 
@@ -62,7 +62,7 @@ final class ReportTable {
                 .map(name -> name + "=" + line.get(name))
                 .collect(Collectors.joining(" "));
         return Stream.concat(COLUMNS.stream().map(name -> "" + line.getOrDefault(name, "-")), Stream.of(details))
-                .map(Probes::escape)
+                .map(Text::escape)
                 .toList();
     }
 
@@ -76,7 +76,7 @@ final class ReportTable {
                         application.policy(),
                         String.join(", ", application.values("jdk")),
                         String.join(", ", application.values("pqhttp")))
-                .map(cell -> cell.isEmpty() || cell.equals("0") ? "-" : Probes.escape(cell))
+                .map(cell -> cell.isEmpty() || cell.equals("0") ? "-" : Text.escape(cell))
                 .toList();
     }
 

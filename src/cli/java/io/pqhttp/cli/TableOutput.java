@@ -1,6 +1,6 @@
 package io.pqhttp.cli;
 
-import io.pqhttp.internal.probe.Probes;
+import io.pqhttp.internal.base.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -63,7 +63,7 @@ final class TableOutput {
 
     private static String text(ProbeResult report, String name) {
         Object value = report.facts.getOrDefault(name, "");
-        return value instanceof Boolean yes ? (yes ? "yes" : "no") : Probes.escape(value.toString());
+        return value instanceof Boolean yes ? (yes ? "yes" : "no") : Text.escape(value.toString());
     }
 
     private static List<String> row(ProbeResult report) {
