@@ -123,6 +123,16 @@ class SdkCheck {
     }
 
     @Test
+    void aClientThatTheJvmLimitsByItsOwnPropertyIsLeft() throws Exception {
+        Program program = clients(Jdk.JDK_17)
+                .flag("-Dhttps.protocols=TLSv1.3")
+                .under("warn")
+                .check(onJsse("url", "UrlConnection"), moved("apache"));
+
+        assertThat(program.output()).contains("cannot honour its -Dhttps.protocols");
+    }
+
+    @Test
     void anExemptClientIsLeftAndItsHandshakesGoOn() throws Exception {
         clients(Jdk.JDK_17)
                 .under("true")

@@ -10,6 +10,7 @@ import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.LocalSftpServer;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
@@ -26,13 +27,19 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.Level;
+import org.apache.sshd.common.util.buffer.Buffer;
 import org.apache.sshd.server.auth.keyboard.InteractiveChallenge;
 import org.apache.sshd.server.auth.keyboard.KeyboardInteractiveAuthenticator;
 import org.apache.sshd.server.auth.keyboard.UserAuthKeyboardInteractiveFactory;
+import org.apache.sshd.server.channel.ChannelSession;
+import org.apache.sshd.server.command.Command;
 import org.apache.sshd.server.session.ServerSession;
+import org.apache.sshd.sftp.SftpModuleProperties;
+import org.apache.sshd.sftp.common.SftpConstants;
 import org.apache.sshd.sftp.server.FileHandle;
 import org.apache.sshd.sftp.server.Handle;
 import org.apache.sshd.sftp.server.SftpEventListener;
+import org.apache.sshd.sftp.server.SftpSubsystem;
 import org.apache.sshd.sftp.server.SftpSubsystemFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -222,6 +229,38 @@ class SftpServersTest extends ClientTest {
         assertThat(large).hasSize(8 << 20);
         assertThat(local).isDirectoryNotContaining("glob:**.part");
         assertThat(idle.sftp().stat("read").getSize()).isEqualTo(Files.size(small));
+    }
+
+    @Test
+    void uploadLeavesNoOldTailOnAServerThatHidesFilesAndIgnoresExclusiveCreation() throws Exception {
+        SftpSubsystemFactory careless = new SftpSubsystemFactory() {
+            @Override
+            public Command createSubsystem(ChannelSession channel) {
+                return new SftpSubsystem(channel, this) {
+                    @Override
+                    protected Map<String, Object> doLStat(int id, String path, int flags) throws IOException {
+                        throw new AccessDeniedException(path);
+                    }
+
+                    @Override
+                    protected void doOpen(Buffer request, int id) throws IOException {
+                        int start = request.rpos();
+                        request.getString();
+                        request.array()[request.rpos() + 3] &= (byte) ~SftpConstants.SSH_FXF_EXCL;
+                        request.rpos(start);
+                        super.doOpen(request, id);
+                    }
+                };
+            }
+        };
+        LocalSftpServer server = closing(new LocalSftpServer(remote, it -> {
+            it.setSubsystemFactories(List.of(careless));
+            SftpModuleProperties.SFTP_VERSION.set(it, SftpConstants.SFTP_V3);
+        }));
+        Files.writeString(remote.resolve("file"), "old and longer");
+
+        connect(server, withPassword()).upload(Files.writeString(local.resolve("file"), "new"), "file");
+        assertThat(remote.resolve("file")).hasContent("new");
     }
 
     private interface Transfer {

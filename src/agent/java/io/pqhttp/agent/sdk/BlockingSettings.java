@@ -12,6 +12,7 @@ import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import software.amazon.awssdk.utils.AttributeMap;
 
@@ -38,6 +39,12 @@ final class BlockingSettings {
         ours.tlsNegotiationTimeout(read.isZero() ? HttpSettings.NO_LIMIT : read);
         if (client == SdkClient.URL_CONNECTION) {
             ours.maxConcurrency(Integer.MAX_VALUE);
+            // Only HttpsURLConnection reads these, so they are not among the JVM's limits that pqhttp follows.
+            for (String limit : List.of("https.protocols", "https.cipherSuites")) {
+                if (!System.getProperty(limit, "").isEmpty()) {
+                    throw Given.cannotHonour("-D" + limit);
+                }
+            }
         }
     }
 

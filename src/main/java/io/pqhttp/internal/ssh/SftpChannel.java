@@ -110,7 +110,8 @@ public final class SftpChannel {
     CloseableHandle create(String path, int mode, OpenMode ifItExists) throws IOException {
         newMode.set(mode);
         try {
-            return client.open(path, OpenMode.Write, OpenMode.Create, ifItExists);
+            // Without Truncate, a server that ignores Exclusive would keep the end of a longer file.
+            return client.open(path, OpenMode.Write, OpenMode.Create, OpenMode.Truncate, ifItExists);
         } finally {
             newMode.remove();
         }
