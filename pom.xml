@@ -542,6 +542,11 @@
             <configuration>
               <descriptors>src/agent/assembly.xml</descriptors>
               <finalName>pqhttp</finalName>
+              <!-- Inflating the native library would cost each JVM tens of milliseconds. -->
+              <archiverConfig>
+                <compress>false</compress>
+              </archiverConfig>
+              <recompressZippedFiles>false</recompressZippedFiles>
               <archive>
                 <manifest>
                   <addDefaultImplementationEntries>true</addDefaultImplementationEntries>

@@ -47,7 +47,6 @@
     </fileSet>
   </fileSets>
   <dependencySets>
-    <!-- ASM, and the portable engine's TLS and HTTP/2. -->
     <dependencySet>
       <scope>test</scope>
       <useProjectArtifact>false</useProjectArtifact>
@@ -63,29 +62,32 @@
       <includes>
         <include>org.ow2.asm:asm</include>
         <include>org.ow2.asm:asm-commons</include>
+      </includes>
+    </dependencySet>
+    <!-- The portable engine's TLS and HTTP/2, as whole jars. -->
+    <dependencySet>
+      <scope>test</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useStrictFiltering>true</useStrictFiltering>
+      <outputDirectory>META-INF/pqhttp-agent/org/bouncycastle</outputDirectory>
+      <includes>
         <include>org.bouncycastle:bcprov-jdk18on</include>
         <include>org.bouncycastle:bctls-jdk18on</include>
         <include>org.bouncycastle:bcutil-jdk18on</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <scope>test</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useStrictFiltering>true</useStrictFiltering>
+      <outputDirectory>META-INF/pqhttp-agent/io/netty</outputDirectory>
+      <includes>
         <include>io.netty:netty-buffer</include>
         <include>io.netty:netty-codec</include>
         <include>io.netty:netty-codec-http</include>
         <include>io.netty:netty-codec-http2</include>
         <include>io.netty:netty-common</include>
         <include>io.netty:netty-transport</include>
-      </includes>
-    </dependencySet>
-    <dependencySet>
-      <scope>test</scope>
-      <useProjectArtifact>false</useProjectArtifact>
-      <outputDirectory>META-INF/licenses/bouncycastle</outputDirectory>
-      <unpack>true</unpack>
-      <unpackOptions>
-        <includes>
-          <include>%regex[META-INF/.*(LICENSE|NOTICE).*]</include>
-        </includes>
-      </unpackOptions>
-      <includes>
-        <include>org.bouncycastle:bcprov-jdk18on</include>
       </includes>
     </dependencySet>
   </dependencySets>

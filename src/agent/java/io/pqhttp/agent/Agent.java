@@ -4,8 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.net.URISyntaxException;
-import java.security.ProtectionDomain;
-import java.util.jar.JarFile;
+import java.net.URL;
 
 /**
  * What {@code -javaagent} runs. The JVM puts the agent's jar on the program's class path, so little but this package
@@ -27,9 +26,8 @@ public final class Agent {
             return;
         }
         started = true;
-        ProtectionDomain domain = Agent.class.getProtectionDomain();
-        JarFile jar = new JarFile(new File(domain.getCodeSource().getLocation().toURI()), false);
-        new JarLoader(jar, domain, Agent.class.getClassLoader())
+        URL jar = Agent.class.getProtectionDomain().getCodeSource().getLocation();
+        new JarLoader(new Contents(new File(jar.toURI())), Agent.class.getClassLoader())
                 .loadClass("io.pqhttp.agent.core.Installer")
                 .getMethod("install", Instrumentation.class)
                 .invoke(null, instrumentation);

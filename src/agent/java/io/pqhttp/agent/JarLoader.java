@@ -1,22 +1,14 @@
 package io.pqhttp.agent;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.MalformedURLException;
-import java.net.URI;
 import java.net.URL;
-import java.security.ProtectionDomain;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads what the agent's jar keeps under {@link #ROOT}: its own code, pqhttp, and their libraries. It prefers those to
- * its parent's, so that no version of the program's takes their place. Safe for any thread.
+ * Loads the {@link Contents} of the agent's jar: its own code, pqhttp, and their libraries. It prefers those to its
+ * parent's, so that no version of the program's takes their place. Safe for any thread.
  */
 public class JarLoader extends ClassLoader {
-    private static final String ROOT = "META-INF/pqhttp-agent/";
-
     /** This one comes from the class path, so that a program can catch it, and read it back when it is serialized. */
     private static final String REFUSAL = "io.pqhttp.NotPostQuantumException";
 
@@ -24,18 +16,16 @@ public class JarLoader extends ClassLoader {
         registerAsParallelCapable();
     }
 
-    private final JarFile jar;
-    private final ProtectionDomain domain;
+    private final Contents contents;
 
-    JarLoader(JarFile jar, ProtectionDomain domain, @Nullable ClassLoader parent) {
+    JarLoader(Contents contents, @Nullable ClassLoader parent) {
         super("pqhttp-agent", parent);
-        this.jar = jar;
-        this.domain = domain;
+        this.contents = contents;
     }
 
     /** Another loader of the same jar. */
     protected JarLoader(JarLoader first, @Nullable ClassLoader parent) {
-        this(first.jar, first.domain, parent);
+        this(first.contents, parent);
     }
 
     @Override
@@ -43,27 +33,31 @@ public class JarLoader extends ClassLoader {
         if (name.equals(REFUSAL)) {
             return JarLoader.class.getClassLoader().loadClass(name);
         }
-        JarEntry entry = name.startsWith("java.") ? null : jar.getJarEntry(ROOT + name.replace('.', '/') + ".class");
-        if (entry == null) {
-            return super.loadClass(name, resolve);
-        }
-        JarLoader owner = ownerOf(name);
-        synchronized (owner.getClassLoadingLock(name)) {
-            Class<?> loaded = owner.findLoadedClass(name);
-            return loaded != null ? loaded : owner.define(name, entry);
+        Class<?> own = name.startsWith("java.") ? null : ownerOf(name).fromJar(name);
+        return own != null ? own : super.loadClass(name, resolve);
+    }
+
+    private @Nullable Class<?> fromJar(String name) throws ClassNotFoundException {
+        synchronized (getClassLoadingLock(name)) {
+            Class<?> loaded = findLoadedClass(name);
+            // That also finds a class which the parent has given.
+            if (loaded != null) {
+                return this.equals(loaded.getClassLoader()) ? loaded : null;
+            }
+            try {
+                byte[] code = contents.classFile(name);
+                if (code == null) {
+                    return null;
+                }
+                code = adapt(code);
+                return defineClass(name, code, 0, code.length, JarLoader.class.getProtectionDomain());
+            } catch (IOException e) {
+                throw new ClassNotFoundException(name, e);
+            }
         }
     }
 
-    private Class<?> define(String name, JarEntry entry) throws ClassNotFoundException {
-        try (InputStream in = jar.getInputStream(entry)) {
-            byte[] code = adapt(in.readNBytes((int) entry.getSize()));
-            return defineClass(name, code, 0, code.length, domain);
-        } catch (IOException e) {
-            throw new ClassNotFoundException(name, e);
-        }
-    }
-
-    /** The loader that defines this class of the jar. */
+    /** The loader that defines this class, if the jar has it. */
     protected JarLoader ownerOf(String name) {
         return this;
     }
@@ -75,14 +69,7 @@ public class JarLoader extends ClassLoader {
 
     @Override
     public final @Nullable URL getResource(String name) {
-        if (jar.getEntry(ROOT + name) == null) {
-            return super.getResource(name);
-        }
-        try {
-            return URI.create("jar:" + domain.getCodeSource().getLocation() + "!/" + ROOT + name)
-                    .toURL();
-        } catch (MalformedURLException e) {
-            throw new IllegalStateException(e);
-        }
+        URL own = contents.resource(name);
+        return own != null ? own : super.getResource(name);
     }
 }

@@ -8,6 +8,7 @@ import io.pqhttp.KeyExchange;
 import io.pqhttp.frameworks.Program.Jdk;
 import io.pqhttp.support.Peers;
 import io.pqhttp.testing.LocalServer;
+import io.pqhttp.testing.ServerConnection.Handshake;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -53,7 +54,7 @@ class OtherTlsCheck {
 
     @Test
     void underWarnAllGoOnAndAreCounted() throws Exception {
-        Program program = others(Jdk.JDK_17).also("crt", NOWHERE).under("warn").check(everyWayAnd());
+        Program program = others(Jdk.JDK_17).also("crt", NOWHERE).under("warn").check(everyWayAnd(Way.resumed()));
 
         assertThat(program.output()).contains("is not post-quantum: JSSE negotiated x25519", "done by Conscrypt");
         assertThat(program.result(NOWHERE)).endsWith("written");
@@ -82,6 +83,7 @@ class OtherTlsCheck {
 
     @Test
     void withTheHybridInTheJdkItsClientsArePostQuantum() throws Exception {
+        Way resumed = Way.resumed();
         try (Postgres hybrid = new Postgres("X25519MLKEM768");
                 Postgres classical = new Postgres("X25519")) {
             Program program = others(Jdk.HYBRID)
@@ -89,7 +91,7 @@ class OtherTlsCheck {
                     .also("pgjdbc", classical.uri())
                     .under("true")
                     .exempting("BCJSSE")
-                    .check(Stream.concat(onTheJdksTls(), Stream.of(unseen("bcjsse", "BCJSSE")))
+                    .check(Stream.concat(onTheJdksTls(), Stream.of(resumed, unseen("bcjsse", "BCJSSE")))
                             .toArray(Way[]::new));
 
             assertThat(program.assertReported(hybrid.uri(), "JSSE", "post-quantum"))
@@ -102,5 +104,8 @@ class OtherTlsCheck {
                     .contains("could not accept SSL connection")
                     .doesNotContain("authorized");
         }
+        assertThat(resumed.postQuantum().server.handshakes())
+                .extracting(Handshake::resumed)
+                .containsExactly(false, true);
     }
 }

@@ -118,7 +118,7 @@ final class Program {
                 way.postQuantum().server.close();
             }
         }
-        report = JsonNode.parser().parse(report("--json", inventory).out()).asArray().stream()
+        report = JsonNode.parser().parse(byAddress(report("--json", inventory).out())).asArray().stream()
                 .map(Program::fieldsOf)
                 .toList();
         for (Way way : ways) {
@@ -134,8 +134,13 @@ final class Program {
         command.addAll(arguments);
         List.of(more).forEach(argument -> command.add(argument.toString()));
         env("JAVA_TOOL_OPTIONS", String.join(" ", flags));
-        output = ChildJvm.execute(environment, command, Duration.ofMinutes(10));
+        output = byAddress(ChildJvm.execute(environment, command, Duration.ofMinutes(10)));
         return output;
+    }
+
+    /** wildfly-openssl looks up the name of the address that it is given. */
+    private static String byAddress(String text) {
+        return text.replace("tls://localhost:", "tls://127.0.0.1:");
     }
 
     static ChildJvm.Result report(Object... arguments) throws Exception {

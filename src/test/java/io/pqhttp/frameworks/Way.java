@@ -46,6 +46,16 @@ record Way(String name, String client, Route route, Bucket classical, Bucket pos
         return new Way(name, client, Route.JSSE);
     }
 
+    /** Its second connection resumes a session, and its classical server asks for a key share that was not sent. */
+    static Way resumed() {
+        return new Way(
+                "twice",
+                "JSSE",
+                Route.JSSE,
+                new Bucket(LocalServer.builder().only(KeyExchange.SECP384R1).tickets()::serve),
+                new Bucket(LocalServer.builder().tickets()::serve));
+    }
+
     static Way unseen(String name, String client) {
         return new Way(name, client, Route.UNSEEN);
     }

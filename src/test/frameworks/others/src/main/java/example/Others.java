@@ -33,6 +33,10 @@ public class Others {
                                         .PUT(HttpRequest.BodyPublishers.ofByteArray(Ways.CONTENT))
                                         .build(),
                                 HttpResponse.BodyHandlers.discarding());
+            case "twice" -> {
+                write("java.net.http", uri);
+                write("java.net.http", uri);
+            }
             case "HttpsURLConnection" -> {
                 HttpURLConnection connection = (HttpURLConnection) uri.toURL().openConnection();
                 connection.setRequestMethod("PUT");
