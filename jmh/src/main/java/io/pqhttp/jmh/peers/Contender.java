@@ -6,6 +6,7 @@ import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.PqHttpClient;
 import io.pqhttp.jmh.shared.AsyncCaller;
 import io.pqhttp.jmh.shared.Caller;
+import io.pqhttp.jmh.shared.Lab;
 import io.pqhttp.jmh.shared.SyncCaller;
 import java.util.List;
 import software.amazon.awssdk.http.Protocol;
@@ -26,6 +27,10 @@ enum Contender {
     PQHTTP_HTTP3_WIDE("pqhttp"),
     PQHTTP_SYNC("pqhttp"),
     PORTABLE("portable engine"),
+    /** Asks for Apache, and is moved by the agent. */
+    AGENT("agent"),
+    /** Under the same policy, with pqhttp named in its code. */
+    NO_AGENT("pqhttp with no agent"),
     CRT("CRT"),
     CRT_SYNC("CRT"),
     /** Only under the transfer manager. It has no HTTP client of the SDK's. */
@@ -40,10 +45,13 @@ enum Contender {
         this.label = label;
     }
 
-    List<String> jvmOptions() {
+    List<String> jvmOptions(Lab lab) {
+        String policy = "-Dpqhttp.requirePostQuantum=true";
         return switch (this) {
             case NETTY -> List.of("-Djdk.tls.namedGroups=X25519MLKEM768,x25519");
             case PORTABLE -> List.of("-Dpqhttp.engine=portable");
+            case AGENT -> List.of("-javaagent:" + lab.libraryTarget().resolve("pqhttp-agent.jar"), policy);
+            case NO_AGENT -> List.of(policy);
             default -> List.of();
         };
     }
@@ -54,7 +62,7 @@ enum Contender {
     }
 
     boolean isSync() {
-        return this == PQHTTP_SYNC || this == CRT_SYNC || this == APACHE;
+        return this == PQHTTP_SYNC || this == CRT_SYNC || this == APACHE || this == AGENT || this == NO_AGENT;
     }
 
     boolean usesHttp3() {
@@ -93,7 +101,7 @@ enum Contender {
     SdkHttpClient sync() {
         return switch (this) {
             case CRT_SYNC -> AwsCrtHttpClient.create();
-            case APACHE -> Apache5HttpClient.create();
+            case APACHE, AGENT -> Apache5HttpClient.create();
             default -> PqHttpClient.create();
         };
     }

@@ -55,7 +55,7 @@ public final class PeersBenchmark {
             Lab.progress("[%d/%d] %s", works.indexOf(work) + 1, works.size(), work.title);
             URI server = lab.goServer(work.serverFlags());
             crashed.clear();
-            List<Result> results = work == Work.START ? startUp(server) : steady(work, server);
+            List<Result> results = work.isStart() ? startUp(work, server) : steady(work, server);
             Result ours = results.get(0);
             List<Result> peers = results.stream()
                     .skip(1)
@@ -84,11 +84,12 @@ public final class PeersBenchmark {
         cpu.publish(lab, "peers");
         latencies.publish(lab, "latency");
         wall.publish(lab, "wall");
-        if (works.contains(Work.START)) {
+        if (works.stream().anyMatch(Work::isStart)) {
             memory.publish(lab, "resident");
         }
         List<Work> plotted = works.stream()
                 .filter(work -> !work.isWallTime() && !work.contenders().contains(Contender.PORTABLE))
+                .filter(work -> work != Work.AGENT_REQUEST)
                 .toList();
         if (!plotted.isEmpty()) {
             Plot.bars(
@@ -122,7 +123,7 @@ public final class PeersBenchmark {
     private List<Result> steady(Work work, URI server) throws IOException, InterruptedException {
         for (Contender contender : work.contenders()) {
             if (!processes.containsKey(contender)) {
-                processes.put(contender, lab.start(PeerProcess.class, contender.jvmOptions(), contender.name()));
+                processes.put(contender, lab.start(PeerProcess.class, contender.jvmOptions(lab), contender.name()));
             }
             String view = ask(work, contender, work + " " + server + " " + lab.quick())
                     .orElse(null);
@@ -197,17 +198,17 @@ public final class PeersBenchmark {
                 .toList();
     }
 
-    private List<Result> startUp(URI server) throws IOException, InterruptedException {
+    private List<Result> startUp(Work work, URI server) throws IOException, InterruptedException {
         int runs = lab.quick() ? 1 : 21;
-        List<Contender> contenders = Work.START.contenders();
+        List<Contender> contenders = work.contenders();
         double[][] micros = new double[contenders.size()][runs];
         double[][] resident = new double[contenders.size()][runs];
         for (int run = 0; run < runs; run++) {
             for (int i = 0; i < contenders.size(); i++) {
                 long start = System.nanoTime();
                 try (Child child = lab.start(
-                        FirstReply.class,
-                        contenders.get(i).jvmOptions(),
+                        work == Work.START ? FirstReply.class : FirstKmsReply.class,
+                        contenders.get(i).jvmOptions(lab),
                         contenders.get(i).name(),
                         server + "/")) {
                     child.answer();

@@ -24,7 +24,9 @@ public enum Work {
     PORTABLE_HANDSHAKE("Portable engine: full handshake and one request"),
     PORTABLE_WARM("Portable engine: one request at a time"),
     PORTABLE_DOWNLOAD("Portable engine: 64 MiB download"),
+    AGENT_REQUEST("Agent: DynamoDB GetItem, by code that names Apache"),
     START("Fresh JVM to first reply"),
+    AGENT_START("Agent: fresh JVM to first KMS reply"),
     FAR_DOWNLOAD("64 MiB down at 50 ms, HTTP/1.1"),
     FAR_UPLOAD("64 MiB up at 50 ms, HTTP/1.1"),
     FAR_DOWNLOAD_HTTP2("64 MiB down at 50 ms, HTTP/2"),
@@ -48,6 +50,7 @@ public enum Work {
         return switch (this) {
             case SYNC, DYNAMODB, SMALL_READS -> List.of(Contender.PQHTTP_SYNC, Contender.CRT_SYNC, Contender.APACHE);
             case PORTABLE_HANDSHAKE, PORTABLE_WARM -> List.of(Contender.PORTABLE, Contender.NETTY_JDK);
+            case AGENT_REQUEST, AGENT_START -> List.of(Contender.AGENT, Contender.NO_AGENT);
             case PORTABLE_DOWNLOAD -> List.of(Contender.PORTABLE, Contender.PQHTTP);
             case FAR_DOWNLOAD_HTTP3, FAR_UPLOAD_HTTP3 ->
                 List.of(Contender.PQHTTP_HTTP3, Contender.CRT, Contender.NETTY);
@@ -93,9 +96,13 @@ public enum Work {
         return this == TRANSFER_DOWNLOAD || this == TRANSFER_UPLOAD;
     }
 
+    boolean isStart() {
+        return this == START || this == AGENT_START;
+    }
+
     /** Otherwise its figure is CPU. */
     boolean isWallTime() {
-        return this == START || roundTripMillis() > 0;
+        return isStart() || roundTripMillis() > 0;
     }
 
     String[] serverFlags() {
@@ -130,7 +137,7 @@ public enum Work {
         return switch (this) {
             case SMALL_READS -> new SyncCaller(contender.sync(), 64);
             case KMS -> ServiceCalls.kms(contender, server);
-            case DYNAMODB -> ServiceCalls.dynamoDb(contender, server);
+            case DYNAMODB, AGENT_REQUEST -> ServiceCalls.dynamoDb(contender, server);
             case TRANSFER_DOWNLOAD, TRANSFER_UPLOAD -> new Transfers(contender, server, this == TRANSFER_UPLOAD);
             default -> contender.open(protocol());
         };
