@@ -27,13 +27,15 @@ import software.amazon.awssdk.crt.io.SocketOptions;
 import software.amazon.awssdk.crt.io.TlsContext;
 import software.amazon.awssdk.crt.io.TlsContextOptions;
 
-/** Each constant of today means what it does in aws-crt-java, going by the two ClientHellos. */
+/** Going by the two ClientHellos, each constant of today means what it does in aws-crt-java, but as the docs list. */
 @Timeout(120)
 @NotOnPortable("It compares the ClientHellos of two builds of the ordinary s2n")
 @NotOnFips("It compares the ClientHellos of two builds of the ordinary s2n")
 class CrtCrossCheckTest {
     private static final Set<Integer> CBC_SUITES =
             Set.of(0xc023, 0xc027, 0xc024, 0xc028, 0xc009, 0xc013, 0xc00a, 0xc014, 0x3c, 0x3d, 0x2f, 0x35);
+    private static final Set<Integer> RSA_KEY_TRANSPORT = Set.of(0x9c, 0x9d, 0x3c, 0x3d, 0x2f, 0x35);
+    private static final int P_521 = 25;
 
     @Test
     void theConstantsAreTheSame() {
@@ -60,8 +62,15 @@ class CrtCrossCheckTest {
             List<Integer> expected = new ArrayList<>(crt.suites());
             expected.removeIf(
                     suite -> preference == TlsCipherPreference.TLS_CIPHER_PQ_DEFAULT && CBC_SUITES.contains(suite));
+            if (preference != TlsCipherPreference.TLS_CIPHER_PREF_TLSv1_0_2023) {
+                expected.removeAll(RSA_KEY_TRANSPORT);
+            }
+            List<Integer> groups = new ArrayList<>(crt.groups());
+            if (preference != TlsCipherPreference.TLS_CIPHER_PREF_TLSv1_2_2025) {
+                groups.add(P_521);
+            }
             assertThat(ours.suites()).isEqualTo(expected);
-            assertThat(ours.groups()).isEqualTo(crt.groups());
+            assertThat(ours.groups()).isEqualTo(groups);
             assertThat(ours.versions()).containsExactly(0x0304, 0x0303);
         }
     }
