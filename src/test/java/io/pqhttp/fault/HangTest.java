@@ -32,8 +32,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.logging.Level;
 import java.util.stream.Stream;
@@ -164,6 +168,44 @@ class HangTest extends ClientTest {
         hang.holdNoMore();
         Authenticator.setDefault(new Login());
         assertWorks(client);
+    }
+
+    /** Each call is well within the timeout, and the whole queue is not. */
+    @Test
+    void callbackThatIsOnlySlowCostsNoConnectionOfABurst() {
+        int burst = 3 * Workers.AT_ONCE;
+        Duration timeout = Duration.ofSeconds(4);
+        Runnable dawdle = () -> new CompletableFuture<>()
+                .completeOnTimeout(null, timeout.toMillis() * 3 / 8, TimeUnit.MILLISECONDS)
+                .join();
+        X509TrustManager slow = (X509TrustManager) java.lang.reflect.Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {X509TrustManager.class}, (self, method, arguments) -> {
+                    if (method.getName().equals("checkServerTrusted")) {
+                        dawdle.run();
+                    }
+                    return method.invoke(TRUST, arguments);
+                });
+
+        // A busy machine can make a try miss the timeout.
+        Await.asserted(() -> {
+            AtomicInteger told = new AtomicInteger();
+            TestClient trusting = client(
+                    Flavor.ASYNC,
+                    b -> b.tlsNegotiationTimeout(timeout)
+                            .trustedCertificates(null)
+                            .tlsTrustManagersProvider(() -> new TrustManager[] {slow}));
+            TestClient listening = client(
+                    Flavor.ASYNC,
+                    b -> b.tlsNegotiationTimeout(timeout).connectionListener(info -> {
+                        dawdle.run();
+                        told.incrementAndGet();
+                    }));
+            CompletableFuture<?> all = CompletableFuture.allOf(
+                    trusting.async().warmUp(uri, burst), listening.async().warmUp(uri, burst));
+
+            assertThatCode(all::join).doesNotThrowAnyException();
+            assertThat(told).hasValue(burst);
+        });
     }
 
     @Test

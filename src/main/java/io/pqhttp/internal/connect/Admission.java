@@ -2,6 +2,7 @@ package io.pqhttp.internal.connect;
 
 import io.pqhttp.NotPostQuantumException;
 import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.engine.Handshake;
@@ -19,6 +20,7 @@ import io.pqhttp.internal.settings.TlsSettings;
 import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
 import java.net.ProtocolException;
+import java.net.SocketTimeoutException;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Objects;
@@ -31,6 +33,9 @@ import org.jspecify.annotations.Nullable;
  * so a new rule for connections goes in {@link #admit}. Safe for any thread.
  */
 public final class Admission {
+    /** For {@link #jvmLimits}. Loading JSSE can take seconds on a busy machine, and a security provider can hang. */
+    static final long LIMITS_WAIT = 60 * Clock.SECOND;
+
     private final Settings settings;
     private final TlsSettings tls;
     private final Threads threads;
@@ -78,6 +83,20 @@ public final class Admission {
             Log.warn("No connection of this client can be post-quantum" + jvm.explain(tls.offer()));
         }
         return jvm;
+    }
+
+    /**
+     * Whether {@code reading} is done. Throws from {@code deadline} on, which is {@link #LIMITS_WAIT} into the wait.
+     */
+    static boolean hasLimits(CompletableFuture<JvmLimits> reading, long deadline, long now, Origin origin)
+            throws SSLException {
+        boolean done = reading.isDone();
+        if (!done && now >= deadline) {
+            String reason = "the JVM's TLS provider, which is asked what its settings allow, gave no answer within "
+                    + Clock.describe(LIMITS_WAIT);
+            throw Failures.handshake(origin, reason, new SocketTimeoutException(reason));
+        }
+        return done;
     }
 
     /** What the JVM leaves of an offer, once {@code reading} is done. Throws if that is nothing. */

@@ -1,7 +1,6 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.engine.Handshake;
 import io.pqhttp.internal.engine.JvmLimits;
@@ -31,6 +30,7 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
     private final List<QuicAttempt> attempts = new ArrayList<>(2);
     private final Offer wanted;
     private final CompletableFuture<JvmLimits> limits;
+    private final long limitsDeadline;
     /** Null until the JVM's limits are known. */
     private @Nullable Offer allowed;
 
@@ -43,6 +43,7 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
         dial = new Dial<>(opening, origin.host(), origin + " over QUIC", opening.factory.quicAddresses, this);
         wanted = opening.settings.tls().offer().atLeast(13);
         limits = opening.signalOn(opening.factory.admission.jvmLimits());
+        limitsDeadline = opening.loop().now() + Admission.LIMITS_WAIT;
     }
 
     @Override
@@ -66,7 +67,7 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
     /** Returns true with no {@link #info} if QUIC has not reached the origin, and the client goes on to TCP. */
     @Override
     public boolean advance(long now) throws IOException {
-        if (!limits.isDone()) {
+        if (!Admission.hasLimits(limits, limitsDeadline, now, origin)) {
             return false;
         }
         try {
@@ -139,7 +140,7 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
     @Override
     public long deadline() {
         if (allowed == null) {
-            return Clock.NEVER;
+            return limitsDeadline;
         }
         return verdict == null ? dial.deadline() : timeout().deadline();
     }

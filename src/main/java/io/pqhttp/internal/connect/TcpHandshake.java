@@ -1,7 +1,6 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.engine.Channel;
 import io.pqhttp.internal.engine.Handshake;
@@ -57,13 +56,13 @@ final class TcpHandshake implements Step, Handshake.Owner {
 
     @Override
     public long deadline() {
-        return handshake == null ? Clock.NEVER : timeout.deadline();
+        return handshake == null ? startedAt + Admission.LIMITS_WAIT : timeout.deadline();
     }
 
     @Override
     public boolean advance(long now) throws IOException {
         if (handshake == null) {
-            if (!limits.isDone()) {
+            if (!Admission.hasLimits(limits, deadline(), now, origin)) {
                 return false;
             }
             handshake = context.newHandshake(channel, origin, Admission.allowed(context.offer(), limits, origin), this);
@@ -72,6 +71,9 @@ final class TcpHandshake implements Step, Handshake.Owner {
         }
         if (handshake.isLoading()) {
             timeout = new HandshakeTimeout(now, timeout.limit());
+        }
+        if (task != null && task.lastMoved() > timeout.startedAt()) {
+            timeout = new HandshakeTimeout(task.lastMoved(), timeout.limit());
         }
         try {
             if (isOver(handshake)) {

@@ -16,8 +16,9 @@ final class Wait implements Step {
     private final List<? extends Task<?>> tasks;
     private final long timeout;
     private final String setting;
-    private final long deadline;
+    private long deadline;
 
+    @SuppressWarnings("FutureReturnValueIgnored") // signalOn returns the task that it is given.
     private Wait(Opening opening, List<? extends Task<?>> tasks, long timeout, String setting) {
         this.tasks = tasks;
         this.timeout = timeout;
@@ -39,6 +40,9 @@ final class Wait implements Step {
 
     @Override
     public boolean advance(long now) {
+        for (Task<?> task : tasks) {
+            deadline = Math.max(deadline, Clock.after(task.lastMoved(), timeout));
+        }
         if (now >= deadline) {
             abandon();
         }

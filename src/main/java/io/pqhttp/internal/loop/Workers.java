@@ -1,5 +1,6 @@
 package io.pqhttp.internal.loop;
 
+import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.base.IntrusiveList;
 import java.io.IOException;
@@ -29,6 +30,7 @@ public final class Workers {
     public static final class Task<T> extends CompletableFuture<T> {
         private final String subject;
         private final Object peer;
+        private volatile long lastMoved;
 
         private Task(String subject, Object peer) {
             this.subject = subject;
@@ -37,6 +39,13 @@ public final class Workers {
 
         public String subject() {
             return subject;
+        }
+
+        /**
+         * When its queue last moved, or 0 if it never did. A queue that moves is no hang, so a timeout starts again.
+         */
+        public long lastMoved() {
+            return lastMoved;
         }
 
         @Override
@@ -164,6 +173,11 @@ public final class Workers {
         Thread.interrupted();
         for (Job<?> other = running.first(); other != null; other = running.after(other)) {
             other.overtaken |= other.task.isDone() && other.isLike(job);
+        }
+        for (Job<?> other = waiting.first(); other != null; other = waiting.after(other)) {
+            if (!job.task.isDone() && other.isLike(job)) {
+                other.task.lastMoved = Clock.SYSTEM.now();
+            }
         }
         for (Job<?> next = waiting.first(); next != null; next = waiting.after(next)) {
             if (!next.task.isDone() && mayStart(next)) {
