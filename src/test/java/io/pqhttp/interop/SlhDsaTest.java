@@ -18,6 +18,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyPair;
+import java.security.Provider;
 import java.security.Security;
 import java.security.SignatureException;
 import java.security.cert.CertificateFactory;
@@ -29,6 +30,7 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.TrustManagerFactory;
 import org.bouncycastle.jce.provider.BouncyCastleProvider;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,6 +54,16 @@ class SlhDsaTest extends ClientTest {
 
     @TempDir
     Path directory;
+
+    /** MINA SSHD registers the same provider, once for the JVM, so the tests of SFTP need it back. */
+    @BeforeEach
+    void startWithNoProvider() {
+        Provider registered = Security.getProvider(PROVIDER.getName());
+        if (registered != null) {
+            Security.removeProvider(registered.getName());
+            closing(() -> Security.addProvider(registered));
+        }
+    }
 
     private void register(int position) {
         Security.insertProviderAt(PROVIDER, position);

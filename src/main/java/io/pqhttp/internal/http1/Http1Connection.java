@@ -236,9 +236,11 @@ public final class Http1Connection extends Connection {
                 setIdleTimer();
             }
         }
+        // Whatever can throw comes first, since only this field leads a second try to the lease.
+        Resend resend = failure == null ? Resend.NEVER : ended.resend();
         stream = null;
         if (failure != null) {
-            ended.lease().resendOrFail(ended.resend(), failure);
+            ended.lease().resendOrFail(resend, failure);
         } else {
             responses++;
             ended.lease().complete();

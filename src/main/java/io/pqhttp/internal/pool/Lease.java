@@ -5,6 +5,7 @@ import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.loop.Signalable;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,11 @@ import org.jspecify.annotations.Nullable;
  * methods throws. The pool's lock guards the fields.
  */
 public final class Lease extends IntrusiveList.Node<Lease> implements Signalable, Runnable {
+    static {
+        // A lease may have to fail while the heap is full, when no class can be loaded.
+        Objects.requireNonNull(Resend.NEVER);
+    }
+
     /** Where its slot is, or null while it has none. */
     @Nullable
     PoolEntry entry;
