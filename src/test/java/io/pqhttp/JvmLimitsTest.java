@@ -40,7 +40,7 @@ class JvmLimitsTest extends ClientTest {
         return jvm.with("-Djavax.net.ssl.trustStore=" + store, "-Djava.security.properties=" + properties)
                 .run(EachPath.class, settingsAndUrls)
                 .lines()
-                .filter(line -> line.startsWith("> ") || line.startsWith("WARNING: No connection"))
+                .filter(line -> line.startsWith("> ") || line.matches("WARNING: .*post-quantum.* rule out .*"))
                 .toList();
     }
 
@@ -85,7 +85,7 @@ class JvmLimitsTest extends ClientTest {
                 "requirePostQuantum",
                 usual());
 
-        assertThat(outcomes.get(0)).contains("can be post-quantum", "jdk.tls.disabledAlgorithms", "TLSv1.3");
+        assertThat(outcomes.get(0)).contains("may not be post-quantum", "jdk.tls.disabledAlgorithms", "TLSv1.3");
         assertThat(outcomes.get(1)).startsWith("> TLSv1.2 ");
         assertThat(outcomes.get(3)).contains("NotPostQuantumException", "jdk.tls.disabledAlgorithms");
     }
@@ -110,20 +110,25 @@ class JvmLimitsTest extends ClientTest {
     /** BouncyCastle's provider stands in for a JDK that has hybrids. */
     @Test
     @Tag("interop")
-    void hybridThatJsseKnowsCanBeForbidden() throws Exception {
+    void hybridThatJsseKnowsCanBeForbiddenAndItsLossIsExplained() throws Exception {
         String provider = "security.provider.1=org.bouncycastle.jce.provider.BouncyCastleProvider\n"
                 + "security.provider.2=org.bouncycastle.jsse.provider.BouncyCastleJsseProvider\n"
                 + "security.provider.6=SUN\nkeystore.type=jks\n";
         String jdk25 = Peers.path("jdk25").toString();
 
-        assertThat(outcomes(
-                        new ChildJvm().javaHome(jdk25).with("-Djdk.tls.namedGroups=SecP384r1MLKEM1024,secp384r1"),
-                        provider,
-                        "default",
-                        usual()))
-                .singleElement()
-                .asString()
-                .endsWith(" SecP384r1MLKEM1024");
+        List<String> outcomes = outcomes(
+                new ChildJvm().javaHome(jdk25).with("-Djdk.tls.namedGroups=SecP384r1MLKEM1024,x25519"),
+                provider,
+                "default",
+                usual(),
+                "requirePostQuantum",
+                only(KeyExchange.X25519).uri());
+
+        assertThat(outcomes.get(0)).contains("may not be post-quantum", "jdk.tls.namedGroups", "X25519MLKEM768");
+        assertThat(outcomes.get(1)).endsWith(" SecP384r1MLKEM1024");
+        assertThat(outcomes.get(3))
+                .startsWith("> io.pqhttp.NotPostQuantumException")
+                .contains("jdk.tls.namedGroups", "X25519MLKEM768");
     }
 
     @Test

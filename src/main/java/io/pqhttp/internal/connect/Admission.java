@@ -79,8 +79,8 @@ public final class Admission {
     }
 
     private JvmLimits warnIfClassical(JvmLimits jvm) {
-        if (tls.offer().canBePostQuantum() && !jvm.narrow(tls.offer()).canBePostQuantum()) {
-            Log.warn("No connection of this client can be post-quantum" + jvm.explain(tls.offer()));
+        if (jvm.endangersPostQuantum(tls.offer())) {
+            Log.warn("This client's connections may not be post-quantum" + jvm.explain(tls.offer()));
         }
         return jvm;
     }
@@ -163,12 +163,7 @@ public final class Admission {
             }
             tls.postQuantum().checkKeyExchange(origin, info.keyExchange(), info.protocol(), info.postQuantum());
         } catch (NotPostQuantumException e) {
-            String hint = Objects.requireNonNull(JvmLimits.ifKnown())
-                            .narrow(tls.offer())
-                            .canBePostQuantum()
-                    ? ""
-                    : explain(tls.offer());
-            String message = Failures.handshake(origin, e.getMessage(), e).getMessage() + hint;
+            String message = Failures.handshake(origin, e.getMessage(), e).getMessage() + explain(tls.offer());
             SSLException refusal =
                     new NotPostQuantumException(message, e.origin(), info.protocol(), info.keyExchange());
             refusal.initCause(e);

@@ -61,6 +61,12 @@ public final class JvmLimits {
         return new Offer(offer.legacy(), offer.keyExchange(), suites, groups, signatures);
     }
 
+    /** Whether a post-quantum offer loses its first key exchange, which is the only one that many servers have. */
+    public boolean endangersPostQuantum(Offer offer) {
+        return offer.canBePostQuantum()
+                && !narrow(offer).groups().contains(offer.groups().get(0));
+    }
+
     private boolean allowsGroup(Algorithm group) {
         return group.isCurve()
                 ? tls13.groups().contains(group.code()) || tls12.groups().contains(group.code())
