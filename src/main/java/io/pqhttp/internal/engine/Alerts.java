@@ -5,8 +5,9 @@ import io.pqhttp.internal.engine.TransportException.Kind;
 /** What a fatal alert from a server means (RFC 8446 section 6), for every engine, over TCP and QUIC. */
 public final class Alerts {
     public static final int HANDSHAKE_FAILURE = 40;
-    public static final String KINDS_OF_KEY = "The server's key must be RSA, ECDSA on P-256, P-384 or P-521, or in TLS 1.3 ML-DSA."
-    + " Ed25519, Ed448 and signatures with SHA-1 are not supported";
+    public static final String KINDS_OF_KEY =
+            "The server's key must be RSA, ECDSA on P-256, P-384 or P-521, or in TLS 1.3 ML-DSA."
+                    + " Ed25519, Ed448 and signatures with SHA-1 are not supported";
 
     private static final String REFUSED = " (it refused the client certificate)";
 
@@ -21,7 +22,8 @@ public final class Alerts {
             case 10 -> "unexpected_message";
             case 20 -> "bad_record_mac";
             case HANDSHAKE_FAILURE ->
-                "handshake_failure (no shared key exchange, cipher or signature, or a client certificate is needed. " + KINDS_OF_KEY + ")";
+                "handshake_failure (no shared key exchange, cipher or signature, or a client certificate is needed. "
+                        + KINDS_OF_KEY + ")";
             case 42 -> "bad_certificate (it refused the client certificate, or needs one)";
             case 43 -> "unsupported_certificate" + REFUSED;
             case 44 -> "certificate_revoked" + REFUSED;

@@ -23,10 +23,11 @@ import org.jspecify.annotations.Nullable;
 public final class Identities {
     static final String NEEDS_ED25519 = "MINA SSHD reads Ed25519 keys only with org.bouncycastle:bcprov-jdk18on";
 
-    private static final String WHAT_IS_READ = "An identity is a private key in OpenSSH's or PEM format, saved as UTF-8:"
-            + " RSA, ECDSA on P-256, P-384 or P-521, or Ed25519. Ed25519 needs org.bouncycastle:bcprov-jdk18on, and"
-            + " encrypted PKCS #8 needs org.bouncycastle:bcpkix-jdk18on. To convert a copy, use ssh-keygen -p for"
-            + " another PEM file, puttygen for PuTTY's format, openssl pkey for DER, or openssl pkcs12";
+    private static final String WHAT_IS_READ =
+            "An identity is a private key in OpenSSH's or PEM format, saved as UTF-8:"
+                    + " RSA, ECDSA on P-256, P-384 or P-521, or Ed25519. Ed25519 needs org.bouncycastle:bcprov-jdk18on, and"
+                    + " encrypted PKCS #8 needs org.bouncycastle:bcpkix-jdk18on. To convert a copy, use ssh-keygen -p for"
+                    + " another PEM file, puttygen for PuTTY's format, openssl pkey for DER, or openssl pkcs12";
 
     private Identities() {}
 
