@@ -8,6 +8,7 @@ import io.pqhttp.support.BlackHole;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NeedsNativeBuild;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.LocalServer;
@@ -121,6 +122,7 @@ class DnsTest extends ClientTest {
     }
 
     @Test
+    @NeedsNativeBuild("The JDK finds no IPv6 on a Linux with no /proc")
     void ipv6AddressIsReachedAndVerifiedAsOne() throws Exception {
         JsseServer v6 = closing(new JsseServer(IpLiteral.parse("::1"), Pki.SERVER, socket -> {}));
 

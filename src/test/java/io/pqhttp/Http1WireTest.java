@@ -8,6 +8,7 @@ import io.pqhttp.support.Body;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.EveryHttp1Client;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NeedsNativeBuild;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.Resources;
 import io.pqhttp.support.TestClient;
@@ -148,6 +149,7 @@ class Http1WireTest extends ClientTest {
     }
 
     @EveryHttp1Client
+    @NeedsNativeBuild("It counts descriptors in /proc")
     void connectionThatTheServerEndedWhileIdleIsReplaced(Flavor flavor) throws Exception {
         BlockingQueue<ServerConnection.Ending> endings = new LinkedBlockingQueue<>();
         LocalServer server = server(flavor, call -> {
