@@ -3,8 +3,10 @@ package io.pqhttp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.pqhttp.child.CrtClients;
 import io.pqhttp.child.MixedTraffic;
 import io.pqhttp.child.UnderAgent;
+import io.pqhttp.child.http.apache5.Namesake;
 import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.Jars;
@@ -22,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.JarOutputStream;
@@ -134,6 +137,51 @@ class AgentIT {
                 .satisfiesExactlyInAnyOrder(
                         line -> assertThat(line).contains("tls://localhost:", "x25519", "\"exempt\"", "\"calls\":1,"),
                         line -> assertThat(line).contains("tls://127.0.0.1:", "\"refused\"", "\"calls\":1,"));
+    }
+
+    @Test
+    void anExemptionOfTheSdksClientDoesNotCoverOtherCodeOfThatName() throws Exception {
+        jvm.with(AGENT, REQUIRE, "-Dpqhttp.exemptClients=Apache5", "-Djdk.tls.client.protocols=TLSv1.2");
+
+        assertThat(jvm.run(Namesake.class, "localhost"))
+                .contains("is not post-quantum: JSSE negotiated", "the server got no byte");
+    }
+
+    @Test
+    void aCrtClientThatIsLeftIsRefusedAlsoWithNoServiceClient() throws Exception {
+        try (LocalServer server = LocalServer.builder().serve(call -> call.reply(""))) {
+            jvm.env("SSL_CERT_FILE", Pki.ROOT_PEM.toString()).with(AGENT, REQUIRE);
+
+            assertThat(jvm.run(CrtClients.class, server.uri(), "classical"))
+                    .containsPattern("classical failed: .*" + server.uri().getAuthority() + " is not covered");
+            assertThat(server.accepted()).isZero();
+        }
+        assertThat(calls()).singleElement().asString().contains("AwsCommonRuntime", "\"refused\"");
+    }
+
+    /** The first run is the CRT's own, and is the oracle. Only the JVM's trust store has the server's root. */
+    @Test
+    void aClientThatIsMovedFromTheCrtKeepsItsTrustAndItsProxy() throws Exception {
+        List<String> tunnels = new CopyOnWriteArrayList<>();
+        try (LocalServer server = LocalServer.builder().serve(call -> call.reply(""));
+                LocalServer proxy = LocalServer.builder().plain().start(connection -> {
+                    tunnels.add(connection.readHead());
+                    connection.write("HTTP/1.1 403 No\r\nContent-Length: 0\r\n\r\n");
+                })) {
+            jvm.env("https_proxy", proxy.uri().toString())
+                    .env("HTTPS_PROXY", proxy.uri().toString());
+            jvm.env("no_proxy", "").env("NO_PROXY", "");
+            jvm.with("-Djavax.net.ssl.trustStorePassword=" + Cert.PASSWORD);
+            for (String flag : List.of("-Dagent=none", AGENT)) {
+                tunnels.clear();
+
+                assertThat(jvm.with(flag).run(CrtClients.class, server.uri(), "default", "trustStore", "s3"))
+                        .as(flag)
+                        .contains("default failed", "trustStore was answered", "s3 failed")
+                        .doesNotContain("leaves an SDK client");
+                assertThat(tunnels).as(flag).isNotEmpty().allMatch(head -> head.startsWith("CONNECT "));
+            }
+        }
     }
 
     @Test

@@ -8,6 +8,7 @@ enum Action {
     NOTE_OWNER(Place.EXIT, false),
     JUDGE_OTHER_STACK(Place.ENTRY, true),
     JUDGE_CRT(Place.EXIT, true),
+    JUDGE_CRT_REQUEST(Place.ENTRY, true),
     JUDGE_CALL(Place.EXIT, true),
     MOVE_CLIENT(Place.INSTEAD, false),
     MOVE_S3_CRT(Place.INSTEAD, false),

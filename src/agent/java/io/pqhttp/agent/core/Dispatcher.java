@@ -32,6 +32,7 @@ final class Dispatcher implements Function<Object[], @Nullable Object> {
             case NOTE_OWNER -> LeftClients.noteOwnerOf(self);
             case JUDGE_OTHER_STACK -> OtherStacks.judge(hook.subject(), self != null ? self : call[2]);
             case JUDGE_CRT -> OtherStacks.judgeCrt(self);
+            case JUDGE_CRT_REQUEST -> OtherStacks.judgeCrtRequest(self, call[2]);
             case JUDGE_CALL -> SdkLoader.sideFor(self.getClass()).judgeCall(call[2], call[3]);
             case MOVE_CLIENT, MOVE_S3_CRT -> {
                 return Mover.move(hook, self, call.length > 2 ? call[2] : null);

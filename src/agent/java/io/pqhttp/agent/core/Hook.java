@@ -77,6 +77,10 @@ record Hook(String subject, String type, String method, Action action) {
         for (String method : List.of(send, "clientName", "close")) {
             hooks.add(new Hook(client.clientName, type, method, Action.FORWARD));
         }
+        if (client.isCrt()) {
+            // It comes after FORWARD, so only a client that was left reaches it.
+            hooks.add(new Hook(client.clientName, type, send, Action.JUDGE_CRT_REQUEST));
+        }
     }
 
     private static Map<String, List<Hook>> bySimpleName() {

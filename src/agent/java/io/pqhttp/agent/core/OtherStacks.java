@@ -67,7 +67,25 @@ final class OtherStacks {
                 || !PASSED.add(context)) {
             return;
         }
-        String refusal = new Verdicts(new Connection(SdkClient.CRT.clientName, null, null)).judgeUnseen();
+        throwIfRefused(new Connection(SdkClient.CRT.clientName, null, null));
+    }
+
+    /** For a request to one of the SDK's CRT clients. If a service client sends it, it has been judged as a call. */
+    static void judgeCrtRequest(Object client, Object request) {
+        if (Verdicts.areWanted() && !StackWalker.getInstance().walk(stack -> stack.anyMatch(OtherStacks::sendsACall))) {
+            String name = SdkClient.CRT.clientName;
+            throwIfRefused(
+                    new Connection(name, SdkLoader.sideFor(client.getClass()).originOf(request), name));
+        }
+    }
+
+    private static boolean sendsACall(StackWalker.StackFrame frame) {
+        String name = frame.getClassName();
+        return name.endsWith(".stages.MakeHttpRequestStage") || name.endsWith(".stages.MakeAsyncHttpRequestStage");
+    }
+
+    private static void throwIfRefused(Connection connection) {
+        String refusal = new Verdicts(connection).judgeUnseen();
         if (refusal != null) {
             throw new IllegalStateException(refusal);
         }

@@ -4,8 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The SDK's own HTTP clients, which the agent moves to pqhttp. */
 public enum SdkClient {
-    APACHE("Apache", ".http.apache."),
-    APACHE5("Apache5", ".http.apache5."),
+    APACHE("Apache", ".http.apache.ApacheHttpClient"),
+    APACHE5("Apache5", ".http.apache5.Apache5HttpClient"),
     URL_CONNECTION("UrlConnection", ".http.urlconnection.UrlConnectionHttpClient"),
     NETTY("NettyNio", ".http.nio.netty.internal.ChannelPipelineInitializer"),
     CRT("AwsCommonRuntime", ".http.crt.AwsCrt"),

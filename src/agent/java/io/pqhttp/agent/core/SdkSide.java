@@ -1,5 +1,6 @@
 package io.pqhttp.agent.core;
 
+import io.pqhttp.internal.origin.Origin;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,4 +17,7 @@ public interface SdkSide {
 
     /** Takes what an interceptor's {@code beforeTransmission} does, and throws if the call must not be sent. */
     void judgeCall(Object context, Object attributes);
+
+    /** Of an {@code HttpExecuteRequest} or an {@code AsyncExecuteRequest}. */
+    Origin originOf(Object request);
 }

@@ -67,7 +67,7 @@ final class Transformer implements ClassFileTransformer {
             for (Hook hook : hooks) {
                 if (hook.method().equals(name) && fits(hook.action(), access, descriptor)) {
                     written.add(name);
-                    return new HookWriter(method, hook, className, access, descriptor);
+                    method = new HookWriter(method, hook, className, access, descriptor);
                 }
             }
             return method;

@@ -2,7 +2,6 @@ package io.pqhttp.agent.sdk;
 
 import io.pqhttp.agent.core.LeftClients;
 import io.pqhttp.agent.core.SdkClient;
-import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.policy.OtherClients;
 import io.pqhttp.internal.policy.Traffic;
 import java.util.List;
@@ -33,7 +32,7 @@ final class Calls {
         }
         OtherClients others = new OtherClients();
         if (client == null && others.exempts(name)) {
-            LeftClients.exemptClientCalls(originOf(request), name);
+            LeftClients.exemptClientCalls(OneSdk.originOfHttp(request), name);
         }
         // A client that the agent does not know may be a wrapper around the CRT's.
         boolean mayBeCrt = client == null ? LeftClients.hasCrt() : client.isCrt();
@@ -41,7 +40,7 @@ final class Calls {
             return;
         }
         String refusal = others.check(
-                originOf(request),
+                OneSdk.originOfHttp(request),
                 name,
                 attributes.getAttribute(SdkExecutionAttribute.SERVICE_NAME),
                 attributes.getAttribute(SdkExecutionAttribute.OPERATION_NAME),
@@ -51,9 +50,5 @@ final class Calls {
         if (refusal != null) {
             throw NonRetryableException.create(refusal);
         }
-    }
-
-    private static Origin originOf(SdkHttpRequest request) {
-        return Origin.of(request.protocol(), request.host(), request.port());
     }
 }

@@ -1,81 +1,93 @@
 package io.pqhttp.agent.sdk;
 
 import io.pqhttp.PqClientBuilder;
+import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
-import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The CRT trusts the system's bundle, and not the JVM's store. A company's CA may be in either, so a client that is
- * moved from the CRT trusts both, unless its {@code useTrustStoreSystemProperties} has chosen.
+ * The CRT trusts the system's certificates and those that OpenSSL's two variables name. It trusts the JVM's store only
+ * if {@code useTrustStoreSystemProperties} says so, and then nothing else.
  */
 final class CrtTrust {
+    /** The CRT takes the first of each list that exists. */
+    private static final List<String> BUNDLES = List.of(
+            "/etc/ssl/certs/ca-certificates.crt",
+            "/etc/pki/tls/certs/ca-bundle.crt",
+            "/etc/ssl/ca-bundle.pem",
+            "/etc/pki/tls/cacert.pem",
+            "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+            "/etc/ssl/cert.pem");
+
+    private static final List<String> DIRECTORIES = List.of("/etc/ssl/certs", "/etc/pki/tls/certs");
+
     private CrtTrust() {}
 
     static void apply(PqClientBuilder<?> ours, @Nullable Boolean useTrustStore) {
-        Path bundle = systemBundle();
-        boolean jvmOnly = Boolean.TRUE.equals(useTrustStore) && System.getProperty("javax.net.ssl.trustStore") != null;
-        if (bundle == null || jvmOnly) {
+        boolean jvms = Boolean.TRUE.equals(useTrustStore) && System.getProperty("javax.net.ssl.trustStore") != null;
+        List<File> files = jvms ? List.of() : files();
+        if (files.isEmpty()) {
+            // On Windows the system's certificates are in no file, so the JVM's stand in.
             ours.useTrustStoreSystemProperties(useTrustStore);
-        } else if (useTrustStore != null) {
-            ours.trustedCertificates(bundle);
         } else {
-            TrustManager[] both = withJvms(bundle);
-            ours.tlsTrustManagersProvider(() -> both);
+            TrustManager[] managers = trusting(files);
+            ours.tlsTrustManagersProvider(() -> managers);
         }
     }
 
-    private static @Nullable Path systemBundle() {
-        return Stream.of(
-                        System.getenv("SSL_CERT_FILE"),
-                        "/etc/ssl/certs/ca-certificates.crt",
-                        "/etc/pki/tls/certs/ca-bundle.crt",
-                        "/etc/ssl/ca-bundle.pem",
-                        "/etc/ssl/cert.pem")
-                .filter(Objects::nonNull)
-                .map(Path::of)
-                .filter(Files::isRegularFile)
-                .findFirst()
-                .orElse(null);
+    private static List<File> files() {
+        Stream<File> bundles =
+                Stream.concat(Stream.ofNullable(System.getenv("SSL_CERT_FILE")).map(File::new), firstOf(BUNDLES));
+        Stream<File> directories = Stream.concat(
+                Stream.ofNullable(System.getenv("SSL_CERT_DIR"))
+                        .flatMap(list -> Stream.of(list.split(File.pathSeparator, -1)))
+                        .map(File::new),
+                firstOf(DIRECTORIES));
+        return Stream.concat(bundles, directories.flatMap(CrtTrust::hashedIn))
+                .filter(file -> file.isFile() && file.canRead())
+                .toList();
     }
 
-    private static TrustManager[] withJvms(Path bundle) {
-        try (InputStream in = Files.newInputStream(bundle)) {
-            List<Certificate> anchors =
-                    new ArrayList<>(CertificateFactory.getInstance("X.509").generateCertificates(in));
-            for (TrustManager jvms : managersOf(null)) {
-                if (jvms instanceof X509TrustManager x509) {
-                    anchors.addAll(List.of(x509.getAcceptedIssuers()));
-                }
+    private static Stream<File> firstOf(List<String> paths) {
+        return paths.stream().map(File::new).filter(File::exists).limit(1);
+    }
+
+    /** In a directory, only a file that is named by a hash of its subject counts. */
+    private static Stream<File> hashedIn(File directory) {
+        File[] files = directory.listFiles((parent, name) -> name.matches("[0-9a-f]{8}\\.\\d+"));
+        return Stream.of(Objects.requireNonNullElse(files, new File[0]));
+    }
+
+    private static TrustManager[] trusting(List<File> files) {
+        try {
+            Set<Certificate> anchors = new HashSet<>();
+            for (File file : files) {
+                anchors.addAll(CertificateFactory.getInstance("X.509")
+                        .generateCertificates(new ByteArrayInputStream(Files.readAllBytes(file.toPath()))));
             }
             KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
             store.load(null, null);
-            for (int i = 0; i < anchors.size(); i++) {
-                store.setCertificateEntry(Integer.toString(i), anchors.get(i));
+            for (Certificate anchor : anchors) {
+                store.setCertificateEntry(Integer.toString(store.size()), anchor);
             }
-            return managersOf(store);
+            TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            factory.init(store);
+            return factory.getTrustManagers();
         } catch (IOException | GeneralSecurityException e) {
-            throw new IllegalArgumentException(
-                    "The certificates of " + bundle + " and the JVM cannot be read: " + e, e);
+            throw new IllegalArgumentException("The certificates that the CRT trusts cannot be read: " + e, e);
         }
-    }
-
-    private static TrustManager[] managersOf(@Nullable KeyStore store) throws GeneralSecurityException {
-        TrustManagerFactory factory = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        factory.init(store);
-        return factory.getTrustManagers();
     }
 }

@@ -4,6 +4,7 @@ import io.pqhttp.ProxyConfiguration;
 import io.pqhttp.agent.core.SdkClient;
 import java.lang.reflect.Method;
 import java.net.ProxySelector;
+import java.net.URI;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +17,27 @@ final class ProxySettings {
     private ProxySettings() {}
 
     static ProxyConfiguration take(Given given, SdkClient client) throws ReflectiveOperationException {
+        return convert(given.take("proxyConfiguration", Object.class), client);
+    }
+
+    /** Where it is given no proxy, the S3 CRT client's native code reads the variable for the endpoint's scheme. */
+    static ProxyConfiguration takeS3Crts(Given given, @Nullable URI endpoint) throws ReflectiveOperationException {
+        Object theirs = given.take("proxyConfiguration", Object.class);
+        if (theirs != null
+                && (get(theirs, "host") != null
+                        || Boolean.FALSE.equals(get(theirs, "isUseEnvironmentVariableValues")))) {
+            return convert(theirs, SdkClient.S3_CRT);
+        }
+        return ProxyConfiguration.builder()
+                .useSystemPropertyValues(false)
+                .scheme(endpoint == null ? "https" : endpoint.getScheme())
+                .build();
+    }
+
+    private static ProxyConfiguration convert(@Nullable Object theirs, SdkClient client)
+            throws ReflectiveOperationException {
         ProxyConfiguration.Builder ours =
                 ProxyConfiguration.builder().useSystemPropertyValues(false).useEnvironmentVariableValues(false);
-        Object theirs = given.take("proxyConfiguration", Object.class);
         String host = theirs == null ? null : (String) get(theirs, "host");
         int port = theirs != null && get(theirs, "port") instanceof Integer number ? number : 0;
         boolean apache = client == SdkClient.APACHE || client == SdkClient.APACHE5;

@@ -1,12 +1,12 @@
 package io.pqhttp.agent.sdk;
 
 import io.pqhttp.PqAsyncHttpClient;
-import io.pqhttp.agent.core.SdkClient;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.awscore.retry.AwsRetryPolicy;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
@@ -44,9 +44,10 @@ final class S3CrtSettings {
         if (advanced != null && !advanced.build().equals(AttributeMap.empty())) {
             throw Given.cannotHonour("advancedOptions");
         }
+        URI endpoint = given.take("endpointOverride", URI.class);
         S3AsyncClientBuilder s3 = S3AsyncClient.builder()
                 .region(given.take("region", Region.class))
-                .endpointOverride(given.take("endpointOverride", URI.class))
+                .endpointOverride(endpoint)
                 .accelerate(given.take("accelerate", Boolean.class))
                 .forcePathStyle(given.take("forcePathStyle", Boolean.class))
                 .crossRegionAccessEnabled(given.take("crossRegionAccessEnabled", Boolean.class))
@@ -63,7 +64,7 @@ final class S3CrtSettings {
             s3.asyncConfiguration(
                     async -> async.advancedOption(SdkAdvancedAsyncClientOption.FUTURE_COMPLETION_EXECUTOR, executor));
         }
-        Http http = new Http(given);
+        Http http = new Http(given, endpoint);
         given.finish();
         return WholeDownloads.ifNeeded(s3.httpClientBuilder(http).build());
     }
@@ -129,7 +130,7 @@ final class S3CrtSettings {
         private final PqAsyncHttpClient.Builder ours = PqAsyncHttpClient.builder();
         private final AttributeMap.Builder options = AttributeMap.builder();
 
-        Http(Given given) throws ReflectiveOperationException {
+        Http(Given given, @Nullable URI endpoint) throws ReflectiveOperationException {
             double gbps = Objects.requireNonNullElse(given.take("targetThroughputInGbps", Double.class), 0.0);
             int forTarget = Math.max(LEAST_CONNECTIONS, (int) Math.ceil(gbps * CONNECTIONS_PER_GBPS));
             ours.maxConcurrency(Objects.requireNonNullElse(given.take("maxConcurrency", Integer.class), forTarget));
@@ -138,7 +139,7 @@ final class S3CrtSettings {
 
             Given http = Objects.requireNonNullElse(given.takeNested("httpConfiguration"), new Given(new Object()));
             ours.connectionTimeout(http.take("connectionTimeout", Duration.class));
-            ours.proxyConfiguration(ProxySettings.take(http, SdkClient.S3_CRT));
+            ours.proxyConfiguration(ProxySettings.takeS3Crts(http, endpoint));
             CrtSettings.takeHealth(http.takeNested("healthConfiguration"), ours);
             options.put(
                     SdkHttpConfigurationOption.TRUST_ALL_CERTIFICATES,
