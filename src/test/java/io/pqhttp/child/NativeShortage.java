@@ -46,11 +46,17 @@ public final class NativeShortage {
                 .connectionListener(info -> System.out.println("connected: " + info.keyExchange()));
     }
 
-    private static void buildTwice(String library, KeyExchange keyExchange, URI uri) throws IOException {
+    private static void buildTwice(String library, KeyExchange keyExchange, URI uri) throws Exception {
         // Opens every jar, as a running application has: the JVM gives up for good on one that it cannot open.
         NativeShortage.class.getResource("/no such resource");
         if (!library.equals("CURRENT")) {
             PqAsyncHttpClient.create().close();
+            // On a busy machine it outlasts close(), and would give back a descriptor at the wrong time.
+            for (Thread thread : Thread.getAllStackTraces().keySet()) {
+                if (thread.getName().equals("pqhttp-preload")) {
+                    thread.join();
+                }
+            }
         }
         List<FileInputStream> held = new ArrayList<>();
         try {
