@@ -95,6 +95,7 @@ class NetworkPathTest extends ClientTest {
             value = KeyExchange.class,
             names = {"X25519_MLKEM768", "X25519_KYBER512_R3"})
     void corruptRecordFailsAtOnceWhileItsSocketIsHeldSilentOutsideThePool(KeyExchange keyExchange) throws Exception {
+        assumeSupported(keyExchange);
         assumeNative("a blinding delay");
         AtomicBoolean armed = new AtomicBoolean();
         LocalServer server = server(Flavor.ASYNC, LocalServer.builder().only(keyExchange), call -> {
@@ -141,6 +142,7 @@ class NetworkPathTest extends ClientTest {
             value = KeyExchange.class,
             names = {"X25519_MLKEM768", "X25519_KYBER512_R3", "TLS12_X25519", "TLS12_KYBER512_R3"})
     void closeNotifyCannotBeForged(KeyExchange keyExchange) throws Exception {
+        assumeSupported(keyExchange);
         assertMiddleOfBodyCannotBeLost(keyExchange, piece -> new byte[] {ALERT, 3, 3, 0, 2, 1, 0});
     }
 

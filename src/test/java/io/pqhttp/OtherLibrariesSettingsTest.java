@@ -12,6 +12,7 @@ import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.JsseServer;
+import io.pqhttp.support.NotOnFips;
 import io.pqhttp.support.Peers;
 import io.pqhttp.support.TestClient;
 import io.pqhttp.testing.Cert;
@@ -149,6 +150,7 @@ class OtherLibrariesSettingsTest extends ClientTest {
     }
 
     @Test
+    @NotOnFips("It needs the legacy engine")
     void keyStoreWithAKeyDoesNotStopTheLegacyEngine() throws Exception {
         useReadableKeyStore();
         TestClient client = client(

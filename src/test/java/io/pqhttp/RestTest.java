@@ -84,6 +84,7 @@ class RestTest extends ClientTest {
             value = KeyExchange.class,
             names = {"X25519_MLKEM768", "X25519_KYBER512_R3"})
     void shortLivedCallersLeaveNoNativeMemory(KeyExchange keyExchange) throws Exception {
+        assumeSupported(keyExchange);
         URI uri = server(Flavor.SYNC, LocalServer.builder().only(keyExchange), ClientTest::ok)
                 .uri();
         PqHttpClient client =

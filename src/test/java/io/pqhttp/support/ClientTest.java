@@ -2,6 +2,7 @@ package io.pqhttp.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.pqhttp.KeyExchange;
 import io.pqhttp.PqClientBuilder;
 import io.pqhttp.PqRuntime;
 import io.pqhttp.internal.engine.Feature;
@@ -76,6 +77,13 @@ public abstract class ClientTest {
     /** Skips the test in the run with {@code -Dpqhttp.engine=portable}. */
     public static void assumeNative(String feature) {
         Assumptions.assumeFalse(isPortable(), "Needs " + feature + ", which the portable engine lacks");
+    }
+
+    /** Skips the test for a key exchange that the FIPS jar leaves out. */
+    protected static void assumeSupported(KeyExchange keyExchange) {
+        Assumptions.assumeTrue(
+                PqRuntime.fipsModule().isEmpty() || keyExchange.isSupported(),
+                "Needs " + keyExchange + ", which the FIPS jar lacks");
     }
 
     /** Skips the test in a build that has no HTTP/3. ArtifactsIT fails if a build lacks it without being told to. */
