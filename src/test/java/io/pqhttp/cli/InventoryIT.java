@@ -11,6 +11,7 @@ import io.pqhttp.child.StuckInventory;
 import io.pqhttp.support.ChildJvm;
 import io.pqhttp.support.ClientTest;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.NeedsNativeBuild;
 import io.pqhttp.testing.Call;
 import io.pqhttp.testing.Cert;
 import io.pqhttp.testing.FakeAws;
@@ -112,8 +113,12 @@ class InventoryIT extends ClientTest {
     void processSaysWhoItIsAndEachCallWhatItWasFor() throws Exception {
         URI modern = kms(Flavor.HTTP2, LocalServer.builder());
         URI plain = kms(Flavor.SYNC, LocalServer.builder().plain());
+        String host = Files.exists(Path.of("/proc/sys"))
+                ? ChildJvm.execute(Map.of(), List.of("uname", "-n")).strip()
+                : "from-the-variable";
         ChildJvm jvm = new ChildJvm()
                 .with("-Dpqhttp.inventory=-", "-Dpqhttp.requirePostQuantum=warn", "-Dpqhttp.exemptClients=Apache5")
+                .env("HOSTNAME", "from-the-variable")
                 .env("AWS_LAMBDA_FUNCTION_NAME", "orders");
         String log = run(jvm, "http2", modern, "default", plain);
 
@@ -133,12 +138,7 @@ class InventoryIT extends ClientTest {
         assertThat(lines.get(0).asObject())
                 .extractingByKeys("watching", "requirePostQuantum", "exemptClients", "jdk", "host")
                 .map(JsonNode::text)
-                .containsExactly(
-                        "interceptor",
-                        "warn",
-                        "Apache5",
-                        System.getProperty("java.version"),
-                        ChildJvm.execute(Map.of(), List.of("uname", "-n")).strip());
+                .containsExactly("interceptor", "warn", "Apache5", System.getProperty("java.version"), host);
         assertThat(log).doesNotContain(Cert.PASSWORD, "Credential=");
     }
 
@@ -181,6 +181,7 @@ class InventoryIT extends ClientTest {
     }
 
     @Test
+    @NeedsNativeBuild("It runs mkfifo")
     void stuckDiskHoldsUpNoLoopAndNoPostQuantumCall() throws Exception {
         Path pipe = directory.resolve("never-read");
         ChildJvm.execute(Map.of(), List.of("mkfifo", pipe.toString()));
