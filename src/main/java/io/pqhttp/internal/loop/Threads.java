@@ -114,13 +114,18 @@ public final class Threads {
         workers.interrupt(false);
     }
 
+    /** Goes round until no thread is new, since a worker can start another before it ends. */
     private void join(String role, long deadline) {
         try {
-            for (Thread thread : snapshot()) {
-                if (thread.getName().contains(role)) {
-                    TimeUnit.NANOSECONDS.timedJoin(thread, deadline - Clock.SYSTEM.now());
+            List<Thread> known;
+            do {
+                known = snapshot();
+                for (Thread thread : known) {
+                    if (thread.getName().contains(role)) {
+                        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - Clock.SYSTEM.now());
+                    }
                 }
-            }
+            } while (!known.equals(snapshot()) && Clock.SYSTEM.now() < deadline);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
