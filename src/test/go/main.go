@@ -245,15 +245,9 @@ func main() {
 			serveHttp3(connection, http.HandlerFunc(handle))
 		})
 	}
-	fmt.Println(listener.Addr().(*net.TCPAddr).Port)
 	connections := make(chan net.Conn)
-	go func() {
-		for {
-			if connection, err := listener.Accept(); err == nil {
-				connections <- distant(connection)
-			}
-		}
-	}()
+	acceptOnNodes(listener, connections)
+	fmt.Println(listener.Addr().(*net.TCPAddr).Port)
 	go func() {
 		io.Copy(io.Discard, os.Stdin)
 		os.Exit(0)

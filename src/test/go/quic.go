@@ -141,6 +141,9 @@ func relayToHttp2(address string, connection *quic.Conn) {
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
 	}
 	serveHttp3(connection, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.TLS.HelloRetryRequest {
+			w.Header().Set("X-Hello-Retry", "true")
+		}
 		if r.URL.Path == "/answer-and-fail" {
 			answerAndFail(w)
 			return

@@ -65,6 +65,50 @@ class Http3Test extends ClientTest {
         });
     }
 
+    @Test
+    void distantOriginGetsOneWideConnectionWhoseStreamsHoldMore() throws Exception {
+        int size = 3 << 20;
+        LocalServer server = server(
+                Flavor.HTTP3, call -> call.reply(200, new byte[call.target().equals("/") ? 1 : size]));
+        UdpRelay relay = closing(new UdpRelay(
+                0, server.port(), (toServer, bytes) -> Duration.ofMillis(25).toNanos()));
+        TestClient client = client(Flavor.HTTP3);
+        client.get(relay.uri().resolve("/")).bytes();
+        Await.until(() -> client.handshakes().size() == 2 && server.open() == 2);
+        // The listener is told before the pool has the connection.
+        client.warmUp(relay.uri(), 2);
+
+        Pending unread = client.get(relay.uri().resolve("/large"));
+        Await.until(() -> relay.bytesToClient() > size);
+        assertThat(unread.bytes()).hasSize(size);
+        assertThat(relay.clients()).isEqualTo(2);
+    }
+
+    @Test
+    void distantOriginKeepsOneConnectionIfTheUserChoseTheWindowOrOnlyPosts() throws Exception {
+        UdpRelay relay = closing(new UdpRelay(
+                0, withQuic().port(), (toServer, bytes) -> Duration.ofMillis(25).toNanos()));
+        TestClient chosen = client(Flavor.HTTP3, builder -> builder.readBufferSizeInBytes(1L << 20));
+        TestClient posting = client(Flavor.HTTP3);
+        for (int i = 0; i < 4; i++) {
+            chosen.get(relay.uri()).bytes();
+            posting.post(relay.uri(), Body.of("x")).bytes();
+        }
+        assertThat(relay.clients()).isEqualTo(2);
+    }
+
+    @Test
+    void secondHandshakeSendsTheKeyShareThatTheFirstWasAskedFor() throws Exception {
+        LocalServer server = withQuic("-group=SecP256r1MLKEM768");
+        TestClient client = client(Flavor.HTTP3, builder -> builder.connectionMaxIdleTime(Duration.ofMillis(1)));
+        assertThat(client.post(server.uri(), Body.of("x")).head().firstMatchingHeader("X-Hello-Retry"))
+                .contains("true");
+        Await.until(() -> server.open() == 0);
+
+        assertThat(client.post(server.uri(), Body.of("x")).head().firstMatchingHeader("X-Hello-Retry"))
+                .isEmpty();
+    }
+
     private LocalServer withQuic(String... flags) {
         LocalServer server = counting();
         gateway(server, Pki.SERVER.chain(), flags);

@@ -46,6 +46,16 @@ public record ClientHello(List<Integer> suites, Map<Integer, ByteBuffer> extensi
         return shorts(extensions.get(SUPPORTED_GROUPS).duplicate().position(2));
     }
 
+    /** The groups that it has a key share for. */
+    public List<Integer> keyShares() {
+        List<Integer> groups = new ArrayList<>();
+        for (ByteBuffer list = extensions.get(KEY_SHARE).duplicate().position(2); list.hasRemaining(); ) {
+            groups.add(list.getShort() & 0xffff);
+            take(list, list.getShort());
+        }
+        return groups;
+    }
+
     public List<Integer> versions() {
         return shorts(extensions.get(SUPPORTED_VERSIONS).duplicate().position(1));
     }

@@ -7,6 +7,7 @@ import io.pqhttp.internal.engine.Engine;
 import io.pqhttp.internal.engine.KeyLog;
 import io.pqhttp.internal.engine.Offer;
 import io.pqhttp.internal.engine.TlsContext;
+import io.pqhttp.internal.http3.StreamWindows;
 import io.pqhttp.internal.loop.Threads;
 import io.pqhttp.internal.loop.Workers;
 import io.pqhttp.internal.loop.Workers.Task;
@@ -23,12 +24,14 @@ import io.pqhttp.internal.settings.TlsSettings;
 import io.pqhttp.internal.transport.DelayedClose;
 import io.pqhttp.internal.trust.Identities;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.ProtocolException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +56,10 @@ public final class ConnectionFactory implements Connector {
     final @Nullable KeyLog keyLog = KeyLog.fromProperty();
     final DelayedClose delayedClose = new DelayedClose();
     final LegacyFallback legacyFallback = new LegacyFallback();
+    final KeyShares keyShares = new KeyShares();
+    /** Null without HTTP/3. */
+    final @Nullable StreamWindows streamWindows;
+
     final TlsContext preferred;
     /** The current engine's, for a legacy preference that is not pinned. */
     final @Nullable TlsContext fallback;
@@ -72,6 +79,9 @@ public final class ConnectionFactory implements Connector {
         tcpAddresses = new Addresses(settings.resolver(), workers);
         quicAddresses = new Addresses(settings.resolver(), workers);
         socksAddresses = new Addresses(null, workers);
+        streamWindows = settings.http3() == null
+                ? null
+                : new StreamWindows(settings.http3().streams());
         TlsSettings tls = settings.tls();
         String alpn = settings.http2() == null ? tls.alpn() : "h2";
         preferred = engine.newTlsContext(tls.offer(), tls.resumption(), alpn, keyLog);
@@ -96,6 +106,11 @@ public final class ConnectionFactory implements Connector {
         Proxy configured = settings.proxy();
         Proxy proxy = configured != null && configured.serves(origin) ? configured : null;
         new Opening(this, origin, proxy, entry, threads.nextLoop()).begin();
+    }
+
+    @Override
+    public CompletableFuture<List<InetAddress>> lookUp(Origin origin) {
+        return tcpAddresses.candidates(origin.host());
     }
 
     /** Connections that start together share one reading of each store, until it is done or cancelled. */

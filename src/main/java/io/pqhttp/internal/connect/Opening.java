@@ -1,14 +1,13 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
+import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.engine.KeyLog;
 import io.pqhttp.internal.engine.Poller;
 import io.pqhttp.internal.engine.TlsContext;
 import io.pqhttp.internal.engine.TransportException;
-import io.pqhttp.internal.engine.jni.QuicSession;
 import io.pqhttp.internal.http1.Http1Connection;
 import io.pqhttp.internal.http2.Http2Connection;
-import io.pqhttp.internal.http3.Http3Connection;
 import io.pqhttp.internal.loop.Actor;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Workers.Task;
@@ -40,8 +39,9 @@ import org.jspecify.annotations.Nullable;
  * proxy, asks it for a tunnel and speaks TLS to the origin, each if it applies. Over QUIC one step does it all. Both
  * end at {@link Admission}.
  *
- * <p>It dials again, before any request byte, to go from QUIC to TCP or to change the offer or the client certificate.
- * Its owner is its loop, or a worker during a legacy handshake, where one step can take a tenth of a second.
+ * <p>It dials again, before any request byte, to go from QUIC to TCP or to change the offer, the client certificate or
+ * the address. Its owner is its loop, or a worker during a legacy handshake, where one step can take a tenth of a
+ * second.
  */
 final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     private enum State {
@@ -88,6 +88,10 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     private @Nullable Route route;
     private @Nullable Throwable failure;
     private boolean hungUp;
+    /** How many addresses the pool has had to choose among, at most. Zero if the connection is not spread. */
+    private int choices;
+    /** What went wrong at one address, when another has been given a try. */
+    private @Nullable String firstFault;
 
     Opening(ConnectionFactory factory, Origin origin, @Nullable Proxy proxy, PoolEntry entry, EventLoop loop) {
         super(loop);
@@ -152,7 +156,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         } catch (IOException e) {
             boolean mismatch = e.getCause() instanceof TransportException cause
                     && cause.kind() == TransportException.Kind.MISMATCH;
-            if (state == State.TLS && mismatch && leaveLegacyOffer()) {
+            if ((state == State.TLS && mismatch && leaveLegacyOffer()) || leaveAddress(current, e.getMessage())) {
                 return true;
             }
             throw e;
@@ -170,7 +174,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
                 if (state != State.NEW || !factory.triesQuic(origin, proxy, Objects.requireNonNull(socks))) {
                     return chooseOffer();
                 }
-                enter(State.QUIC, new QuicHandshake(this, origin));
+                dialQuic();
             }
         }
         return true;
@@ -220,6 +224,44 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         return true;
     }
 
+    /** One bad node among many must not fail a request, so its handshake is made once more, at another address. */
+    private boolean leaveAddress(Step handshake, @Nullable String fault) {
+        InetAddress bad = handshake instanceof QuicHandshake overQuic ? overQuic.reached() : null;
+        bad = state == State.TLS ? address() : bad;
+        if (bad == null || choices < 2 || firstFault != null) {
+            return false;
+        }
+        firstFault = bad.getHostAddress() + " is passed over for a minute: " + fault;
+        handshake.abandon();
+        (state == State.TLS ? factory.tcpAddresses : factory.quicAddresses).markFailed(bad, loop.now());
+        dialAgain();
+        return true;
+    }
+
+    /** Returns whether a finished handshake is dropped for another, which may be post-quantum where it was not. */
+    private boolean leaveClassical(Step handshake, KeyShares.Hello hello, TlsInfo agreed) {
+        if (factory.keyShares.mustRetry(origin, hello, agreed)) {
+            handshake.abandon();
+            dialAgain();
+            return true;
+        }
+        return !agreed.postQuantum()
+                && settings.tls().postQuantum().requires(origin)
+                && leaveAddress(handshake, origin + " is not post-quantum there");
+    }
+
+    private void dialAgain() {
+        if (state == State.QUIC) {
+            dialQuic();
+        } else {
+            dialTcp();
+        }
+    }
+
+    private void dialQuic() {
+        enter(State.QUIC, new QuicHandshake(this, origin, entry.waiting()));
+    }
+
     private void dialTcp() {
         if (tcp != null) {
             tcp.step().link.close(true);
@@ -242,6 +284,24 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         return proxy == null ? origin : proxy.address();
     }
 
+    /** The address that it has reached. */
+    InetAddress address() {
+        return quic != null
+                ? quic.winner().address
+                : Objects.requireNonNull(tcp).address();
+    }
+
+    @Override
+    public InetAddress choose(List<InetAddress> addresses) {
+        if (proxy != null || !factory.tcpAddresses.spreads(origin.host())) {
+            return addresses.get(0);
+        }
+        choices = Math.max(choices, addresses.size());
+        // A second try takes the resolver's order, so that spreading fails no request that the first address would
+        // serve.
+        return entry.chooseAddress(firstFault == null ? addresses : addresses.subList(0, 1));
+    }
+
     @Override
     public TcpAttempt dial(InetAddress address, long now) throws IOException {
         return new TcpAttempt(this, address, peer().port(), now);
@@ -258,7 +318,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
             case QUIC -> afterQuic((QuicHandshake) done);
             case DIAL -> afterDial(((Dial<TcpAttempt>) done).race().winner());
             case SOCKS -> afterDial(((SocksDial) done).winner());
-            case PROXY_TLS, TLS -> afterHandshake(((TcpHandshake) done).info());
+            case PROXY_TLS, TLS -> afterHandshake((TcpHandshake) done);
             case ANNOUNCE -> {
                 ((Wait) done).warnOfFailures();
                 handOver();
@@ -272,9 +332,11 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     }
 
     private void afterQuic(QuicHandshake done) {
-        if (done.info() == null) {
+        TlsInfo agreed = done.info();
+        if (agreed == null) {
+            done.abandon();
             dialTcp();
-        } else {
+        } else if (!leaveClassical(done, done.hello(), agreed)) {
             quic = done;
             state = State.READY;
         }
@@ -313,20 +375,21 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         return !origin.secure() && settings.http2() == null ? proxy : null;
     }
 
-    private void afterHandshake(@Nullable TlsInfo agreed) {
+    private void afterHandshake(TcpHandshake done) {
+        TlsInfo agreed = done.info();
         if (agreed == null) {
             identityChangesLeft--;
             dialTcp();
         } else if (state == State.PROXY_TLS) {
             startNextOverTcp();
         } else {
-            afterHandshakeWithOrigin(agreed);
+            afterHandshakeWithOrigin(done, agreed);
         }
     }
 
-    private void afterHandshakeWithOrigin(TlsInfo agreed) {
+    private void afterHandshakeWithOrigin(TcpHandshake done, TlsInfo agreed) {
         boolean hybrid = agreed.postQuantum() || KeyExchanges.isSike(agreed.keyExchange());
-        if (!hybrid && leaveLegacyOffer()) {
+        if ((!hybrid && leaveLegacyOffer()) || leaveClassical(done, done.hello(), agreed)) {
             return;
         }
         if (factory.fallback != null) {
@@ -337,21 +400,26 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
 
     /** Puts what the last step made to the gate, and announces it. */
     private void admit() throws IOException {
-        InetAddress address;
         if (quic != null) {
-            route = factory.admission.admit(origin, quic.info(), true, null, factory.identityHint("HTTP/3"));
-            address = quic.winner().address;
+            TlsInfo info = Objects.requireNonNull(quic.info());
+            route = factory.admission.admit(origin, info, true, null, factory.identityHint("HTTP/3"));
+            factory.keyShares.onAdmitted(origin, quic.hello(), info, loop.now());
+        } else if (origin.secure()) {
+            TcpHandshake handshake = (TcpHandshake) Objects.requireNonNull(step);
+            TlsInfo info = Objects.requireNonNull(handshake.info());
+            route = factory.admission.admit(origin, info, false, null, handshake.identityHint());
+            factory.keyShares.onAdmitted(origin, handshake.hello(), info, loop.now());
+            handshake.keepTickets();
         } else {
-            TcpHandshake handshake = origin.secure() ? (TcpHandshake) step : null;
-            TlsInfo info = handshake == null ? null : handshake.info();
-            String hint = handshake == null ? "" : handshake.identityHint();
-            route = factory.admission.admit(origin, info, false, forwardingProxy(), hint);
-            address = Objects.requireNonNull(tcp).address();
-            if (handshake != null) {
-                handshake.keepTickets();
-            }
+            route = factory.admission.admit(origin, null, false, forwardingProxy(), "");
         }
-        if (!announce(State.ANNOUNCE, factory.admission.announcer.opened(this, entry, route, address))) {
+        if (choices > 0) {
+            entry.onConnected(address());
+        }
+        if (firstFault != null) {
+            Log.warn(firstFault);
+        }
+        if (!announce(State.ANNOUNCE, factory.admission.announcer.opened(this, entry, route, address()))) {
             handOver();
         }
     }
@@ -377,9 +445,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     private void handOver() throws IOException {
         Route admitted = Objects.requireNonNull(route);
         if (quic != null) {
-            QuicSession session = quic.winner().session;
-            long maxStreams = quic.winner().handshake().maxStreams();
-            endWith(new Http3Connection(session, maxStreams, loop, admitted, entry, settings), session.fd());
+            endWith(quic.connection(admitted, entry), quic.winner().session.fd());
             return;
         }
         Link link = Objects.requireNonNull(tcp).step().link;

@@ -32,11 +32,14 @@ final class QuicAttempt implements Step {
     private final EventLoop loop;
     private final long connectTimeout;
     private final HandshakeTimeout timeout;
-    private boolean answered;
+    /** How long the first packet took to come. */
+    private long roundTrip = Clock.NEVER;
+
     private long deadline;
     private QuicSession.@Nullable Handshake handshake;
 
-    QuicAttempt(Opening opening, Origin origin, Offer offer, InetAddress address, long now) throws TransportException {
+    QuicAttempt(Opening opening, Origin origin, Offer offer, int streamWindow, InetAddress address, long now)
+            throws TransportException {
         Settings settings = opening.settings;
         Http3Settings http3 = Objects.requireNonNull(settings.http3());
         Timeouts timeouts = settings.timeouts();
@@ -51,7 +54,7 @@ final class QuicAttempt implements Step {
                 settings.localAddress(),
                 Objects.requireNonNullElse(origin.serverName(), ""),
                 offer,
-                http3.streams().streamWindow(),
+                streamWindow,
                 settings.socketOptions(),
                 opening.factory.keyLog));
         try {
@@ -65,14 +68,16 @@ final class QuicAttempt implements Step {
     @Override
     public boolean advance(long now) throws IOException {
         boolean more = session.receive();
-        answered = session.packetsReceived() > 0;
+        if (!wasAnswered() && session.packetsReceived() > 0) {
+            roundTrip = now - startedAt;
+        }
         // The first call starts the handshake. The last flight is held, to leave with the first request.
         handshake = session.handshake();
         if (handshake != null) {
             return true;
         }
         long due = Clock.after(now, session.transmit());
-        long answerBy = answered ? Clock.NEVER : Clock.after(startedAt, connectTimeout);
+        long answerBy = wasAnswered() ? Clock.NEVER : Clock.after(startedAt, connectTimeout);
         if (now >= answerBy && answerBy <= timeout.deadline()) {
             throw new SocketTimeoutException(
                     "no answer within " + Clock.describe(connectTimeout) + " (connectionTimeout)");
@@ -84,7 +89,12 @@ final class QuicAttempt implements Step {
 
     /** Whether any packet has come from the server. */
     boolean wasAnswered() {
-        return answered;
+        return roundTrip != Clock.NEVER;
+    }
+
+    /** At least the path's, once it was answered. */
+    long roundTrip() {
+        return roundTrip;
     }
 
     QuicSession.Handshake handshake() {

@@ -6,9 +6,13 @@ import io.pqhttp.internal.engine.Handshake;
 import io.pqhttp.internal.engine.JvmLimits;
 import io.pqhttp.internal.engine.Offer;
 import io.pqhttp.internal.engine.jni.QuicSession;
+import io.pqhttp.internal.http3.Http3Connection;
+import io.pqhttp.internal.http3.StreamWindows;
 import io.pqhttp.internal.net.AddressRace;
 import io.pqhttp.internal.net.Step;
 import io.pqhttp.internal.origin.Origin;
+import io.pqhttp.internal.pool.PoolEntry;
+import io.pqhttp.internal.transport.Route;
 import io.pqhttp.internal.trust.SentChain;
 import io.pqhttp.internal.trust.Trust;
 import io.pqhttp.internal.trust.VerifiedChain;
@@ -31,19 +35,26 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
     private final Offer wanted;
     private final CompletableFuture<JvmLimits> limits;
     private final long limitsDeadline;
+    private final StreamWindows.Window window;
     /** Null until the JVM's limits are known. */
-    private @Nullable Offer allowed;
+    private KeyShares.@Nullable Hello hello;
 
     private @Nullable CompletableFuture<VerifiedChain> verdict;
     private @Nullable TlsInfo info;
 
-    QuicHandshake(Opening opening, Origin origin) {
+    QuicHandshake(Opening opening, Origin origin, int waiting) {
         this.opening = opening;
         this.origin = origin;
         dial = new Dial<>(opening, origin.host(), origin + " over QUIC", opening.factory.quicAddresses, this);
         wanted = opening.settings.tls().offer().atLeast(13);
         limits = opening.signalOn(opening.factory.admission.jvmLimits());
         limitsDeadline = opening.loop().now() + Admission.LIMITS_WAIT;
+        window = Objects.requireNonNull(opening.factory.streamWindows).forConnection(origin, waiting);
+    }
+
+    @Override
+    public InetAddress choose(List<InetAddress> addresses) {
+        return opening.choose(addresses);
     }
 
     @Override
@@ -54,7 +65,7 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
                 && !Objects.requireNonNull(opening.settings.http3()).required()) {
             throw new ConnectException("not tried");
         }
-        QuicAttempt attempt = new QuicAttempt(opening, origin, Objects.requireNonNull(allowed), address, now);
+        QuicAttempt attempt = new QuicAttempt(opening, origin, hello().sent(), window.size(), address, now);
         try {
             attempts.add(attempt);
         } catch (Throwable e) {
@@ -71,7 +82,9 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
             return false;
         }
         try {
-            allowed = allowed == null ? Admission.allowed(wanted, limits, origin) : allowed;
+            if (hello == null) {
+                hello = opening.factory.keyShares.helloFor(origin, Admission.allowed(wanted, limits, origin), now);
+            }
         } catch (IOException forbidden) {
             opening.factory.onQuicUnreachable(origin, forbidden);
             return true;
@@ -132,6 +145,30 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
         return dial.race().winner().step();
     }
 
+    /** The address whose handshake has finished, if one has. */
+    @Nullable
+    InetAddress reached() {
+        return verdict == null ? null : winner().address;
+    }
+
+    KeyShares.Hello hello() {
+        return Objects.requireNonNull(hello);
+    }
+
+    /** The connection takes over the session and the window. */
+    Http3Connection connection(Route route, PoolEntry entry) {
+        QuicAttempt won = winner();
+        return new Http3Connection(
+                won.session,
+                won.handshake().maxStreams(),
+                window,
+                won.roundTrip(),
+                opening.loop(),
+                route,
+                entry,
+                opening.settings);
+    }
+
     @Nullable
     TlsInfo info() {
         return info;
@@ -139,7 +176,7 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
 
     @Override
     public long deadline() {
-        if (allowed == null) {
+        if (hello == null) {
             return limitsDeadline;
         }
         return verdict == null ? dial.deadline() : timeout().deadline();
@@ -147,6 +184,7 @@ final class QuicHandshake implements Step, AddressRace.Dialer<QuicAttempt> {
 
     @Override
     public void abandon() {
+        window.close();
         dial.abandon();
         if (verdict != null) {
             verdict.cancel(false);

@@ -15,6 +15,7 @@ import io.pqhttp.internal.trust.Identities;
 import io.pqhttp.internal.trust.Trust;
 import java.io.EOFException;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.SocketTimeoutException;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -38,6 +39,7 @@ final class TcpHandshake implements Step, Handshake.Owner {
     /** Null until the JVM's limits are known. */
     private @Nullable Handshake handshake;
 
+    private KeyShares.@Nullable Hello hello;
     private @Nullable TlsInfo info;
     /** The last task that may block. */
     private @Nullable Task<?> task;
@@ -65,7 +67,8 @@ final class TcpHandshake implements Step, Handshake.Owner {
             if (!Admission.hasLimits(limits, deadline(), now, origin)) {
                 return false;
             }
-            handshake = context.newHandshake(channel, origin, Admission.allowed(context.offer(), limits, origin), this);
+            hello = opening.factory.keyShares.helloFor(origin, Admission.allowed(context.offer(), limits, origin), now);
+            handshake = context.newHandshake(channel, origin, hello.sent(), this);
             startedAt = now;
             timeout = new HandshakeTimeout(now, timeout.limit());
         }
@@ -126,11 +129,11 @@ final class TcpHandshake implements Step, Handshake.Owner {
 
     /** Only for a large hello that got no byte in reply. */
     private String middleboxHint() {
-        long hello = channel.bytesSent() - sentBefore;
-        if (hello <= ONE_PACKET || channel.bytesReceived() > receivedBefore) {
+        long size = channel.bytesSent() - sentBefore;
+        if (size <= ONE_PACKET || channel.bytesReceived() > receivedBefore) {
             return "";
         }
-        return ". Nothing came back for a post-quantum ClientHello of " + hello + " bytes. A likely cause is a firewall"
+        return ". Nothing came back for a post-quantum ClientHello of " + size + " bytes. A likely cause is a firewall"
                 + " or proxy on the path that drops or resets a ClientHello larger than one packet. To check, compare"
                 + " `openssl s_client -connect " + origin.hostAndPort()
                 + " -groups X25519MLKEM768` with `-groups X25519`."
@@ -142,6 +145,16 @@ final class TcpHandshake implements Step, Handshake.Owner {
     @Nullable
     TlsInfo info() {
         return info;
+    }
+
+    /** Once it is over. */
+    KeyShares.Hello hello() {
+        return Objects.requireNonNull(hello);
+    }
+
+    @Override
+    public InetAddress address() {
+        return opening.address();
     }
 
     /** As {@link Handshake#keepTickets}. */

@@ -24,4 +24,9 @@ public record Algorithm(int code, String name) {
     public boolean isCurve() {
         return code >> 8 == 0;
     }
+
+    /** Of a key exchange: whether it is ML-KEM alone. */
+    public boolean isPureKem() {
+        return code >> 8 == 2;
+    }
 }

@@ -6,6 +6,7 @@ import io.pqhttp.internal.trust.Identities;
 import io.pqhttp.internal.trust.Trust;
 import io.pqhttp.internal.trust.VerifiedChain;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -31,6 +32,9 @@ public interface Handshake {
 
     /** The connection that a handshake is for. It calls {@link #proceed} again when a future that it gave is done. */
     interface Owner {
+        /** The other end of its socket. */
+        InetAddress address();
+
         /** Null if there is no client certificate. */
         @Nullable
         Identities identities();

@@ -1,6 +1,7 @@
 package io.pqhttp.internal.engine;
 
 import io.pqhttp.internal.policy.KeyExchanges;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,32 @@ public record Offer(
         List<Algorithm> kept =
                 suites.stream().filter(suite -> suite.version() >= version).toList();
         return new Offer(legacy, keyExchange, kept, groups, signatures);
+    }
+
+    /** The groups that a hello has a key share for: the first, and the first classical one. s2n-tls does the same. */
+    public List<Algorithm> keyShares() {
+        Algorithm first = groups.get(0);
+        for (int i = 1; i < groups.size() && !first.isCurve(); i++) {
+            if (groups.get(i).isCurve()) {
+                return List.of(first, groups.get(i));
+            }
+        }
+        return List.of(first);
+    }
+
+    /** Puts one of its groups first among its kind, classical or not. Any other group changes nothing. */
+    public Offer withShareFor(Algorithm group) {
+        if (legacy || !groups.contains(group)) {
+            return this;
+        }
+        int first = 0;
+        while (groups.get(first).isCurve() != group.isCurve()) {
+            first++;
+        }
+        List<Algorithm> reordered = new ArrayList<>(groups);
+        reordered.remove(group);
+        reordered.add(first, group);
+        return new Offer(legacy, keyExchange, suites, List.copyOf(reordered), signatures);
     }
 
     /** As crt-native's pq_policy_init takes it. */

@@ -6,7 +6,10 @@ import io.pqhttp.internal.origin.Origin;
 public interface TlsContext {
     Offer offer();
 
-    /** Over a channel of the same engine. {@code allowed} is what the JVM leaves of the offer, the same each time. */
+    /**
+     * Over a channel of the same engine. {@code allowed} is what the JVM leaves of the offer. From one call to the next
+     * it differs only in its {@link Offer#keyShares}.
+     */
     Handshake newHandshake(Channel channel, Origin origin, Offer allowed, Handshake.Owner owner);
 
     default void close() {}

@@ -62,6 +62,7 @@ public final class Upload {
     private Response response = Response.AWAITED;
     private SdkHttpFullResponse.@Nullable Builder withheld;
     private long withheldBytes;
+    private long received;
     private boolean answeredFirst;
     private long releaseAt = Clock.NEVER;
 
@@ -206,8 +207,14 @@ public final class Upload {
 
     /** Passes on a piece of the response's body. */
     public void onData(ByteBuffer data) {
+        received += data.remaining();
         withheldBytes += withholdsResponse() ? data.remaining() : 0;
         exchange.onData(data);
+    }
+
+    /** Of the response's body. */
+    long bytesReceived() {
+        return received;
     }
 
     /** Passes on a response that has been withheld for long enough. Throws if it is too large to wait any longer. */

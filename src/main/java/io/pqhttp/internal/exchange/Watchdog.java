@@ -7,6 +7,7 @@ import io.pqhttp.internal.settings.Timeouts;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.function.IntSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The read and write timeouts and the least throughput of one exchange. It belongs to the connection's owner. */
 public final class Watchdog {
@@ -23,6 +24,7 @@ public final class Watchdog {
     private final Timeouts timeouts;
     private final Origin origin;
     private final IntSupplier unacknowledged;
+    private final TransferMeter meter = new TransferMeter();
     private Wait wait = Wait.NOTHING;
     private long lastProgress;
     private long lastCheck;
@@ -45,9 +47,21 @@ public final class Watchdog {
      */
     public long check(Exchange exchange, Upload upload, boolean blocked, long now) throws IOException {
         upload.checkWithheld(now);
+        meter.add(nanosOnPeer(now), exchange.body().bytesTaken(), upload.bytesReceived(), now);
         boolean onPeer = (blocked && !upload.isGivenUp()) || upload.awaitsAcknowledgement();
         long deadline = check(waitOf(exchange, upload, onPeer), now);
         return Math.min(deadline, upload.deadline(onPeer, now));
+    }
+
+    /** For an exchange that has succeeded: how fast its body moved, or null if it had no large one. */
+    public @Nullable Transfer transfer(Exchange exchange, Upload upload, long now) {
+        long sent = exchange.body().bytesTaken();
+        meter.add(nanosOnPeer(now), sent, upload.bytesReceived(), now);
+        return meter.result(exchange.head(), sent, upload.bytesReceived(), now);
+    }
+
+    private long nanosOnPeer(long now) {
+        return isWaitingOnPeer() ? now - lastCheck : 0;
     }
 
     private static Wait waitOf(Exchange exchange, Upload upload, boolean blocked) {
@@ -84,9 +98,7 @@ public final class Watchdog {
     }
 
     private long check(Wait current, long now) throws IOException {
-        if (isWaitingOnPeer()) {
-            windowNanos += now - lastCheck;
-        }
+        windowNanos += nanosOnPeer(now);
         if (moved > 0 || current != wait) {
             lastProgress = now;
         }

@@ -5,6 +5,7 @@ import io.pqhttp.internal.engine.Poller;
 import io.pqhttp.internal.engine.Scratch;
 import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.exchange.Exchange;
+import io.pqhttp.internal.exchange.Transfer;
 import io.pqhttp.internal.pool.Connection;
 import io.pqhttp.internal.pool.Lease;
 import io.pqhttp.internal.pool.PoolEntry;
@@ -223,6 +224,7 @@ public final class Http1Connection extends Connection {
         Throwable cancellation = thrown != null || wasInterrupted ? exchange.cancellation() : null;
         Throwable failure = cancellation != null ? cancellation : thrown;
         long now = loop.now();
+        Transfer transfer = failure == null ? ended.transfer(now) : null;
         if (wasInterrupted || stopCause() != null || !ended.leavesConnectionUsable() || isTooOld(now)) {
             close(failure == null, null);
         } else if (state != State.CLOSED) {
@@ -243,7 +245,7 @@ public final class Http1Connection extends Connection {
             ended.lease().resendOrFail(resend, failure);
         } else {
             responses++;
-            ended.lease().complete();
+            ended.lease().complete(transfer);
             exchange.deliver();
         }
     }

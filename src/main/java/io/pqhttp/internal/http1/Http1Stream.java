@@ -5,6 +5,7 @@ import io.pqhttp.internal.engine.Poller;
 import io.pqhttp.internal.engine.Scratch;
 import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.exchange.Exchange;
+import io.pqhttp.internal.exchange.Transfer;
 import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.exchange.Watchdog;
 import io.pqhttp.internal.pool.Lease;
@@ -269,6 +270,12 @@ final class Http1Stream implements ResponseParser.Sink, IntSupplier {
     /** Throws on a timeout, and otherwise returns when to come back. */
     long checkTime(long now) throws IOException {
         return watchdog.check(exchange, upload, link.isStalled() && writeFailure == null, now);
+    }
+
+    /** As {@link Watchdog#transfer}. */
+    @Nullable
+    Transfer transfer(long now) {
+        return watchdog.transfer(exchange, upload, now);
     }
 
     /** The time up to the next check is the user's. */

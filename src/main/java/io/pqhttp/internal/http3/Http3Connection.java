@@ -39,6 +39,7 @@ public final class Http3Connection extends MultiplexedConnection implements Ping
 
     private final QuicSession session;
     private final long maxStreams;
+    private final StreamWindows.Window window;
     private final Pinger pinger;
 
     private final Map<Long, Http3Stream> byId = new HashMap<>();
@@ -48,27 +49,50 @@ public final class Http3Connection extends MultiplexedConnection implements Ping
 
     private boolean readable = true;
     private long packetsReceived;
+    /** The least time in which the server has answered anything. */
+    private long roundTrip;
+
+    private boolean hasAskedForWide;
     private long closeCode = Wire.NO_ERROR;
 
     /** {@code serverMaxStreams} is the server's limit. */
     public Http3Connection(
             QuicSession session,
             long serverMaxStreams,
+            StreamWindows.Window window,
+            long roundTrip,
             EventLoop loop,
             Route route,
             PoolEntry entry,
             Settings settings) {
         super(loop, route, entry, settings);
         this.session = session;
+        this.window = window;
+        this.roundTrip = roundTrip;
         Http2Settings limits = Objects.requireNonNull(settings.http3()).streams();
         // With no stream allowed yet, a request waits here under its timeouts.
-        maxStreams = Math.max(1, Math.min(serverMaxStreams, limits.maxStreams()));
+        maxStreams = Math.max(1, Math.min(serverMaxStreams, window.maxStreams()));
         pinger = new Pinger(this, route.origin(), limits.pingPeriod());
     }
 
     @Override
     protected RequestStream newStream(Lease lease) {
         return new Http3Stream(lease, this, session, loop.clock(), route, settings);
+    }
+
+    int streamWindow() {
+        return window.size();
+    }
+
+    /** A download whose head took {@code waited} has brought that much. Later ones may need a wider connection. */
+    void onDownload(long waited, long received) {
+        roundTrip = Math.min(roundTrip, waited);
+        if (!hasAskedForWide && !window.isWide() && window.onDownload(roundTrip, received)) {
+            hasAskedForWide = true;
+            if (!entry.openAnother()) {
+                drain();
+            }
+        }
     }
 
     void unregister(Http3Stream stream) {
@@ -104,6 +128,9 @@ public final class Http3Connection extends MultiplexedConnection implements Ping
     protected void receive(int signals) throws IOException {
         if (isOpening()) {
             sendSettings();
+            if (window.isWide()) {
+                entry.prefer();
+            }
             setMaxStreams(maxStreams);
         }
         if (readable || (signals & Poller.READABLE) != 0) {
@@ -218,6 +245,7 @@ public final class Http3Connection extends MultiplexedConnection implements Ping
 
     @Override
     protected void closeTransport(boolean graceful) {
+        window.close();
         if (!session.isClosed()) {
             loop.unwatch(session.fd());
             session.close(closeCode);

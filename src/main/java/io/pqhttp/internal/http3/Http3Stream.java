@@ -15,7 +15,6 @@ import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.util.Objects;
 
 /** A request and its response on one QUIC stream. */
 final class Http3Stream extends RequestStream {
@@ -24,17 +23,23 @@ final class Http3Stream extends RequestStream {
 
     private final Http3Connection connection;
     private final QuicSession session;
+    private final Clock clock;
     private final Route route;
     private final Settings settings;
     private final ResponseParser parser = new ResponseParser(response);
     /** Of the server's STOP_SENDING. */
     private long stopCode;
 
+    private long sentAt;
+    /** How long the response's head took. */
+    private long waited = Clock.NEVER;
+
     Http3Stream(
             Lease lease, Http3Connection connection, QuicSession session, Clock clock, Route route, Settings settings) {
         super(lease, connection, clock, settings.timeouts());
         this.connection = connection;
         this.session = session;
+        this.clock = clock;
         this.route = route;
         this.settings = settings;
     }
@@ -49,7 +54,7 @@ final class Http3Stream extends RequestStream {
     /** A response that had come whole, and waits for its reader, outlives the connection. */
     @Override
     protected void onConnectionLost() {
-        long window = Objects.requireNonNull(settings.http3()).streams().streamWindow();
+        long window = connection.streamWindow();
         try {
             if (isStarted() && !isEnded()) {
                 read((int) Math.min(2 * window, Integer.MAX_VALUE));
@@ -109,6 +114,10 @@ final class Http3Stream extends RequestStream {
     protected boolean pump() throws IOException {
         long room = settings.readSize() - (response.received() - bytesTaken());
         boolean unread = isStarted() && room > 0 && read((int) room);
+        if (isAnswered() && exchange.head().isSafe()) {
+            waited = waited == Clock.NEVER ? clock.now() - sentAt : waited;
+            connection.onDownload(waited, response.received());
+        }
         boolean more = !isEnded() && (write() || unread);
         if (isStarted() && !isEnded() && (upload.hasResponseEnded() || upload.withholdsResponse())) {
             // The session signals this stream when the server stops the upload, or acknowledges the last of it.
@@ -138,6 +147,7 @@ final class Http3Stream extends RequestStream {
         ByteBuffer out = Scratch.borrow();
         try {
             if (first) {
+                sentAt = clock.now();
                 putHead(out, upload.takeHead());
             }
             if (upload.is(Upload.State.BODY)) {

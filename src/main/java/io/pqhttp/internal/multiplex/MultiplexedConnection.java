@@ -4,6 +4,7 @@ import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.IntrusiveList;
 import io.pqhttp.internal.engine.TransportException;
 import io.pqhttp.internal.exchange.ExchangeMetrics;
+import io.pqhttp.internal.exchange.Transfer;
 import io.pqhttp.internal.exchange.Upload;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.pool.Connection;
@@ -264,10 +265,11 @@ public abstract class MultiplexedConnection extends Connection {
     /** Ends the stream if its response has come and its request has gone. */
     public final void completeIfDone(RequestStream stream) {
         if (!stream.ended && stream.upload.isExchangeComplete()) {
+            Transfer transfer = stream.watchdog.transfer(stream.exchange, stream.upload, loop.now());
             addPendingDelivery(stream);
             responses++;
             remove(stream, stream.upload.is(Upload.State.SENT));
-            stream.lease.complete();
+            stream.lease.complete(transfer);
         }
     }
 

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -18,9 +18,17 @@ public final class AddressRace<A extends Step> implements Step {
     /** How long an address is tried alone. */
     public static final long HEAD_START = 250 * Clock.MILLISECOND;
 
-    /** Starts an attempt. If it throws, it holds nothing. */
+    private static final int MAX_ATTEMPTS = 16;
+
+    /** Makes the attempts. */
     public interface Dialer<A> {
+        /** If it throws, it holds nothing. */
         A dial(InetAddress address, long now) throws IOException;
+
+        /** Which to try next, of addresses that are equally likely to work. */
+        default InetAddress choose(List<InetAddress> addresses) {
+            return addresses.get(0);
+        }
     }
 
     /** An attempt that is under way, or has won. */
@@ -28,10 +36,11 @@ public final class AddressRace<A extends Step> implements Step {
 
     private final String target;
     private final Addresses addresses;
-    private final Iterator<InetAddress> untried;
+    private final List<InetAddress> untried;
     private final Dialer<A> dialer;
     private final List<Attempt<A>> running = new ArrayList<>(2);
     private final List<String> failures = new ArrayList<>();
+    private int attempts;
     private long nextStart;
 
     /** {@code target} is for the message of a failure. {@code ordered} comes from {@link Addresses#order}. */
@@ -39,19 +48,31 @@ public final class AddressRace<A extends Step> implements Step {
         this.target = target;
         this.addresses = addresses;
         this.dialer = dialer;
-        untried = ordered.iterator();
+        untried = new ArrayList<>(ordered);
     }
 
     /** @throws ConnectException when every address has failed. Its cause is the last one's failure. */
     @Override
     public boolean advance(long now) throws ConnectException {
         while (!advanceRunning(now)) {
-            if (!untried.hasNext() || now < nextStart) {
+            if (!hasNext() || now < nextStart) {
                 return false;
             }
-            start(untried.next(), now);
+            start(takeNext(now), now);
         }
         return true;
+    }
+
+    private boolean hasNext() {
+        return !untried.isEmpty() && attempts < MAX_ATTEMPTS;
+    }
+
+    /** The first address takes the chosen one's place, so that the families still take turns. */
+    private InetAddress takeNext(long now) {
+        InetAddress chosen = dialer.choose(addresses.asGoodAsFirst(untried, now));
+        Collections.swap(untried, 0, untried.indexOf(chosen));
+        attempts++;
+        return untried.remove(0);
     }
 
     private void start(InetAddress address, long now) throws ConnectException {
@@ -96,13 +117,14 @@ public final class AddressRace<A extends Step> implements Step {
             slower.step().abandon();
             addresses.markFailed(slower.address(), now);
         }
+        addresses.markConnected(winner().address(), now);
     }
 
     private void onFailure(InetAddress address, IOException cause, long now) throws ConnectException {
         failures.add(address.getHostAddress() + ": " + cause.getMessage());
         addresses.markFailed(address, now);
         nextStart = now;
-        if (running.isEmpty() && !untried.hasNext()) {
+        if (running.isEmpty() && !hasNext()) {
             throw (ConnectException)
                     new ConnectException("Could not connect to " + target + ": " + failures()).initCause(cause);
         }
@@ -120,7 +142,7 @@ public final class AddressRace<A extends Step> implements Step {
 
     @Override
     public long deadline() {
-        long deadline = untried.hasNext() ? nextStart : Clock.NEVER;
+        long deadline = hasNext() ? nextStart : Clock.NEVER;
         for (Attempt<A> attempt : running) {
             deadline = Math.min(deadline, attempt.step().deadline());
         }

@@ -10,6 +10,7 @@ import java.net.UnknownHostException;
 import java.security.Security;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * except that an answer of the JVM's is shared for half a second unless its cache is off. Safe for any thread.
  */
 public final class Addresses {
-    private static final int MAX_ADDRESSES = 16;
     private static final long TRY_LAST_FOR = 60 * Clock.SECOND;
 
     /** Going to a worker costs a tenth of a resumed handshake, only to hear from the JVM's cache. */
@@ -38,6 +38,8 @@ public final class Addresses {
             Collections.synchronizedMap(new LruMap<>(128));
 
     private final Map<InetAddress, Long> failedUntil = new LruMap<>(256);
+    /** For IPv4 and IPv6: until when it is known to work. */
+    private final Map<Class<?>, Long> worksUntil = new HashMap<>();
 
     /** A null resolver is the JVM's. */
     public Addresses(@Nullable DnsResolver resolver, Executor threads) {
@@ -66,6 +68,19 @@ public final class Addresses {
         return lookup;
     }
 
+    /** Whether connections are spread over a host's addresses. A user's own resolver gives them best first. */
+    public boolean spreads(String host) {
+        return resolver == null && IpLiteral.parse(host) == null;
+    }
+
+    /** Asks the resolver for the addresses that a connection would choose among now. No connection waits for this. */
+    public CompletableFuture<List<InetAddress>> candidates(String host) {
+        return workers.submit("the resolver", host, () -> {
+            long now = Clock.SYSTEM.now();
+            return asGoodAsFirst(order(lookUp(host), now), now);
+        });
+    }
+
     private InetAddress[] lookUp(String host) throws UnknownHostException {
         InetAddress[] found = resolver == null ? InetAddress.getAllByName(host) : resolver.resolve(host);
         if (found == null || found.length == 0) {
@@ -82,8 +97,11 @@ public final class Addresses {
         return !"0".equals(ttl != null ? ttl.trim() : System.getProperty("sun.net.inetaddr.ttl"));
     }
 
-    /** The resolver's order, with the two families in turn (RFC 8305 section 4), and those that failed lately last. */
-    public List<InetAddress> order(InetAddress[] found, long now) {
+    /**
+     * The resolver's order, with the two families in turn (RFC 8305 section 4), and those that failed lately last. With
+     * the JVM's resolver, the family that works comes first.
+     */
+    public synchronized List<InetAddress> order(InetAddress[] found, long now) {
         List<InetAddress> first = new ArrayList<>();
         List<InetAddress> second = new ArrayList<>();
         List<InetAddress> last = new ArrayList<>();
@@ -92,14 +110,42 @@ public final class Addresses {
                     first.isEmpty() || address.getClass() == first.get(0).getClass();
             (found.length > 1 && hasFailed(address, now) ? last : sameFamily ? first : second).add(address);
         }
+        if (resolver == null && !second.isEmpty() && isFamilyDown(first.get(0), second.get(0), last, now)) {
+            List<InetAddress> down = first;
+            first = second;
+            second = down;
+        }
         for (int i = 0; i < second.size(); i++) {
             first.add(Math.min(2 * i + 1, first.size()), second.get(i));
         }
         first.addAll(last);
-        return first.subList(0, Math.min(first.size(), MAX_ADDRESSES));
+        return first;
     }
 
-    private synchronized boolean hasFailed(InetAddress address, long now) {
+    /** Otherwise each address of a family with no route would cost one connection its head start. */
+    private boolean isFamilyDown(InetAddress one, InetAddress other, List<InetAddress> failed, long now) {
+        return worksUntil.getOrDefault(one.getClass(), now) <= now
+                && worksUntil.getOrDefault(other.getClass(), now) > now
+                && failed.stream().anyMatch(each -> each.getClass() == one.getClass());
+    }
+
+    /** Those of the first one's family that have failed lately if it has, and otherwise those that have not. */
+    synchronized List<InetAddress> asGoodAsFirst(List<InetAddress> ordered, long now) {
+        InetAddress first = ordered.get(0);
+        List<InetAddress> alike = new ArrayList<>(ordered.size());
+        for (InetAddress address : ordered) {
+            if (address.getClass() == first.getClass() && hasFailed(address, now) == hasFailed(first, now)) {
+                alike.add(address);
+            }
+        }
+        return alike;
+    }
+
+    synchronized void markConnected(InetAddress address, long now) {
+        worksUntil.put(address.getClass(), now + TRY_LAST_FOR);
+    }
+
+    private boolean hasFailed(InetAddress address, long now) {
         return failedUntil.getOrDefault(address, 0L) > now;
     }
 

@@ -2,6 +2,7 @@ package io.pqhttp.internal.pool;
 
 import io.pqhttp.internal.base.IntrusiveList;
 import io.pqhttp.internal.exchange.Exchange;
+import io.pqhttp.internal.exchange.Transfer;
 import io.pqhttp.internal.loop.Signalable;
 import java.util.EnumMap;
 import java.util.Map;
@@ -28,6 +29,9 @@ public final class Lease extends IntrusiveList.Node<Lease> implements Signalable
     /** For getting a slot. */
     long deadline;
 
+    /** How many requests its address had once it got its slot. */
+    int busyAtStart;
+
     boolean ended;
 
     private final Exchange exchange;
@@ -44,9 +48,9 @@ public final class Lease extends IntrusiveList.Node<Lease> implements Signalable
     }
 
     /** The exchange has succeeded. The caller then has it {@linkplain Exchange#deliver deliver} the end. */
-    public void complete() {
+    public void complete(@Nullable Transfer transfer) {
         boolean unread = exchange.holdsResponse();
-        if (pool.release(this, unread)) {
+        if (pool.release(this, unread, transfer)) {
             if (unread) {
                 exchange.keepPlace(this);
             }
@@ -61,7 +65,7 @@ public final class Lease extends IntrusiveList.Node<Lease> implements Signalable
     }
 
     public void fail(Throwable cause) {
-        if (pool.release(this, false)) {
+        if (pool.release(this, false, null)) {
             exchange.metrics().failing(cause);
             exchange.fail(cause);
         }

@@ -4,6 +4,7 @@ import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.base.Failures;
 import io.pqhttp.internal.base.IntrusiveList;
 import io.pqhttp.internal.exchange.Exchange;
+import io.pqhttp.internal.exchange.Transfer;
 import io.pqhttp.internal.loop.Actor;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Signalable;
@@ -12,6 +13,7 @@ import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.pool.PoolEntry.State;
 import io.pqhttp.internal.settings.PoolLimits;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -21,8 +23,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Leases slots on the connections to one origin, most recently used first, to exchanges in the order they came. A
- * connection that is being opened belongs to nobody: whichever slot is free first goes to the first in the queue.
+ * Leases slots on the connections to one origin to exchanges, in the order they came. The {@link Balancer} says which
+ * slot. A connection that is being opened belongs to nobody: whichever slot is free first goes to the first in the
+ * queue.
  *
  * <p>An exchange with a slot also has one of {@code maxConcurrency} places, which it keeps until its response is taken.
  *
@@ -32,21 +35,26 @@ import org.jspecify.annotations.Nullable;
 final class OriginPool implements Signalable {
     private static final long FIRST_TOP_UP_PAUSE = Clock.SECOND;
     private static final long LONGEST_TOP_UP_PAUSE = 60 * Clock.SECOND;
+    private static final long EXTRA_PAUSE = 10 * Clock.SECOND;
+    /** No exchange hears of it, since only an idle connection is replaced. */
+    @SuppressWarnings("StaticAssignmentOfThrowable")
+    private static final IOException REPLACED = new IOException("The connection made room for another");
 
     private final Pool parent;
     private final Origin origin;
     private final PoolLimits limits;
     private final Connector connector;
+    private final Balancer balancer;
     private final Clock clock;
     private final Timer timer;
     private final WaitQueue waiting = new WaitQueue();
     private final List<PoolEntry> entries = new ArrayList<>();
-    /** Open connections with a free slot. */
-    private final IntrusiveList<PoolEntry> available = new IntrusiveList<>();
     /** For dispatch: leases that have been given a slot or a rejection. */
     private final IntrusiveList<Lease> decided = new IntrusiveList<>();
     /** For dispatch: entries that the connector has yet to hear of. */
     private final IntrusiveList<PoolEntry> toConnect = new IntrusiveList<>();
+    /** For dispatch: idle connections that make room for one to a better address. */
+    private final IntrusiveList<PoolEntry> toClose = new IntrusiveList<>();
 
     /** Places that readers have given up without the lock, which an ordinary request so takes no more often. */
     private final AtomicInteger freed = new AtomicInteger();
@@ -54,6 +62,9 @@ final class OriginPool implements Signalable {
     private volatile boolean awaitsPlace;
 
     private int opening;
+    /** Those among them that are {@link PoolEntry#extra}. */
+    private int openingExtra;
+
     private int open;
     /** Open connections whose server allows no stream for now. Another connection would fare no better. */
     private int openWithoutSlots;
@@ -62,16 +73,20 @@ final class OriginPool implements Signalable {
     private int leased;
 
     private int expectedStreams;
+    /** When an extra connection may be opened again, after one has failed. */
+    private long nextExtra = Long.MIN_VALUE;
+
     private long nextTopUp;
     private long topUpPause = FIRST_TOP_UP_PAUSE;
     /** Set when the parent has dropped this pool, for being empty or on closing. */
     private boolean dropped;
 
-    OriginPool(Pool parent, Origin origin, PoolLimits limits, Connector connector, EventLoop loop) {
+    OriginPool(Pool parent, Origin origin, PoolLimits limits, Connector connector, Balancer balancer, EventLoop loop) {
         this.parent = parent;
         this.origin = origin;
         this.limits = limits;
         this.connector = connector;
+        this.balancer = balancer;
         clock = loop.clock();
         expectedStreams = connector.expectedStreams();
         timer = loop.newTimer(this);
@@ -95,15 +110,16 @@ final class OriginPool implements Signalable {
                 return false;
             }
             leased -= freed.getAndSet(0);
-            hasSlot = waiting.isEmpty() && hasFreeSlot();
-            if (hasSlot) {
-                giveSlot(lease);
+            PoolEntry free = waiting.isEmpty() ? nextFree() : null;
+            hasSlot = free != null;
+            if (free != null) {
+                giveSlot(lease, free);
             } else if (leased + waiting.size() >= (long) limits.maxConcurrency() + limits.maxPending()) {
                 reject(lease, queueFull());
             } else {
                 enqueue(lease, false);
             }
-            idle = exchange.metrics().isOn() ? freeSlots() : 0;
+            idle = exchange.metrics().isOn() ? (int) Math.min(balancer.freeSlots(), freePlaces()) : 0;
             busy = leased;
             pending = waiting.size();
         }
@@ -146,24 +162,20 @@ final class OriginPool implements Signalable {
         }
     }
 
-    private boolean hasFreeSlot() {
-        return leased < limits.maxConcurrency() && !available.isEmpty();
+    private int freePlaces() {
+        return limits.maxConcurrency() - leased;
     }
 
-    private int freeSlots() {
-        long free = 0;
-        for (PoolEntry entry = available.first(); entry != null; entry = available.after(entry)) {
-            free += entry.slots - entry.leased;
-        }
-        return (int) Math.min(free, limits.maxConcurrency() - leased);
+    private @Nullable PoolEntry nextFree() {
+        return freePlaces() > 0 ? balancer.pick() : null;
     }
 
-    private void giveSlot(Lease lease) {
-        PoolEntry entry = Objects.requireNonNull(available.first());
+    private void giveSlot(Lease lease, PoolEntry entry) {
         lease.entry = entry;
         leased++;
+        lease.busyAtStart = ++entry.backend.busy;
         if (++entry.leased == entry.slots) {
-            available.remove(entry);
+            balancer.update(entry);
         }
     }
 
@@ -172,15 +184,16 @@ final class OriginPool implements Signalable {
         lease.entry = null;
         if (entry != null) {
             leased -= keepsPlace ? 0 : 1;
+            entry.backend.busy--;
             if (entry.leased-- == entry.slots && entry.state == State.OPEN) {
-                available.addFirst(entry);
+                balancer.update(entry);
             }
         }
     }
 
     /** How many waiting exchanges may have a slot, once there is one. */
     private int demand() {
-        return Math.min(waiting.size(), limits.maxConcurrency() - leased);
+        return Math.min(waiting.size(), freePlaces());
     }
 
     /** How many slots the connections that are being opened should bring. */
@@ -199,13 +212,9 @@ final class OriginPool implements Signalable {
         // In this order, so that a place which is freed meanwhile is either counted here or leads to another plan.
         awaitsPlace = !waiting.isEmpty() || entries.isEmpty();
         leased -= freed.getAndSet(0);
-        while (!waiting.isEmpty() && hasFreeSlot()) {
-            Lease lease = waiting.poll();
-            giveSlot(lease);
-            decided.addLast(lease);
-        }
+        giveFreeSlots();
         try {
-            while (expectedSlots() < demand() && openWithoutSlots == 0 && open + opening < limits.maxConcurrency()) {
+            while (expectedSlots() < demand() && openWithoutSlots == 0 && makeRoom(null)) {
                 addEntry();
             }
             timer.fireBy(waiting.nextCheck());
@@ -220,11 +229,49 @@ final class OriginPool implements Signalable {
         }
     }
 
-    private void addEntry() {
-        PoolEntry entry = new PoolEntry(this);
+    private void giveFreeSlots() {
+        for (PoolEntry free; !waiting.isEmpty() && (free = nextFree()) != null; ) {
+            Lease lease = waiting.poll();
+            giveSlot(lease, free);
+            decided.addLast(lease);
+        }
+    }
+
+    /** Whether one more connection may open, if need be in place of an idle one on a slow address, or {@code spare}. */
+    private boolean makeRoom(@Nullable PoolEntry spare) {
+        if (open + opening < limits.maxConcurrency()) {
+            return true;
+        }
+        PoolEntry slow = balancer.idleOnSlowAddress();
+        PoolEntry replaced = slow != null ? slow : spare;
+        if (replaced == null || replaced.state != State.OPEN || replaced.leased > 0) {
+            return false;
+        }
+        setState(replaced, State.RETIRED, 0);
+        toClose.addLast(replaced);
+        return true;
+    }
+
+    private PoolEntry addEntry() {
+        PoolEntry entry = new PoolEntry(this, balancer.unspread());
         entries.add(entry);
         toConnect.addLast(entry);
+        entry.backend.connections++;
         opening++;
+        return entry;
+    }
+
+    private boolean addExtra(@Nullable PoolEntry spare) {
+        try {
+            if (dropped || clock.now() < nextExtra || !makeRoom(spare)) {
+                return false;
+            }
+            addEntry().extra = true;
+            openingExtra++;
+            return true;
+        } catch (OutOfMemoryError e) {
+            return false;
+        }
     }
 
     /** Paced, or a server that refuses or drops idle connections would keep us in a loop. */
@@ -252,15 +299,19 @@ final class OriginPool implements Signalable {
 
     /** The first look needs no lock: a thread sees what it has planned itself, and others dispatch their own. */
     private void dispatch() {
-        while (!decided.isEmpty() || !toConnect.isEmpty()) {
+        while (!decided.isEmpty() || !toClose.isEmpty() || !toConnect.isEmpty()) {
             Lease lease;
+            PoolEntry replaced;
             PoolEntry entry;
             synchronized (this) {
                 lease = decided.poll();
-                entry = lease == null ? toConnect.poll() : null;
+                replaced = lease == null ? toClose.poll() : null;
+                entry = lease == null && replaced == null ? toConnect.poll() : null;
             }
             if (lease != null) {
                 start(lease, false);
+            } else if (replaced != null) {
+                Objects.requireNonNull(replaced.actor).stop(REPLACED);
             } else if (entry != null) {
                 connect(entry);
             }
@@ -288,22 +339,35 @@ final class OriginPool implements Signalable {
         }
     }
 
-    /** Returns false if the lease had ended already. */
-    boolean release(Lease lease, boolean keepsPlace) {
+    /** Returns false if the lease had ended already. {@code transfer} is that of a large body that has moved whole. */
+    boolean release(Lease lease, boolean keepsPlace, @Nullable Transfer transfer) {
         synchronized (this) {
             if (lease.ended) {
                 return false;
             }
             lease.ended = true;
             lease.exchange().setHolder(null);
-            if (lease.entry == null) {
+            PoolEntry entry = lease.entry;
+            if (entry == null) {
                 return true;
             }
+            int underused = transfer == null ? 0 : underusedAfter(entry, transfer, lease.busyAtStart);
             takeSlotBack(lease, keepsPlace);
+            if (underused > openingExtra) {
+                addExtra(entry);
+            }
             plan();
         }
         dispatch();
         return true;
+    }
+
+    private int underusedAfter(PoolEntry entry, Transfer transfer, int busyAtStart) {
+        try {
+            return balancer.onTransfer(entry.backend, transfer, busyAtStart);
+        } catch (OutOfMemoryError e) {
+            return 0;
+        }
     }
 
     void freePlace() {
@@ -353,6 +417,31 @@ final class OriginPool implements Signalable {
         }
     }
 
+    synchronized InetAddress chooseAddress(PoolEntry entry, List<InetAddress> addresses) {
+        return balancer.choose(entry, addresses);
+    }
+
+    synchronized void onConnected(PoolEntry entry, InetAddress address) {
+        balancer.onConnected(entry, address);
+    }
+
+    synchronized int waitingForConnection() {
+        return demand();
+    }
+
+    synchronized void prefer(PoolEntry entry) {
+        balancer.prefer(entry);
+    }
+
+    boolean openExtra() {
+        boolean added;
+        synchronized (this) {
+            added = addExtra(null);
+        }
+        dispatch();
+        return added;
+    }
+
     void attach(PoolEntry entry, Actor actor) {
         synchronized (this) {
             entry.actor = actor;
@@ -369,7 +458,7 @@ final class OriginPool implements Signalable {
                 return;
             }
             setState(entry, State.OPEN, streams);
-            expectedStreams = Math.max(1, streams);
+            expectedStreams = balancer.prefers(entry) ? expectedStreams : Math.max(1, streams);
             topUpPause = FIRST_TOP_UP_PAUSE;
             plan();
         }
@@ -404,10 +493,18 @@ final class OriginPool implements Signalable {
     private void remove(PoolEntry entry, @Nullable Throwable cause) {
         Throwable failure;
         synchronized (this) {
+            if (entry.state == State.CLOSED) {
+                return;
+            }
             failure = entry.state == State.OPENING ? Objects.requireNonNull(cause) : null;
             setState(entry, State.CLOSED, 0);
             entries.remove(entry);
-            if (failure != null) {
+            balancer.onClosed(entry);
+            if (failure != null && entry.extra) {
+                nextExtra = clock.now() + EXTRA_PAUSE;
+            } else if (failure != null) {
+                balancer.useSlowAddresses();
+                giveFreeSlots();
                 rejectFirst(Math.min(demand() - expectedSlots(), expectedStreams), failure);
                 nextTopUp = clock.now() + topUpPause;
                 topUpPause = Math.min(topUpPause * 2, LONGEST_TOP_UP_PAUSE);
@@ -419,20 +516,18 @@ final class OriginPool implements Signalable {
         }
     }
 
-    /** Keeps the counts, and the list of those available, in step with an entry. */
+    /** Keeps the counts, and the balancer, in step with an entry. */
     private void setState(PoolEntry entry, State state, int slots) {
         count(entry, -1);
         entry.state = state;
         entry.slots = slots;
         count(entry, 1);
-        available.remove(entry);
-        if (entry.leased < slots) {
-            available.addFirst(entry);
-        }
+        balancer.update(entry);
     }
 
     private void count(PoolEntry entry, int change) {
         opening += entry.state == State.OPENING ? change : 0;
+        openingExtra += entry.state == State.OPENING && entry.extra ? change : 0;
         open += entry.state == State.OPEN ? change : 0;
         openWithoutSlots += entry.state == State.OPEN && entry.slots == 0 ? change : 0;
     }

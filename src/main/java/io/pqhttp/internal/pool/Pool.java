@@ -1,10 +1,13 @@
 package io.pqhttp.internal.pool;
 
+import io.pqhttp.internal.base.LruMap;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.settings.PoolLimits;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,6 +21,7 @@ public final class Pool {
     }
 
     private final ConcurrentHashMap<Origin, OriginPool> origins = new ConcurrentHashMap<>();
+    private final Map<Origin, Balancer> balancers = Collections.synchronizedMap(new LruMap<>(256));
     private final PoolLimits limits;
     private final Connector connector;
     private final Loops loops;
@@ -49,7 +53,9 @@ public final class Pool {
     private OriginPool poolFor(Origin origin) throws IOException {
         OriginPool pool = origins.get(origin);
         if (pool == null && closeCause == null) {
-            OriginPool made = new OriginPool(this, origin, limits, connector, loops.next());
+            EventLoop loop = loops.next();
+            Balancer balancer = balancers.computeIfAbsent(origin, key -> new Balancer(key, connector, loop.clock()));
+            OriginPool made = new OriginPool(this, origin, limits, connector, balancer, loop);
             OriginPool raced = origins.putIfAbsent(origin, made);
             pool = raced == null ? made : raced;
         }

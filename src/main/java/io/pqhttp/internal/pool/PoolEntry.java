@@ -2,13 +2,15 @@ package io.pqhttp.internal.pool;
 
 import io.pqhttp.internal.base.IntrusiveList;
 import io.pqhttp.internal.loop.Actor;
+import java.net.InetAddress;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The pool's record of one connection, from before it is open. The pool's lock guards the fields. The methods are how
- * the connection's owner talks to the pool, and none of them throws.
+ * the connection's owner talks to the pool, and they throw only if an opening runs out of memory.
  */
 public final class PoolEntry extends IntrusiveList.Node<PoolEntry> {
     enum State {
@@ -29,13 +31,42 @@ public final class PoolEntry extends IntrusiveList.Node<PoolEntry> {
 
     int slots;
     int leased;
+    Backend backend;
+    /** It was opened to spread the load and not for a request, so its failure fails none. */
+    boolean extra;
 
     private final OriginPool pool;
     private volatile @Nullable Runnable afterClose;
     private volatile @Nullable Consumer<Throwable> beforeOpeningFails;
 
-    PoolEntry(OriginPool pool) {
+    PoolEntry(OriginPool pool, Backend backend) {
         this.pool = pool;
+        this.backend = backend;
+    }
+
+    /** As {@link Balancer#choose}. A connection that never asks is not spread. */
+    public InetAddress chooseAddress(List<InetAddress> addresses) {
+        return pool.chooseAddress(this, addresses);
+    }
+
+    /** For a connection that has chosen addresses: which of them it has reached. */
+    public void onConnected(InetAddress address) {
+        pool.onConnected(this, address);
+    }
+
+    /** How many requests are waiting for nothing but a connection. */
+    public int waiting() {
+        return pool.waitingForConnection();
+    }
+
+    /** Before {@link #onOpen}: this connection is unlike the others, and is to get requests ahead of them. */
+    public void prefer() {
+        pool.prefer(this);
+    }
+
+    /** Has the pool open one more connection. False if it may not, for now. */
+    public boolean openAnother() {
+        return pool.openExtra();
     }
 
     /** If the client has closed, the actor is stopped at once. */

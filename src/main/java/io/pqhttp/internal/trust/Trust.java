@@ -7,6 +7,7 @@ import io.pqhttp.internal.policy.Audit;
 import io.pqhttp.internal.policy.Fact;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ public final class Trust {
     private final MlDsaVerifier engine;
     private final boolean onlyMlDsa87;
 
-    /** A store's verdicts, by origin and authentication type. */
+    /** A store's verdicts, by origin, authentication type and chain, since each node may have its own. */
     private final Map<List<Object>, VerifiedChain> accepted = Collections.synchronizedMap(new LruMap<>(128));
 
     private Trust(
@@ -70,7 +71,10 @@ public final class Trust {
     }
 
     private static List<Object> key(SentChain chain) {
-        return List.of(chain.origin(), chain.authType());
+        return List.of(
+                chain.origin(),
+                chain.authType(),
+                Arrays.deepHashCode(chain.certificates().toArray()));
     }
 
     /** The verdict, if a store has given it before and it still stands. Never blocks. */

@@ -16,8 +16,11 @@ import io.pqhttp.internal.transport.DelayedClose;
 import io.pqhttp.internal.transport.Link;
 import io.pqhttp.internal.transport.Route;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import software.amazon.awssdk.http.SdkHttpMethod;
 
 /** A real pool and real HTTP/1.1 connections, on a {@link FakeLoop}. The test decides when each connection opens. */
@@ -33,6 +36,8 @@ public final class FakeClient implements Connector {
     public final Deque<PoolEntry> opening = new ArrayDeque<>();
 
     public final Pool pool;
+    /** What a lookup gives. */
+    public List<InetAddress> addresses = List.of();
 
     private final Settings settings;
     private int nextFd;
@@ -53,6 +58,11 @@ public final class FakeClient implements Connector {
     @Override
     public void connect(Origin origin, PoolEntry entry) {
         opening.add(entry);
+    }
+
+    @Override
+    public CompletableFuture<List<InetAddress>> lookUp(Origin origin) {
+        return CompletableFuture.completedFuture(addresses);
     }
 
     /** Opens the connection that was asked for first. */
@@ -80,7 +90,11 @@ public final class FakeClient implements Connector {
 
     /** The body, of that length, is still to be fed. */
     public FakeExchange send(SdkHttpMethod method, int length) throws IOException {
-        FakeExchange exchange = new FakeExchange(method, length);
+        return send(method, "/", length);
+    }
+
+    public FakeExchange send(SdkHttpMethod method, String path, int length) throws IOException {
+        FakeExchange exchange = new FakeExchange(method, path, length);
         pool.submit(exchange);
         time.settle();
         return exchange;

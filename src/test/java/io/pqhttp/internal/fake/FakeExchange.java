@@ -27,11 +27,11 @@ public final class FakeExchange extends Exchange {
     private final Queue<String> source = new ArrayDeque<>();
     private final RequestBody body;
 
-    FakeExchange(SdkHttpMethod method, int length) {
+    FakeExchange(SdkHttpMethod method, String path, int length) {
         super(
                 new RequestHead(SdkHttpRequest.builder()
                         .method(method)
-                        .uri(URI.create("http://host/"))
+                        .uri(URI.create("http://host" + path))
                         .build()),
                 ExchangeMetrics.of(null));
         body = new RequestBody(head(), length) {

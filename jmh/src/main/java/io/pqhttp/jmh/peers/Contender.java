@@ -18,14 +18,16 @@ import software.amazon.awssdk.http.async.SdkAsyncHttpClient;
 import software.amazon.awssdk.http.crt.AwsCrtAsyncHttpClient;
 import software.amazon.awssdk.http.crt.AwsCrtHttpClient;
 import software.amazon.awssdk.http.nio.netty.NettyNioAsyncHttpClient;
+import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.utils.AttributeMap;
 
 /** A client under test, with its defaults but for the protocol. Each runs in a JVM of its own. */
 enum Contender {
     PQHTTP("pqhttp"),
     PQHTTP_HTTP3("pqhttp"),
-    PQHTTP_HTTP3_WIDE("pqhttp"),
     PQHTTP_SYNC("pqhttp"),
+    /** The sync client, in a JVM that has a {@link ClassCache}. */
+    CACHED("pqhttp with a class cache"),
     PORTABLE("portable engine"),
     /** Asks for Apache, and is moved by the agent. */
     AGENT("agent"),
@@ -37,7 +39,8 @@ enum Contender {
     S3_CRT("S3 CRT"),
     NETTY("Netty"),
     NETTY_JDK("Netty on JDK TLS"),
-    APACHE("Apache");
+    APACHE("Apache"),
+    URL_CONNECTION("URLConnection");
 
     final String label;
 
@@ -58,15 +61,18 @@ enum Contender {
 
     /** The JDK's own TLS has no hybrid on JDK 17. */
     boolean isPostQuantum() {
-        return this != APACHE && this != NETTY_JDK;
+        return this != APACHE && this != NETTY_JDK && this != URL_CONNECTION;
     }
 
     boolean isSync() {
-        return this == PQHTTP_SYNC || this == CRT_SYNC || this == APACHE || this == AGENT || this == NO_AGENT;
+        return switch (this) {
+            case PQHTTP_SYNC, CACHED, CRT_SYNC, APACHE, URL_CONNECTION, AGENT, NO_AGENT -> true;
+            default -> false;
+        };
     }
 
     boolean usesHttp3() {
-        return this == PQHTTP_HTTP3 || this == PQHTTP_HTTP3_WIDE;
+        return this == PQHTTP_HTTP3;
     }
 
     /** As the server names it. */
@@ -89,10 +95,6 @@ enum Contender {
             case NETTY -> NettyNioAsyncHttpClient.builder();
             case NETTY_JDK -> NettyNioAsyncHttpClient.builder().sslProvider(SslProvider.JDK);
             case PQHTTP_HTTP3 -> PqAsyncHttpClient.builder().http3(Http3Mode.REQUIRED);
-            case PQHTTP_HTTP3_WIDE ->
-                PqAsyncHttpClient.builder()
-                        .http3(Http3Mode.REQUIRED)
-                        .http2Configuration(http2 -> http2.initialWindowSize(16 << 20));
             default -> PqAsyncHttpClient.builder();
         };
         return builder.buildWithDefaults(options.build());
@@ -102,6 +104,7 @@ enum Contender {
         return switch (this) {
             case CRT_SYNC -> AwsCrtHttpClient.create();
             case APACHE, AGENT -> Apache5HttpClient.create();
+            case URL_CONNECTION -> UrlConnectionHttpClient.create();
             default -> PqHttpClient.create();
         };
     }

@@ -38,7 +38,8 @@ public final class PeersBenchmark {
     /** The peers whose JVM has crashed in this row, which goes on without them. */
     private final Set<Contender> crashed = EnumSet.noneOf(Contender.class);
 
-    private final Table memory = new Table("Client", "Resident after the first reply");
+    private final Table memory = new Table("Work", "Client", "Resident after the first reply");
+    private boolean processesSeeCluster;
 
     /** With {@code tails}, a row of CPU goes on until each client has enough samples for its 99th percentile. */
     public PeersBenchmark(Lab lab, boolean tails) {
@@ -53,7 +54,8 @@ public final class PeersBenchmark {
         List<@Nullable Double> ratios = new ArrayList<>();
         for (Work work : works) {
             Lab.progress("[%d/%d] %s", works.indexOf(work) + 1, works.size(), work.title);
-            URI server = lab.goServer(work.serverFlags());
+            URI local = lab.goServer(work.serverFlags(lab.quick()));
+            URI server = work.usesCluster() ? Cluster.uriOf(local) : local;
             crashed.clear();
             List<Result> results = work.isStart() ? startUp(work, server) : steady(work, server);
             Result ours = results.get(0);
@@ -121,9 +123,20 @@ public final class PeersBenchmark {
     }
 
     private List<Result> steady(Work work, URI server) throws IOException, InterruptedException {
+        if (work.usesCluster() != processesSeeCluster) {
+            for (Child process : processes.values()) {
+                process.close();
+            }
+            processes.clear();
+            processesSeeCluster = work.usesCluster();
+        }
         for (Contender contender : work.contenders()) {
             if (!processes.containsKey(contender)) {
-                processes.put(contender, lab.start(PeerProcess.class, contender.jvmOptions(lab), contender.name()));
+                processes.put(
+                        contender,
+                        work.usesCluster()
+                                ? Cluster.startClient(lab, contender)
+                                : lab.start(PeerProcess.class, contender.jvmOptions(lab), contender.name()));
             }
             String view = ask(work, contender, work + " " + server + " " + lab.quick())
                     .orElse(null);
@@ -132,7 +145,7 @@ public final class PeersBenchmark {
                 continue;
             }
             Lab.progress("      the server sees %s as %s", contender.label, view);
-            if ((contender.isPostQuantum() && !view.contains("X25519MLKEM768"))
+            if ((contender.isPostQuantum() && !view.contains(work.group()))
                     || !view.startsWith(contender.expectedProtocol(work.protocol()))) {
                 throw new IllegalStateException(contender.label + " is not doing the work that is to be measured");
             }
@@ -142,7 +155,7 @@ public final class PeersBenchmark {
         } else if (work.isWallTime()) {
             takeTurns(work, 1, work.movesAFile() ? "6000" : "1500");
             takeTurns(work, 1, "reset");
-            takeTurns(work, work.movesAFile() ? 5 : 3, "1000");
+            takeTurns(work, work.movesAFile() && !work.usesCluster() ? 5 : 3, "1000");
         } else {
             takeTurns(work, 1, "6000");
             takeTurns(work, 2, SLICE_MILLIS);
@@ -203,12 +216,19 @@ public final class PeersBenchmark {
         List<Contender> contenders = work.contenders();
         double[][] micros = new double[contenders.size()][runs];
         double[][] resident = new double[contenders.size()][runs];
+        List<List<String>> options = new ArrayList<>();
+        for (Contender contender : contenders) {
+            options.add(
+                    contender == Contender.CACHED
+                            ? ClassCache.train(lab, contender, server)
+                            : contender.jvmOptions(lab));
+        }
         for (int run = 0; run < runs; run++) {
             for (int i = 0; i < contenders.size(); i++) {
                 long start = System.nanoTime();
                 try (Child child = lab.start(
                         work == Work.START ? FirstReply.class : FirstKmsReply.class,
-                        contenders.get(i).jvmOptions(lab),
+                        options.get(i),
                         contenders.get(i).name(),
                         server + "/")) {
                     child.answer();
@@ -223,7 +243,7 @@ public final class PeersBenchmark {
             Arrays.sort(resident[i]);
             results.add(
                     new Result(contenders.get(i), micros[i][runs / 2], micros[i][runs / 2], micros[i][runs - 1], runs));
-            memory.add(contenders.get(i).label, Table.number(resident[i][runs / 2] / 1024) + " MiB");
+            memory.add(work.title, contenders.get(i).label, Table.number(resident[i][runs / 2] / 1024) + " MiB");
         }
         return results;
     }

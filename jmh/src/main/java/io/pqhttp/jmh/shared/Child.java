@@ -35,6 +35,10 @@ public final class Child implements AutoCloseable {
         return line;
     }
 
+    public void awaitExit() throws InterruptedException {
+        process.waitFor();
+    }
+
     /** For one that has stopped answering: whether its JVM aborted, as it does on a fault in native code. */
     public boolean hasCrashed() throws InterruptedException {
         return process.waitFor() == ABORTED;

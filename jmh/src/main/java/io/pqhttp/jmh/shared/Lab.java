@@ -62,7 +62,7 @@ public final class Lab implements AutoCloseable {
     }
 
     /** For what the processes of a run hand to each other. */
-    Path scratch(String name) {
+    public Path scratch(String name) {
         return target.resolve(name);
     }
 
@@ -87,7 +87,8 @@ public final class Lab implements AutoCloseable {
     }
 
     /** The same by way of a command that runs java in turn. */
-    Child startUnder(List<String> prefix, Class<?> main, List<String> options, String... arguments) throws IOException {
+    public Child startUnder(List<String> prefix, Class<?> main, List<String> options, String... arguments)
+            throws IOException {
         List<String> command = new ArrayList<>(prefix);
         command.addAll(List.of(
                 System.getProperty("java.home") + "/bin/java",

@@ -10,6 +10,7 @@ import io.pqhttp.internal.trust.Identity;
 import io.pqhttp.internal.trust.SentChain;
 import io.pqhttp.internal.trust.VerifiedChain;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -105,7 +106,7 @@ final class NativeHandshake implements Handshake {
         identity = chosen;
         NativeTlsContext.Shared shared = context.with(offer, chosen);
         tickets = shared.tickets();
-        offered = tickets == null ? null : tickets.take(origin, Clock.SYSTEM.now());
+        offered = tickets == null ? null : tickets.take(origin, owner.address(), Clock.SYSTEM.now());
         channel.startTls(shared.config(), origin.serverName(), offered == null ? null : offered.session());
         state = State.NEGOTIATING;
     }
@@ -184,7 +185,11 @@ final class NativeHandshake implements Handshake {
             // A TLS 1.2 server need not issue another, and this one stays good.
             store.add(origin, offered);
         }
+        InetAddress issuer = owner.address();
+        if (offered != null && !summary().resumed() && !offered.issuer().equals(issuer)) {
+            store.onNotShared(origin);
+        }
         Origin key = origin;
-        channel.onTickets(issued -> store.addAll(key, issued, verified, keyExchange, version));
+        channel.onTickets(issued -> store.addAll(key, issuer, issued, verified, keyExchange, version));
     }
 }

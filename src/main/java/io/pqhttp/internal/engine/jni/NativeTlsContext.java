@@ -1,6 +1,7 @@
 package io.pqhttp.internal.engine.jni;
 
 import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.engine.Algorithm;
 import io.pqhttp.internal.engine.Channel;
 import io.pqhttp.internal.engine.Handshake;
 import io.pqhttp.internal.engine.KeyLog;
@@ -9,12 +10,14 @@ import io.pqhttp.internal.engine.TlsContext;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.trust.Identity;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One offer and ALPN protocol, with a native configuration and tickets for each client certificate. Its own lock guards
+ * One offer and ALPN protocol, with native configurations and tickets for each client certificate. Its own lock guards
  * it.
  */
 final class NativeTlsContext implements TlsContext {
@@ -25,11 +28,13 @@ final class NativeTlsContext implements TlsContext {
     private final boolean resumes;
     private final @Nullable String alpn;
     private final @Nullable KeyLog keyLog;
-    private final Map<String, Shared> byChain = new LinkedHashMap<>(4, 0.75f, true);
+    private final Map<String, OfIdentity> byChain = new LinkedHashMap<>(4, 0.75f, true);
     private boolean closed;
 
     /** {@code tickets} is null when sessions are not resumed. */
     record Shared(TlsConfig config, @Nullable Tickets tickets) {}
+
+    private record OfIdentity(Map<List<Algorithm>, TlsConfig> byKeyShares, Tickets tickets) {}
 
     NativeTlsContext(Offer offer, boolean resumes, @Nullable String alpn, @Nullable KeyLog keyLog) {
         this.offer = offer;
@@ -53,35 +58,31 @@ final class NativeTlsContext implements TlsContext {
             throw Failures.clientClosed();
         }
         String chain = identity == null ? "" : identity.chainPem();
-        Shared shared = byChain.get(chain);
-        if (shared == null) {
-            shared = add(allowed, chain);
-        }
+        OfIdentity held = byChain.computeIfAbsent(chain, key -> new OfIdentity(new HashMap<>(), new Tickets()));
         if (byChain.size() > MAX_IDENTITIES) {
             release(byChain.remove(byChain.keySet().iterator().next()));
         }
-        return shared;
+        TlsConfig config = held.byKeyShares().get(allowed.keyShares());
+        return new Shared(config != null ? config : add(held, allowed, chain), resumes ? held.tickets() : null);
     }
 
-    private Shared add(Offer allowed, String chain) throws NativeException {
+    private TlsConfig add(OfIdentity held, Offer allowed, String chain) throws NativeException {
+        List<Algorithm> shares = allowed.keyShares();
         TlsConfig config = new TlsConfig(allowed, resumes, alpn, chain.isEmpty() ? null : chain, keyLog);
         try {
-            Shared shared = new Shared(config, resumes ? new Tickets() : null);
-            byChain.put(chain, shared);
-            return shared;
+            held.byKeyShares().put(shares, config);
+            return config;
         } catch (OutOfMemoryError e) {
-            byChain.remove(chain);
+            held.byKeyShares().remove(shares);
             config.close();
             throw e;
         }
     }
 
-    private static void release(@Nullable Shared shared) {
-        if (shared != null) {
-            shared.config().close();
-            if (shared.tickets() != null) {
-                shared.tickets().clear();
-            }
+    private static void release(@Nullable OfIdentity held) {
+        if (held != null) {
+            held.byKeyShares().values().forEach(TlsConfig::close);
+            held.tickets().clear();
         }
     }
 

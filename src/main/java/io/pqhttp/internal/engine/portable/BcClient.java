@@ -86,12 +86,9 @@ public final class BcClient extends AbstractTlsClient implements TlsAuthenticati
         return new Vector<>(offer.groups().stream().map(Algorithm::code).toList());
     }
 
-    /** The first group, and the first classical one, so that most servers need no second hello. */
     @Override
     public Vector<Integer> getEarlyKeyShareGroups() {
-        Stream<Algorithm> curves = offer.groups().stream().filter(Algorithm::isCurve);
-        Stream<Algorithm> shares = Stream.concat(Stream.of(offer.groups().get(0)), curves.limit(1));
-        return new Vector<>(shares.map(Algorithm::code).distinct().toList());
+        return new Vector<>(offer.keyShares().stream().map(Algorithm::code).toList());
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.pqhttp.internal.base.Clock;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.trust.VerifiedChain;
 import io.pqhttp.support.NotOnPortable;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 @NotOnPortable("It calls the native library")
 class TicketsTest {
     private static final VerifiedChain PEER = new VerifiedChain(List.of(), Long.MAX_VALUE);
+    private static final InetAddress NODE = InetAddress.getLoopbackAddress();
 
     private final Tickets tickets = new Tickets();
 
@@ -26,6 +28,7 @@ class TicketsTest {
     private void issue(int port, int lifetimeSeconds, int size) {
         tickets.addAll(
                 origin(port),
+                NODE,
                 List.of(ByteBuffer.allocate(4 + size).putInt(lifetimeSeconds).array()),
                 PEER,
                 "x25519",
@@ -33,7 +36,7 @@ class TicketsTest {
     }
 
     private long takeAll(int port) {
-        return Stream.generate(() -> tickets.take(origin(port), Clock.SYSTEM.now()))
+        return Stream.generate(() -> tickets.take(origin(port), NODE, Clock.SYSTEM.now()))
                 .takeWhile(Objects::nonNull)
                 .count();
     }
@@ -43,10 +46,10 @@ class TicketsTest {
         issue(1, 0, 1);
         assertThat(takeAll(1)).isZero();
         issue(1, 60, 1);
-        assertThat(tickets.take(origin(1), Clock.SYSTEM.now() + 61 * Clock.SECOND))
+        assertThat(tickets.take(origin(1), NODE, Clock.SYSTEM.now() + 61 * Clock.SECOND))
                 .isNull();
         issue(1, 7 * 86_400, 1);
-        assertThat(tickets.take(origin(1), Clock.SYSTEM.now() + 86_401 * Clock.SECOND))
+        assertThat(tickets.take(origin(1), NODE, Clock.SYSTEM.now() + 86_401 * Clock.SECOND))
                 .isNull();
     }
 
