@@ -118,6 +118,10 @@ public record TlsHandshakes(
         Seen listener = new Seen();
         List<TlsInfo> seen = listener.handshakes;
         options.set(Setting.CONNECTION_LISTENER, listener).set(Setting.USE_IDLE_CONNECTION_REAPER, false);
+        if (!goesThroughProxy(origin)) {
+            // A report is about one address, so these connections are not spread.
+            options.set(Setting.DNS_RESOLVER, InetAddress::getAllByName);
+        }
         Client client = new Client(resolve(options.over(defaults)));
         try {
             client.warmUp(origin, 1).get();
