@@ -1,5 +1,6 @@
 package pqhttp.sdk;
 
+import io.pqhttp.internal.base.FirstCall;
 import io.pqhttp.internal.origin.Origin;
 import io.pqhttp.internal.policy.Audit;
 import io.pqhttp.internal.policy.Fact;
@@ -28,6 +29,11 @@ public final class PqHttpInterceptor implements ExecutionInterceptor {
         Property.checkAll();
         others = new OtherClients();
         Audit.watching(Fact.INTERCEPTOR);
+    }
+
+    @Override
+    public void beforeExecution(Context.BeforeExecution context, ExecutionAttributes attributes) {
+        FirstCall.onCall();
     }
 
     @Override

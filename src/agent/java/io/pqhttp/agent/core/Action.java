@@ -10,6 +10,7 @@ enum Action {
     JUDGE_CRT(Place.EXIT, true),
     JUDGE_CRT_REQUEST(Place.ENTRY, true),
     JUDGE_CALL(Place.EXIT, true),
+    NOTE_CALL_BEGINS(Place.ENTRY, false),
     MOVE_CLIENT(Place.INSTEAD, false),
     MOVE_S3_CRT(Place.INSTEAD, false),
     FORWARD(Place.FORWARD, false),

@@ -1,5 +1,6 @@
 package io.pqhttp.agent.core;
 
+import io.pqhttp.internal.base.FirstCall;
 import java.lang.reflect.Field;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
@@ -34,6 +35,7 @@ final class Dispatcher implements Function<Object[], @Nullable Object> {
             case JUDGE_CRT -> OtherStacks.judgeCrt(self);
             case JUDGE_CRT_REQUEST -> OtherStacks.judgeCrtRequest(self, call[2]);
             case JUDGE_CALL -> SdkLoader.sideFor(self.getClass()).judgeCall(call[2], call[3]);
+            case NOTE_CALL_BEGINS -> FirstCall.onCall();
             case MOVE_CLIENT, MOVE_S3_CRT -> {
                 return Mover.move(hook, self, call.length > 2 ? call[2] : null);
             }

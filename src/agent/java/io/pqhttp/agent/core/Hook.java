@@ -48,8 +48,9 @@ record Hook(String subject, String type, String method, Action action) {
     }
 
     private static void addSdk(List<Hook> hooks) {
-        hooks.add(
-                new Hook("SDK", "core/interceptor/ExecutionInterceptorChain", "beforeTransmission", Action.JUDGE_CALL));
+        String chain = "core/interceptor/ExecutionInterceptorChain";
+        hooks.add(new Hook("SDK", chain, "beforeTransmission", Action.JUDGE_CALL));
+        hooks.add(new Hook("SDK", chain, "beforeExecution", Action.NOTE_CALL_BEGINS));
         String urlConnection = "http/urlconnection/UrlConnectionHttpClient";
         addClient(hooks, SdkClient.APACHE, "http/apache/ApacheHttpClient", "prepareRequest");
         addClient(hooks, SdkClient.APACHE5, "http/apache5/Apache5HttpClient", "prepareRequest");

@@ -1,7 +1,9 @@
 package io.pqhttp.internal.client;
 
 import io.pqhttp.internal.base.Failures;
+import io.pqhttp.internal.base.FirstCall;
 import io.pqhttp.internal.connect.ConnectionFactory;
+import io.pqhttp.internal.engine.JvmLimits;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.loop.EventLoop;
 import io.pqhttp.internal.loop.Threads;
@@ -17,6 +19,7 @@ public final class Client {
     private static final boolean HAS_CRAC = hasCrac();
 
     private final Settings settings;
+    private final Runnable prepare = this::prepare;
     private volatile Parts parts;
     private boolean closed;
 
@@ -47,6 +50,16 @@ public final class Client {
         this.settings = settings;
         parts = new Parts(settings);
         checkpointHook = HAS_CRAC ? Checkpoints.register(this::reset) : null;
+        if (JvmLimits.ifKnown() == null) {
+            FirstCall.runAtNext(prepare);
+        }
+    }
+
+    /** Loading JSSE fixes its settings, so it waits for the program's first call and does not begin in build(). */
+    private synchronized void prepare() {
+        if (!closed) {
+            parts.connections.admission().prepare();
+        }
     }
 
     private static boolean hasCrac() {

@@ -66,6 +66,12 @@ public final class Admission {
         }
     }
 
+    /** Starts on a worker what the first handshake would otherwise wait for. The handshake reports any failure. */
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public void prepare() {
+        jvmLimits().thenRun(() -> threads.onWorker(tls.trust()::prepare));
+    }
+
     /** Every handshake waits for this, and offers only what it leaves. A reading that failed is made again. */
     synchronized CompletableFuture<JvmLimits> jvmLimits() {
         CompletableFuture<JvmLimits> reading = limits;

@@ -4,15 +4,17 @@ import io.pqhttp.internal.trust.JsseHello;
 import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Holds our offers to what the JVM's settings allow a JSSE client. A post-quantum algorithm that the JDK has never
- * heard of stays. Immutable.
+ * heard of stays. Safe for any thread.
  */
 public final class JvmLimits {
     /** They are only named, and never parsed. The security properties are always set. */
@@ -27,6 +29,8 @@ public final class JvmLimits {
     private final JsseHello tls13 = JsseHello.of("TLSv1.3");
     private final JsseHello tls12 = JsseHello.of("TLSv1.2");
     private final Set<Algorithm> forbiddenPostQuantum = NewerAlgorithms.forbidden(tls13);
+    /** Every handshake asks, and there are only some dozens of offers. */
+    private final Map<Offer, Offer> narrowed = new ConcurrentHashMap<>();
 
     private JvmLimits() throws GeneralSecurityException {}
 
@@ -44,6 +48,10 @@ public final class JvmLimits {
 
     /** What is left of an offer. It has no suite if no handshake can be made of the rest. */
     public Offer narrow(Offer offer) {
+        return narrowed.computeIfAbsent(offer, this::leaveAllowed);
+    }
+
+    private Offer leaveAllowed(Offer offer) {
         List<Algorithm> groups = filter(offer.groups(), this::allowsGroup);
         List<Algorithm> signatures = filter(offer.signatures(), this::allowsSignature);
         boolean curve = groups.stream().anyMatch(Algorithm::isCurve);

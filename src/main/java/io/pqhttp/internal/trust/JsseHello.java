@@ -20,7 +20,7 @@ import javax.net.ssl.TrustManager;
 /**
  * What a JSSE client of this JVM offers in one version of TLS, by the codes in its ClientHello. JSSE has no other way
  * to say what all its settings come to. The hello is sent nowhere. Making the first loads JSSE, so it belongs on a
- * worker, and it fixes JSSE's settings, so it should come no sooner than the first connection.
+ * worker, and it fixes JSSE's settings, so it should come no sooner than the first call.
  */
 public record JsseHello(
         Set<Integer> suites, Set<Integer> groups, Set<Integer> signatures, Set<Integer> certificateSignatures) {

@@ -70,6 +70,11 @@ public final class Trust {
         }
     }
 
+    /** Has the JDK make its trust manager ahead of the first verdict. Belongs on a worker. */
+    public @Nullable X509TrustManager prepare() throws CertificateException {
+        return stores == null ? null : stores.current().manager();
+    }
+
     private static List<Object> key(SentChain chain) {
         return List.of(
                 chain.origin(),
