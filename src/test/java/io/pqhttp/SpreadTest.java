@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -134,7 +135,17 @@ class SpreadTest extends ClientTest {
         assertThat(replies(output)).singleElement().asString().matches("1+4+").hasSize(10);
         assertThat(output)
                 .containsPattern("127.0.0.2 is passed over for a minute: .*other.test")
-                .containsPattern("127.0.0.3 is passed over for a minute: .*not post-quantum");
+                .containsPattern("127.0.0.3 is passed over for a minute: .*not post-quantum")
+                .contains("onFailure: 127.0.0.2 is passed over");
+    }
+
+    @Test
+    void firstAddressIsReachedHoweverManyOthersAreDown() throws Exception {
+        addNodes(1);
+        String[] twenty =
+                IntStream.rangeClosed(1, 20).mapToObj(Integer::toString).toArray(String[]::new);
+
+        assertThat(replies(run(Flavor.SYNC, publish(twenty), 1, 1, 1))).containsExactly("1", "1", "1");
     }
 
     @Test

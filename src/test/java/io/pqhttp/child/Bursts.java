@@ -1,5 +1,7 @@
 package io.pqhttp.child;
 
+import io.pqhttp.ConnectionListener;
+import io.pqhttp.TlsInfo;
 import io.pqhttp.support.Flavor;
 import io.pqhttp.support.Pending;
 import io.pqhttp.support.TestClient;
@@ -15,12 +17,23 @@ import java.util.stream.Stream;
  * replies in a line. With {@code -DownResolver=true} it has a dnsResolver, which gives what the JVM's does.
  */
 public final class Bursts {
+    private static final ConnectionListener PRINTER = new ConnectionListener() {
+        @Override
+        public void onHandshake(TlsInfo info) {}
+
+        @Override
+        public void onFailure(String origin, Throwable cause) {
+            System.out.println("onFailure: " + cause.getMessage());
+        }
+    };
+
     private Bursts() {}
 
     public static void main(String[] arguments) throws Exception {
         try (TestClient client = new TestClient(
                 Flavor.valueOf(arguments[0]),
                 builder -> builder.trustedCertificates(Path.of(arguments[1]))
+                        .connectionListener(PRINTER)
                         .dnsResolver(Boolean.getBoolean("ownResolver") ? InetAddress::getAllByName : null))) {
             for (String size : List.of(arguments).subList(3, arguments.length)) {
                 List<String> replies = new ArrayList<>();

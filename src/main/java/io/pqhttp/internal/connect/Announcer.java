@@ -13,6 +13,7 @@ import io.pqhttp.internal.policy.Audit;
 import io.pqhttp.internal.policy.Traffic;
 import io.pqhttp.internal.pool.PoolEntry;
 import io.pqhttp.internal.transport.Route;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -99,6 +100,15 @@ public final class Announcer {
         } catch (Throwable e) {
             then.run();
             Log.error("The ConnectionListener could not be told of a close or a failure", e);
+        }
+    }
+
+    /** A handshake has failed at one address, and the connection has been made at another. */
+    void passedOver(Opening opening, Origin origin, IOException fault) {
+        Log.warn("" + fault.getMessage());
+        if (listener != null) {
+            long timeout = opening.settings.timeouts().tlsNegotiation();
+            tellLater("onFailure", origin, () -> failed(origin, fault), opening.loop(), timeout, () -> {});
         }
     }
 

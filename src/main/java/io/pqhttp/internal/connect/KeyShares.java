@@ -54,8 +54,12 @@ final class KeyShares {
                 && !first.isCurve()
                 && !hello.sent().keyShares().contains(first);
         if (retry) {
-            byOrigin.remove(origin);
+            forget(origin);
         }
         return retry;
+    }
+
+    synchronized void forget(Origin origin) {
+        byOrigin.remove(origin);
     }
 }

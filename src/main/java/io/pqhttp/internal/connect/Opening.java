@@ -1,7 +1,6 @@
 package io.pqhttp.internal.connect;
 
 import io.pqhttp.TlsInfo;
-import io.pqhttp.internal.base.Log;
 import io.pqhttp.internal.engine.KeyLog;
 import io.pqhttp.internal.engine.Poller;
 import io.pqhttp.internal.engine.TlsContext;
@@ -32,6 +31,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,7 +91,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     /** How many addresses the pool has had to choose among, at most. Zero if the connection is not spread. */
     private int choices;
     /** What went wrong at one address, when another has been given a try. */
-    private @Nullable String firstFault;
+    private @Nullable IOException firstFault;
 
     Opening(ConnectionFactory factory, Origin origin, @Nullable Proxy proxy, PoolEntry entry, EventLoop loop) {
         super(loop);
@@ -156,7 +156,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         } catch (IOException e) {
             boolean mismatch = e.getCause() instanceof TransportException cause
                     && cause.kind() == TransportException.Kind.MISMATCH;
-            if ((state == State.TLS && mismatch && leaveLegacyOffer()) || leaveAddress(current, e.getMessage())) {
+            if ((state == State.TLS && mismatch && leaveLegacyOffer()) || leaveAddress(current, e)) {
                 return true;
             }
             throw e;
@@ -225,13 +225,14 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
     }
 
     /** One bad node among many must not fail a request, so its handshake is made once more, at another address. */
-    private boolean leaveAddress(Step handshake, @Nullable String fault) {
+    private boolean leaveAddress(Step handshake, IOException fault) {
         InetAddress bad = handshake instanceof QuicHandshake overQuic ? overQuic.reached() : null;
         bad = state == State.TLS ? address() : bad;
         if (bad == null || choices < 2 || firstFault != null) {
             return false;
         }
-        firstFault = bad.getHostAddress() + " is passed over for a minute: " + fault;
+        firstFault =
+                new IOException(bad.getHostAddress() + " is passed over for a minute: " + fault.getMessage(), fault);
         handshake.abandon();
         (state == State.TLS ? factory.tcpAddresses : factory.quicAddresses).markFailed(bad, loop.now());
         dialAgain();
@@ -247,7 +248,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         }
         return !agreed.postQuantum()
                 && settings.tls().postQuantum().requires(origin)
-                && leaveAddress(handshake, origin + " is not post-quantum there");
+                && leaveAddress(handshake, new SSLException(origin + " is not post-quantum there"));
     }
 
     private void dialAgain() {
@@ -293,13 +294,13 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
 
     @Override
     public InetAddress choose(List<InetAddress> addresses) {
-        if (proxy != null || !factory.tcpAddresses.spreads(origin.host())) {
+        // A second try takes the resolver's order, so that spreading fails no request that the first address would
+        // serve.
+        if (proxy != null || firstFault != null || !factory.tcpAddresses.spreads(origin.host())) {
             return addresses.get(0);
         }
         choices = Math.max(choices, addresses.size());
-        // A second try takes the resolver's order, so that spreading fails no request that the first address would
-        // serve.
-        return entry.chooseAddress(firstFault == null ? addresses : addresses.subList(0, 1));
+        return entry.chooseAddress(addresses);
     }
 
     @Override
@@ -417,7 +418,7 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
             entry.onConnected(address());
         }
         if (firstFault != null) {
-            Log.warn(firstFault);
+            factory.admission.announcer.passedOver(this, origin, firstFault);
         }
         if (!announce(State.ANNOUNCE, factory.admission.announcer.opened(this, entry, route, address()))) {
             handOver();
@@ -490,6 +491,12 @@ final class Opening extends Actor implements AddressRace.Dialer<TcpAttempt> {
         }
         if (failure == null) {
             failure = cause;
+            if (cause != stopCause()) {
+                factory.keyShares.forget(origin);
+            }
+            if (firstFault != null && cause != stopCause()) {
+                cause.addSuppressed(firstFault);
+            }
             ended.complete(null);
             if (cause != stopCause()
                     && announce(State.ANNOUNCE_FAILURE, factory.admission.announcer.failedOpening(origin, cause))) {

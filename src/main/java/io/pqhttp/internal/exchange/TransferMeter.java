@@ -3,8 +3,8 @@ package io.pqhttp.internal.exchange;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Times one exchange's large body. A download is timed from its first byte, so a server may think for as long as it
- * likes. It belongs to the connection's owner.
+ * Times one exchange's large body. A server may think for as long as it likes: a download is timed from its first byte,
+ * and an upload answers only for the time in which the server held it up. It belongs to the connection's owner.
  */
 final class TransferMeter {
     /** A smaller body shows the round trip and the buffers, and no rate. */
@@ -16,11 +16,14 @@ final class TransferMeter {
     /** What had come when a download's time began, and zero before. */
     private long receivedAtStart;
 
-    /** The exchange has waited that long for the server since the last call. */
-    void add(long nanos, long sent, long received, long now) {
+    /**
+     * The exchange has waited that long since the last call: for the server to read if {@code blocked}, or else to
+     * write.
+     */
+    void add(long nanos, boolean blocked, long sent, long received, long now) {
         boolean downloadBegins = receivedAtStart == 0 && received > 0 && sent < LARGE;
         if (started && !downloadBegins) {
-            nanosOnPeer += nanos;
+            nanosOnPeer += blocked || receivedAtStart > 0 ? nanos : 0;
             return;
         }
         started = true;

@@ -63,6 +63,7 @@ public final class Upload {
     private SdkHttpFullResponse.@Nullable Builder withheld;
     private long withheldBytes;
     private long received;
+    private int lastStatus;
     private boolean answeredFirst;
     private long releaseAt = Clock.NEVER;
 
@@ -212,6 +213,11 @@ public final class Upload {
         exchange.onData(data);
     }
 
+    /** Once the response has ended. */
+    public int status() {
+        return lastStatus;
+    }
+
     /** Of the response's body. */
     long bytesReceived() {
         return received;
@@ -231,6 +237,7 @@ public final class Upload {
 
     /** Takes a 100 or a final status, and returns whether the body that was held back is now to be sent. */
     public boolean onStatus(int status) {
+        lastStatus = status;
         if (status >= 200) {
             body.forget();
         }

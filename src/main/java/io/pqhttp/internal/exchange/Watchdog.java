@@ -47,7 +47,7 @@ public final class Watchdog {
      */
     public long check(Exchange exchange, Upload upload, boolean blocked, long now) throws IOException {
         upload.checkWithheld(now);
-        meter.add(nanosOnPeer(now), exchange.body().bytesTaken(), upload.bytesReceived(), now);
+        measure(exchange, upload, now);
         boolean onPeer = (blocked && !upload.isGivenUp()) || upload.awaitsAcknowledgement();
         long deadline = check(waitOf(exchange, upload, onPeer), now);
         return Math.min(deadline, upload.deadline(onPeer, now));
@@ -55,9 +55,13 @@ public final class Watchdog {
 
     /** For an exchange that has succeeded: how fast its body moved, or null if it had no large one. */
     public @Nullable Transfer transfer(Exchange exchange, Upload upload, long now) {
-        long sent = exchange.body().bytesTaken();
-        meter.add(nanosOnPeer(now), sent, upload.bytesReceived(), now);
-        return meter.result(exchange.head(), sent, upload.bytesReceived(), now);
+        measure(exchange, upload, now);
+        return meter.result(exchange.head(), exchange.body().bytesTaken(), upload.bytesReceived(), now);
+    }
+
+    private void measure(Exchange exchange, Upload upload, long now) {
+        meter.add(
+                nanosOnPeer(now), wait == Wait.PEER_TO_READ, exchange.body().bytesTaken(), upload.bytesReceived(), now);
     }
 
     private long nanosOnPeer(long now) {

@@ -245,7 +245,7 @@ public final class Http1Connection extends Connection {
             ended.lease().resendOrFail(resend, failure);
         } else {
             responses++;
-            ended.lease().complete(transfer);
+            ended.lease().complete(ended.upload().status(), transfer);
             exchange.deliver();
         }
     }

@@ -89,7 +89,7 @@ public final class Http3Connection extends MultiplexedConnection implements Ping
         roundTrip = Math.min(roundTrip, waited);
         if (!hasAskedForWide && !window.isWide() && window.onDownload(roundTrip, received)) {
             hasAskedForWide = true;
-            if (!entry.openAnother()) {
+            if (!entry.openExtra()) {
                 drain();
             }
         }

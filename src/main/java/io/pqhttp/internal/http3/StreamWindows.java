@@ -38,8 +38,10 @@ public final class StreamWindows {
         Window window = new Window(origin);
         long growth = waiting > WIDE_STREAMS ? 0 : growthFor(origin);
         if (growth > 0) {
-            withWideConnection.add(origin);
             window.taken = limits.growth().take(growth * WIDE_STREAMS);
+        }
+        if (window.isWide()) {
+            withWideConnection.add(origin);
         }
         return window;
     }

@@ -269,7 +269,7 @@ public abstract class MultiplexedConnection extends Connection {
             addPendingDelivery(stream);
             responses++;
             remove(stream, stream.upload.is(Upload.State.SENT));
-            stream.lease.complete(transfer);
+            stream.lease.complete(stream.upload.status(), transfer);
         }
     }
 

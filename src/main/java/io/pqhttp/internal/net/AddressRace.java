@@ -6,7 +6,9 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Connects to one of a host's addresses, for TCP, QUIC or SSH. While one address is slow to answer the next is tried
@@ -25,7 +27,7 @@ public final class AddressRace<A extends Step> implements Step {
         /** If it throws, it holds nothing. */
         A dial(InetAddress address, long now) throws IOException;
 
-        /** Which to try next, of addresses that are equally likely to work. */
+        /** Which address of a family to try first. The rest follow in the resolver's order. */
         default InetAddress choose(List<InetAddress> addresses) {
             return addresses.get(0);
         }
@@ -40,6 +42,7 @@ public final class AddressRace<A extends Step> implements Step {
     private final Dialer<A> dialer;
     private final List<Attempt<A>> running = new ArrayList<>(2);
     private final List<String> failures = new ArrayList<>();
+    private final Set<Class<?>> familiesTried = new HashSet<>(4);
     private int attempts;
     private long nextStart;
 
@@ -67,12 +70,17 @@ public final class AddressRace<A extends Step> implements Step {
         return !untried.isEmpty() && attempts < MAX_ATTEMPTS;
     }
 
-    /** The first address takes the chosen one's place, so that the families still take turns. */
     private InetAddress takeNext(long now) {
-        InetAddress chosen = dialer.choose(addresses.asGoodAsFirst(untried, now));
-        Collections.swap(untried, 0, untried.indexOf(chosen));
+        InetAddress first = untried.get(0);
+        InetAddress chosen =
+                familiesTried.add(first.getClass()) ? dialer.choose(addresses.leadingGroup(untried, now)) : first;
+        untried.remove(chosen);
+        if (!chosen.equals(first) && untried.size() > 1 && untried.get(1).getClass() != first.getClass()) {
+            // It is the other family's turn.
+            Collections.swap(untried, 0, 1);
+        }
         attempts++;
-        return untried.remove(0);
+        return chosen;
     }
 
     private void start(InetAddress address, long now) throws ConnectException {

@@ -77,7 +77,7 @@ public final class Addresses {
     public CompletableFuture<List<InetAddress>> candidates(String host) {
         return workers.submit("the resolver", host, () -> {
             long now = Clock.SYSTEM.now();
-            return asGoodAsFirst(order(lookUp(host), now), now);
+            return leadingGroup(order(lookUp(host), now), now);
         });
     }
 
@@ -129,8 +129,8 @@ public final class Addresses {
                 && failed.stream().anyMatch(each -> each.getClass() == one.getClass());
     }
 
-    /** Those of the first one's family that have failed lately if it has, and otherwise those that have not. */
-    synchronized List<InetAddress> asGoodAsFirst(List<InetAddress> ordered, long now) {
+    /** The addresses that rank with the first: they are of its family, and like it have or have not failed lately. */
+    synchronized List<InetAddress> leadingGroup(List<InetAddress> ordered, long now) {
         InetAddress first = ordered.get(0);
         List<InetAddress> alike = new ArrayList<>(ordered.size());
         for (InetAddress address : ordered) {

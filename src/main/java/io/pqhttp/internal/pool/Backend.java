@@ -11,6 +11,7 @@ final class Backend extends IntrusiveList.Node<Backend> {
     final @Nullable InetAddress address;
 
     final Throttle throttle;
+    final Breaker breaker;
     /** Its open connections that have a free slot, the most recently used first. */
     final IntrusiveList<PoolEntry> available = new IntrusiveList<>();
 
@@ -24,13 +25,24 @@ final class Backend extends IntrusiveList.Node<Backend> {
     Backend(@Nullable InetAddress address, Clock clock) {
         this.address = address;
         throttle = new Throttle(clock);
+        breaker = new Breaker(clock);
     }
 
     boolean takesRequest() {
-        return busy < throttle.limit();
+        return busy < limit();
     }
 
     boolean takesConnection() {
-        return connections < throttle.limit();
+        return connections < limit();
+    }
+
+    private int limit() {
+        return Math.min(throttle.limit(), breaker.limit());
+    }
+
+    /** For when there is no better address. */
+    void liftLimits() {
+        throttle.lift();
+        breaker.close();
     }
 }

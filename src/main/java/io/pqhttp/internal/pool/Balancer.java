@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Spreads one origin's work over its addresses. A new connection goes to the address that has the fewest, and a request
- * to the one that is least busy, both within each address's {@link Throttle}.
+ * to the one that is least busy, both within each address's {@link Throttle} and {@link Breaker}.
  *
  * <p>It outlives an empty pool, so that what it has learned lasts. The lock of the origin's current pool guards it.
  */
@@ -66,8 +66,7 @@ final class Balancer {
         }
         Backend chosen = candidates.get(best);
         if (!chosen.takesConnection()) {
-            // It is the best that there is.
-            chosen.throttle.lift();
+            chosen.liftLimits();
         }
         chosen.lastTurn = ++turns;
         move(entry, chosen);
@@ -106,9 +105,13 @@ final class Balancer {
         return backend;
     }
 
-    /** An earlier attempt may have won. */
+    /** It may have reached another address than the one that was chosen. */
     void onConnected(PoolEntry entry, InetAddress address) {
-        move(entry, backendAt(address));
+        Backend reached = backendAt(address);
+        if (reached != entry.backend && !reached.takesConnection()) {
+            reached.liftLimits();
+        }
+        move(entry, reached);
     }
 
     private static void move(PoolEntry entry, Backend to) {
@@ -145,7 +148,7 @@ final class Balancer {
         }
     }
 
-    /** The connection for the next request. Null if none has a free slot, or only those of slow addresses. */
+    /** The connection for the next request. Null if none has a free slot, or only those of addresses at their limit. */
     @Nullable
     PoolEntry pick() {
         PoolEntry first = preferred;
@@ -175,9 +178,9 @@ final class Balancer {
         return free;
     }
 
-    /** A connection that lies idle because its address is slow, if there is one. */
+    /** A connection that lies idle because its address is at its limit, if there is one. */
     @Nullable
-    PoolEntry idleOnSlowAddress() {
+    PoolEntry idleOnLimitedAddress() {
         for (Backend each = available.first(); each != null; each = available.after(each)) {
             PoolEntry entry = each.available.first();
             if (entry != null && entry.leased == 0 && !each.takesRequest()) {
@@ -187,10 +190,19 @@ final class Balancer {
         return null;
     }
 
-    /** For when no new connection can be had, since a slow address is better than none. */
-    void useSlowAddresses() {
+    /** For when no new connection can be had, since a poor address is better than none. */
+    void liftLimits() {
         for (Backend each = available.first(); each != null; each = available.after(each)) {
-            each.throttle.lift();
+            each.liftLimits();
+        }
+    }
+
+    /** A request has ended with a response below 500, or by what may be its address's fault. */
+    void onOutcome(Backend backend, boolean failed) {
+        if (failed && backend.address != null) {
+            backend.breaker.onFailure(candidates);
+        } else {
+            backend.breaker.onSuccess();
         }
     }
 

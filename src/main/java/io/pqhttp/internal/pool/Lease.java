@@ -4,6 +4,7 @@ import io.pqhttp.internal.base.IntrusiveList;
 import io.pqhttp.internal.exchange.Exchange;
 import io.pqhttp.internal.exchange.Transfer;
 import io.pqhttp.internal.loop.Signalable;
+import java.io.IOException;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -18,6 +19,16 @@ public final class Lease extends IntrusiveList.Node<Lease> implements Signalable
     static {
         // A lease may have to fail while the heap is full, when no class can be loaded.
         Objects.requireNonNull(Resend.NEVER);
+        Objects.requireNonNull(Ending.FAILED);
+    }
+
+    /** What an exchange's end says of the address that it was sent to. */
+    enum Ending {
+        SERVED,
+        /** By a 5xx, a lost connection or a timeout. */
+        FAILED,
+        /** By the user, which says nothing. */
+        GIVEN_UP
     }
 
     /** Where its slot is, or null while it has none. */
@@ -47,10 +58,10 @@ public final class Lease extends IntrusiveList.Node<Lease> implements Signalable
         return exchange;
     }
 
-    /** The exchange has succeeded. The caller then has it {@linkplain Exchange#deliver deliver} the end. */
-    public void complete(@Nullable Transfer transfer) {
+    /** The exchange has its whole response. The caller then has it {@linkplain Exchange#deliver deliver} the end. */
+    public void complete(int status, @Nullable Transfer transfer) {
         boolean unread = exchange.holdsResponse();
-        if (pool.release(this, unread, transfer)) {
+        if (pool.release(this, unread, status < 500 ? Ending.SERVED : Ending.FAILED, transfer)) {
             if (unread) {
                 exchange.keepPlace(this);
             }
@@ -65,7 +76,8 @@ public final class Lease extends IntrusiveList.Node<Lease> implements Signalable
     }
 
     public void fail(Throwable cause) {
-        if (pool.release(this, false, null)) {
+        boolean byPeer = cause instanceof IOException && exchange.cancellation() == null;
+        if (pool.release(this, false, byPeer ? Ending.FAILED : Ending.GIVEN_UP, null)) {
             exchange.metrics().failing(cause);
             exchange.fail(cause);
         }

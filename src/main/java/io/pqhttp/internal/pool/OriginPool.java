@@ -237,13 +237,15 @@ final class OriginPool implements Signalable {
         }
     }
 
-    /** Whether one more connection may open, if need be in place of an idle one on a slow address, or {@code spare}. */
+    /**
+     * Whether one more connection may open, if need be in place of an idle one on a limited address, or {@code spare}.
+     */
     private boolean makeRoom(@Nullable PoolEntry spare) {
         if (open + opening < limits.maxConcurrency()) {
             return true;
         }
-        PoolEntry slow = balancer.idleOnSlowAddress();
-        PoolEntry replaced = slow != null ? slow : spare;
+        PoolEntry unused = balancer.idleOnLimitedAddress();
+        PoolEntry replaced = unused != null ? unused : spare;
         if (replaced == null || replaced.state != State.OPEN || replaced.leased > 0) {
             return false;
         }
@@ -340,7 +342,7 @@ final class OriginPool implements Signalable {
     }
 
     /** Returns false if the lease had ended already. {@code transfer} is that of a large body that has moved whole. */
-    boolean release(Lease lease, boolean keepsPlace, @Nullable Transfer transfer) {
+    boolean release(Lease lease, boolean keepsPlace, Lease.Ending ending, @Nullable Transfer transfer) {
         synchronized (this) {
             if (lease.ended) {
                 return false;
@@ -350,6 +352,9 @@ final class OriginPool implements Signalable {
             PoolEntry entry = lease.entry;
             if (entry == null) {
                 return true;
+            }
+            if (ending != Lease.Ending.GIVEN_UP) {
+                balancer.onOutcome(entry.backend, ending == Lease.Ending.FAILED);
             }
             int underused = transfer == null ? 0 : underusedAfter(entry, transfer, lease.busyAtStart);
             takeSlotBack(lease, keepsPlace);
@@ -503,7 +508,7 @@ final class OriginPool implements Signalable {
             if (failure != null && entry.extra) {
                 nextExtra = clock.now() + EXTRA_PAUSE;
             } else if (failure != null) {
-                balancer.useSlowAddresses();
+                balancer.liftLimits();
                 giveFreeSlots();
                 rejectFirst(Math.min(demand() - expectedSlots(), expectedStreams), failure);
                 nextTopUp = clock.now() + topUpPause;

@@ -32,7 +32,7 @@ public final class PoolEntry extends IntrusiveList.Node<PoolEntry> {
     int slots;
     int leased;
     Backend backend;
-    /** It was opened to spread the load and not for a request, so its failure fails none. */
+    /** It was opened to serve later requests better and not for one that waits, so its failure fails none. */
     boolean extra;
 
     private final OriginPool pool;
@@ -64,8 +64,8 @@ public final class PoolEntry extends IntrusiveList.Node<PoolEntry> {
         pool.prefer(this);
     }
 
-    /** Has the pool open one more connection. False if it may not, for now. */
-    public boolean openAnother() {
+    /** Has the pool open an {@link #extra} connection. False if it may not, for now. */
+    public boolean openExtra() {
         return pool.openExtra();
     }
 

@@ -113,7 +113,7 @@ final class Throttle {
         }
     }
 
-    /** A limit that is well above what the address is given has no more use. */
+    /** Halves or doubles the limit, once for each round of transfers. It ends when less than half of it is in use. */
     private void adjustLimit(Transfer transfer, boolean lags, int busy) {
         if (transfer.startedAt() >= judgedAt) {
             int raised = limit > 2 * busy ? UNLIMITED : 2 * limit;

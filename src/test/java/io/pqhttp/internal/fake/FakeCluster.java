@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import software.amazon.awssdk.http.SdkHttpMethod;
 
@@ -28,6 +29,9 @@ public final class FakeCluster {
     public final int[] rates;
     /** The requests that each node has had in the last run. */
     public final int[] served;
+
+    /** Says of a node whether it answers the next request with an empty 503. */
+    public IntPredicate refuses = node -> false;
 
     public int opened;
     public int mostOpen;
@@ -65,7 +69,7 @@ public final class FakeCluster {
         return run(requests, inFlight, i -> "/object");
     }
 
-    /** Asserts that each request is sent once and succeeds, and returns the simulated milliseconds. */
+    /** Asserts that each request is sent once and is answered, and returns the simulated milliseconds. */
     public int run(int requests, int inFlight, IntFunction<String> paths) throws IOException {
         Arrays.fill(served, 0);
         List<FakeExchange> running = new ArrayList<>();
@@ -91,6 +95,11 @@ public final class FakeCluster {
                 wire.left = OBJECT;
                 wire.silentTicks = wire.request.startsWith("GET /poll") ? 2000 / TICK_MILLIS : 0;
                 served[wire.node]++;
+                if (refuses.test(wire.node)) {
+                    wire.request = null;
+                    wire.channel.receive("HTTP/1.1 503 Busy\r\nContent-Length: 0\r\n\r\n");
+                    continue;
+                }
                 wire.channel.receive("HTTP/1.1 200 OK\r\nContent-Length: " + OBJECT + "\r\n\r\n");
             }
         }

@@ -66,6 +66,41 @@ class BalancerTest {
     }
 
     @Test
+    void nodeThatFailsAtOnceDrawsNoWorkUntilItRecovers() throws Exception {
+        FakeCluster cluster = new FakeCluster(8, 50);
+        cluster.refuses = node -> node == 2;
+        cluster.run(400, 32);
+        // The first four, and one after each pause of 1, 2 and 4 s.
+        assertThat(cluster.served[2]).isBetween(4, 7);
+
+        cluster.refuses = node -> false;
+        cluster.run(1000, 32);
+        cluster.run(128, 32);
+        assertThat(cluster.served[2]).isBetween(12, 20);
+    }
+
+    @Test
+    void retryAfterAFailureGoesToAnotherNode() throws Exception {
+        FakeCluster cluster = new FakeCluster(8, 50);
+        cluster.refuses = node -> node < 2;
+        cluster.run(10, 1);
+
+        assertThat(cluster.served).startsWith(1, 1, 8);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {5, 50, 100})
+    void serviceThatFailsEverywhereCausesNoStormOfConnections(int percent) throws Exception {
+        Random random = new Random(percent);
+        FakeCluster cluster = new FakeCluster(8, 50);
+        cluster.refuses = node -> random.nextInt(100) < percent;
+        cluster.run(2000, 32);
+
+        assertThat(cluster.opened).isLessThan(100);
+        assertThat(IntStream.of(cluster.served)).allMatch(count -> count > 100);
+    }
+
+    @Test
     void whatIsLearnedOutlastsAnEmptyPool() throws Exception {
         FakeCluster cluster = withKnownSlowNode(50);
         cluster.client.time.advanceMillis(120_000);
