@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import software.amazon.awssdk.protocols.jsoncore.JsonNode;
 
@@ -199,7 +200,13 @@ final class Program {
         long calls = assertReported(server, way.client(), outcome);
         if (outcome.equals("refused")) {
             assertThat(bucket.server.received()).as("bytes of %s", way.name()).isZero();
-            assertThat(result(server)).as(way.name()).contains(server.getAuthority(), "pqhttp.postQuantumExemptHosts");
+            // The reader of java.net.http can report the close before its writer reports the refusal.
+            boolean raced = List.of("java.net.http", "twice").contains(way.name())
+                    && result(server).contains("Remote host terminated the handshake");
+            assertThat(raced ? output() : result(server))
+                    .as(way.name())
+                    .containsPattern(Pattern.quote(server.getAuthority()) + (raced ? " is not post-quantum" : ""))
+                    .contains("pqhttp.postQuantumExemptHosts");
             return;
         }
         assertThat(result(server)).as(way.name()).endsWith("written");
