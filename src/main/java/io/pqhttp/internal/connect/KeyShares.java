@@ -38,7 +38,7 @@ final class KeyShares {
             // ML-KEM by itself would take the place of the hybrid share.
             if (group.name().equals(agreed.keyExchange())
                     && !group.isPureKem()
-                    && !sent.keyShares().contains(group)) {
+                    && !sent.keyShares().contains(group.name())) {
                 byOrigin.put(origin, new Asked(group, group.isCurve() ? now + CLASSICAL_FOR : Clock.NEVER));
             }
         }
@@ -52,7 +52,7 @@ final class KeyShares {
         Algorithm first = hello.usual().groups().get(0);
         boolean retry = !agreed.postQuantum()
                 && !first.isCurve()
-                && !hello.sent().keyShares().contains(first);
+                && !hello.sent().keyShares().contains(first.name());
         if (retry) {
             forget(origin);
         }

@@ -4,10 +4,8 @@ import io.pqhttp.internal.trust.JsseHello;
 import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +27,10 @@ public final class JvmLimits {
     private final JsseHello tls13 = JsseHello.of("TLSv1.3");
     private final JsseHello tls12 = JsseHello.of("TLSv1.2");
     private final Set<Algorithm> forbiddenPostQuantum = NewerAlgorithms.forbidden(tls13);
-    /** Every handshake asks, and there are only some dozens of offers. */
-    private final Map<Offer, Offer> narrowed = new ConcurrentHashMap<>();
+    /** Each handshake of a client asks about the same offer. */
+    private volatile @Nullable Narrowed last;
+
+    private record Narrowed(Offer offer, Offer left) {}
 
     private JvmLimits() throws GeneralSecurityException {}
 
@@ -47,8 +47,14 @@ public final class JvmLimits {
     }
 
     /** What is left of an offer. It has no suite if no handshake can be made of the rest. */
+    @SuppressWarnings("ReferenceEquality")
     public Offer narrow(Offer offer) {
-        return narrowed.computeIfAbsent(offer, this::leaveAllowed);
+        Narrowed narrowed = last;
+        if (narrowed == null || narrowed.offer() != offer) {
+            narrowed = new Narrowed(offer, leaveAllowed(offer));
+            last = narrowed;
+        }
+        return narrowed.left();
     }
 
     private Offer leaveAllowed(Offer offer) {
@@ -72,7 +78,7 @@ public final class JvmLimits {
     /** Whether a post-quantum offer loses its first key exchange, which is the only one that many servers have. */
     public boolean endangersPostQuantum(Offer offer) {
         return offer.canBePostQuantum()
-                && !narrow(offer).groups().contains(offer.groups().get(0));
+                && !narrow(offer).keyShares().contains(offer.groups().get(0).name());
     }
 
     private boolean allowsGroup(Algorithm group) {

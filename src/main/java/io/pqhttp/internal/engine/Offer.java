@@ -49,15 +49,18 @@ public record Offer(
         return new Offer(legacy, keyExchange, kept, groups, signatures);
     }
 
-    /** The groups that a hello has a key share for: the first, and the first classical one. s2n-tls does the same. */
-    public List<Algorithm> keyShares() {
-        Algorithm first = groups.get(0);
-        for (int i = 1; i < groups.size() && !first.isCurve(); i++) {
-            if (groups.get(i).isCurve()) {
-                return List.of(first, groups.get(i));
+    /** Names the groups that a hello has a key share for: the first, and the first classical one, as in s2n-tls. */
+    public List<String> keyShares() {
+        List<String> names = new ArrayList<>(2);
+        for (Algorithm group : groups) {
+            if (names.isEmpty() || group.isCurve()) {
+                names.add(group.name());
+            }
+            if (group.isCurve()) {
+                break;
             }
         }
-        return List.of(first);
+        return names;
     }
 
     /** Puts one of its groups first among its kind, classical or not. Any other group changes nothing. */

@@ -1,7 +1,6 @@
 package io.pqhttp.internal.engine.jni;
 
 import io.pqhttp.internal.base.Failures;
-import io.pqhttp.internal.engine.Algorithm;
 import io.pqhttp.internal.engine.Channel;
 import io.pqhttp.internal.engine.Handshake;
 import io.pqhttp.internal.engine.KeyLog;
@@ -34,7 +33,7 @@ final class NativeTlsContext implements TlsContext {
     /** {@code tickets} is null when sessions are not resumed. */
     record Shared(TlsConfig config, @Nullable Tickets tickets) {}
 
-    private record OfIdentity(Map<List<Algorithm>, TlsConfig> byKeyShares, Tickets tickets) {}
+    private record OfIdentity(Map<List<String>, TlsConfig> byKeyShares, Tickets tickets) {}
 
     NativeTlsContext(Offer offer, boolean resumes, @Nullable String alpn, @Nullable KeyLog keyLog) {
         this.offer = offer;
@@ -67,7 +66,7 @@ final class NativeTlsContext implements TlsContext {
     }
 
     private TlsConfig add(OfIdentity held, Offer allowed, String chain) throws NativeException {
-        List<Algorithm> shares = allowed.keyShares();
+        List<String> shares = allowed.keyShares();
         TlsConfig config = new TlsConfig(allowed, resumes, alpn, chain.isEmpty() ? null : chain, keyLog);
         try {
             held.byKeyShares().put(shares, config);

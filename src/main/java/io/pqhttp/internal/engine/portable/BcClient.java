@@ -88,7 +88,9 @@ public final class BcClient extends AbstractTlsClient implements TlsAuthenticati
 
     @Override
     public Vector<Integer> getEarlyKeyShareGroups() {
-        return new Vector<>(offer.keyShares().stream().map(Algorithm::code).toList());
+        Stream<Algorithm> shares =
+                offer.groups().stream().filter(group -> offer.keyShares().contains(group.name()));
+        return new Vector<>(shares.map(Algorithm::code).toList());
     }
 
     @Override
