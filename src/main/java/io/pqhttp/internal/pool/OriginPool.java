@@ -14,7 +14,6 @@ import io.pqhttp.internal.pool.PoolEntry.State;
 import io.pqhttp.internal.settings.PoolLimits;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -35,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 final class OriginPool implements Signalable {
     private static final long FIRST_TOP_UP_PAUSE = Clock.SECOND;
     private static final long LONGEST_TOP_UP_PAUSE = 60 * Clock.SECOND;
-    private static final long EXTRA_PAUSE = 10 * Clock.SECOND;
     /** No exchange hears of it, since only an idle connection is replaced. */
     @SuppressWarnings("StaticAssignmentOfThrowable")
     private static final IOException REPLACED = new IOException("The connection made room for another");
@@ -48,34 +46,19 @@ final class OriginPool implements Signalable {
     private final Clock clock;
     private final Timer timer;
     private final WaitQueue waiting = new WaitQueue();
-    private final List<PoolEntry> entries = new ArrayList<>();
+    private final PoolEntries entries;
     /** For dispatch: leases that have been given a slot or a rejection. */
     private final IntrusiveList<Lease> decided = new IntrusiveList<>();
-    /** For dispatch: entries that the connector has yet to hear of. */
-    private final IntrusiveList<PoolEntry> toConnect = new IntrusiveList<>();
-    /** For dispatch: idle connections that make room for one to a better address. */
-    private final IntrusiveList<PoolEntry> toClose = new IntrusiveList<>();
 
     /** Places that readers have given up without the lock, which an ordinary request so takes no more often. */
     private final AtomicInteger freed = new AtomicInteger();
     /** Whether a freed place may start a request or empty the pool, and so cannot wait for the next change. */
     private volatile boolean awaitsPlace;
 
-    private int opening;
-    /** Those among them that are {@link PoolEntry#extra}. */
-    private int openingExtra;
-
-    private int open;
-    /** Open connections whose server allows no stream for now. Another connection would fare no better. */
-    private int openWithoutSlots;
-
     /** How many places are taken, counting those in {@link #freed}. */
     private int leased;
 
     private int expectedStreams;
-    /** When an extra connection may be opened again, after one has failed. */
-    private long nextExtra = Long.MIN_VALUE;
-
     private long nextTopUp;
     private long topUpPause = FIRST_TOP_UP_PAUSE;
     /** Set when the parent has dropped this pool, for being empty or on closing. */
@@ -89,6 +72,7 @@ final class OriginPool implements Signalable {
         this.balancer = balancer;
         clock = loop.clock();
         expectedStreams = connector.expectedStreams();
+        entries = new PoolEntries(this, balancer, clock);
         timer = loop.newTimer(this);
     }
 
@@ -198,7 +182,7 @@ final class OriginPool implements Signalable {
 
     /** How many slots the connections that are being opened should bring. */
     private long expectedSlots() {
-        return (long) opening * expectedStreams;
+        return (long) entries.opening * expectedStreams;
     }
 
     /** Gives free slots to the queue, adds the connections that are still needed, and drops the pool if it is empty. */
@@ -210,17 +194,17 @@ final class OriginPool implements Signalable {
             return;
         }
         // In this order, so that a place which is freed meanwhile is either counted here or leads to another plan.
-        awaitsPlace = !waiting.isEmpty() || entries.isEmpty();
+        awaitsPlace = !waiting.isEmpty() || entries.all.isEmpty();
         leased -= freed.getAndSet(0);
         giveFreeSlots();
         try {
-            while (expectedSlots() < demand() && openWithoutSlots == 0 && makeRoom(null)) {
-                addEntry();
+            while (expectedSlots() < demand() && entries.openWithoutSlots == 0 && entries.makeRoom(null)) {
+                entries.add();
             }
             timer.fireBy(waiting.nextCheck());
-            if (open + opening < limits.minConnections()) {
+            if (entries.openOrOpening() < limits.minConnections()) {
                 topUp();
-            } else if (entries.isEmpty() && waiting.isEmpty() && leased == 0) {
+            } else if (entries.all.isEmpty() && waiting.isEmpty() && leased == 0) {
                 drop();
             }
         } catch (Throwable shortage) {
@@ -237,45 +221,6 @@ final class OriginPool implements Signalable {
         }
     }
 
-    /**
-     * Whether one more connection may open, if need be in place of an idle one on a limited address, or {@code spare}.
-     */
-    private boolean makeRoom(@Nullable PoolEntry spare) {
-        if (open + opening < limits.maxConcurrency()) {
-            return true;
-        }
-        PoolEntry unused = balancer.idleOnLimitedAddress();
-        PoolEntry replaced = unused != null ? unused : spare;
-        if (replaced == null || replaced.state != State.OPEN || replaced.leased > 0) {
-            return false;
-        }
-        setState(replaced, State.RETIRED, 0);
-        toClose.addLast(replaced);
-        return true;
-    }
-
-    private PoolEntry addEntry() {
-        PoolEntry entry = new PoolEntry(this, balancer.unspread());
-        entries.add(entry);
-        toConnect.addLast(entry);
-        entry.backend.connections++;
-        opening++;
-        return entry;
-    }
-
-    private boolean addExtra(@Nullable PoolEntry spare) {
-        try {
-            if (dropped || clock.now() < nextExtra || !makeRoom(spare)) {
-                return false;
-            }
-            addEntry().extra = true;
-            openingExtra++;
-            return true;
-        } catch (OutOfMemoryError e) {
-            return false;
-        }
-    }
-
     /** Paced, or a server that refuses or drops idle connections would keep us in a loop. */
     private void topUp() {
         long now = clock.now();
@@ -284,13 +229,7 @@ final class OriginPool implements Signalable {
             return;
         }
         nextTopUp = now + topUpPause;
-        addEntriesUpTo(limits.minConnections());
-    }
-
-    private void addEntriesUpTo(int connections) {
-        while (open + opening < connections) {
-            addEntry();
-        }
+        entries.addUpTo(limits.minConnections());
     }
 
     private void drop() {
@@ -301,14 +240,14 @@ final class OriginPool implements Signalable {
 
     /** The first look needs no lock: a thread sees what it has planned itself, and others dispatch their own. */
     private void dispatch() {
-        while (!decided.isEmpty() || !toClose.isEmpty() || !toConnect.isEmpty()) {
+        while (!decided.isEmpty() || !entries.toClose.isEmpty() || !entries.toConnect.isEmpty()) {
             Lease lease;
             PoolEntry replaced;
             PoolEntry entry;
             synchronized (this) {
                 lease = decided.poll();
-                replaced = lease == null ? toClose.poll() : null;
-                entry = lease == null && replaced == null ? toConnect.poll() : null;
+                replaced = lease == null ? entries.toClose.poll() : null;
+                entry = lease == null && replaced == null ? entries.toConnect.poll() : null;
             }
             if (lease != null) {
                 start(lease, false);
@@ -358,8 +297,8 @@ final class OriginPool implements Signalable {
             }
             int underused = transfer == null ? 0 : underusedAfter(entry, transfer, lease.busyAtStart);
             takeSlotBack(lease, keepsPlace);
-            if (underused > openingExtra) {
-                addExtra(entry);
+            if (!dropped && underused > entries.openingExtra) {
+                entries.addExtra(entry);
             }
             plan();
         }
@@ -412,10 +351,10 @@ final class OriginPool implements Signalable {
                 if (dropped) {
                     return null;
                 }
-                addEntriesUpTo(connections);
+                entries.addUpTo(connections);
                 plan();
                 return CompletableFuture.allOf(
-                        entries.stream().map(entry -> entry.opened).toArray(CompletableFuture<?>[]::new));
+                        entries.all.stream().map(entry -> entry.opened).toArray(CompletableFuture<?>[]::new));
             }
         } finally {
             dispatch();
@@ -441,7 +380,7 @@ final class OriginPool implements Signalable {
     boolean openExtra() {
         boolean added;
         synchronized (this) {
-            added = addExtra(null);
+            added = !dropped && entries.addExtra(null);
         }
         dispatch();
         return added;
@@ -462,7 +401,7 @@ final class OriginPool implements Signalable {
             if (entry.state != State.OPENING && entry.state != State.OPEN) {
                 return;
             }
-            setState(entry, State.OPEN, streams);
+            entries.setState(entry, State.OPEN, streams);
             expectedStreams = balancer.prefers(entry) ? expectedStreams : Math.max(1, streams);
             topUpPause = FIRST_TOP_UP_PAUSE;
             plan();
@@ -474,7 +413,7 @@ final class OriginPool implements Signalable {
     void retire(PoolEntry entry) {
         synchronized (this) {
             if (entry.state == State.OPEN) {
-                setState(entry, State.RETIRED, 0);
+                entries.setState(entry, State.RETIRED, 0);
                 plan();
             }
         }
@@ -482,9 +421,9 @@ final class OriginPool implements Signalable {
     }
 
     synchronized boolean retireIfSpare(PoolEntry entry) {
-        boolean spare = entry.leased == 0 && open > limits.minConnections();
+        boolean spare = entry.leased == 0 && entries.open > limits.minConnections();
         if (spare) {
-            setState(entry, State.RETIRED, 0);
+            entries.setState(entry, State.RETIRED, 0);
         }
         return spare;
     }
@@ -502,12 +441,8 @@ final class OriginPool implements Signalable {
                 return;
             }
             failure = entry.state == State.OPENING ? Objects.requireNonNull(cause) : null;
-            setState(entry, State.CLOSED, 0);
             entries.remove(entry);
-            balancer.onClosed(entry);
-            if (failure != null && entry.extra) {
-                nextExtra = clock.now() + EXTRA_PAUSE;
-            } else if (failure != null) {
+            if (failure != null && !entry.extra) {
                 balancer.liftLimits();
                 giveFreeSlots();
                 rejectFirst(Math.min(demand() - expectedSlots(), expectedStreams), failure);
@@ -519,22 +454,6 @@ final class OriginPool implements Signalable {
         if (failure != null) {
             Failures.fail(entry.opened, failure);
         }
-    }
-
-    /** Keeps the counts, and the balancer, in step with an entry. */
-    private void setState(PoolEntry entry, State state, int slots) {
-        count(entry, -1);
-        entry.state = state;
-        entry.slots = slots;
-        count(entry, 1);
-        balancer.update(entry);
-    }
-
-    private void count(PoolEntry entry, int change) {
-        opening += entry.state == State.OPENING ? change : 0;
-        openingExtra += entry.state == State.OPENING && entry.extra ? change : 0;
-        open += entry.state == State.OPEN ? change : 0;
-        openWithoutSlots += entry.state == State.OPEN && entry.slots == 0 ? change : 0;
     }
 
     /** From the timer. */
@@ -554,7 +473,7 @@ final class OriginPool implements Signalable {
 
     private Throwable timedOut() {
         try {
-            String reason = openWithoutSlots > 0
+            String reason = entries.openWithoutSlots > 0
                     ? "the server allows no stream on its connection"
                     : leased + " of " + limits.maxConcurrency() + " (maxConcurrency) are in use. Raise either setting,"
                             + " send fewer requests at once, or look for response bodies that are neither read nor closed";
@@ -571,7 +490,7 @@ final class OriginPool implements Signalable {
     void close() {
         Actor[] actors;
         synchronized (this) {
-            actors = entries.stream()
+            actors = entries.all.stream()
                     .map(entry -> entry.actor)
                     .filter(Objects::nonNull)
                     .toArray(Actor[]::new);
