@@ -57,8 +57,14 @@ class PoolTest extends ClientTest {
         LocalServer server = server(flavor, gate);
         List<Pending> held = gate.hold(client(flavor, b -> b.maxConcurrency(4).numEventLoopThreads(3)), server, 60, 4);
         gate.permits.release(60);
-        for (Pending pending : held) {
-            pending.bytes();
+        // Sync calls queue in any order, and each keeps its connection until it is read.
+        for (Set<Pending> unread = new HashSet<>(held); !unread.isEmpty(); ) {
+            Await.until(() -> unread.stream().anyMatch(Pending::hasHeadOrFailed));
+            for (Pending ready :
+                    unread.stream().filter(Pending::hasHeadOrFailed).toList()) {
+                ready.bytes();
+                unread.remove(ready);
+            }
         }
         assertThat(gate.most).hasValue(4);
         assertThat(server.accepted()).isEqualTo(flavor.isMultiplexed() ? 1 : 4);
