@@ -129,11 +129,19 @@ final class Bucket {
 
     private void get(Call call, String key, Map<String, String> query) throws IOException {
         if (key.isEmpty()) {
-            call.reply(list(query.getOrDefault("prefix", ""), query.containsKey("delimiter")));
+            String listing = list(query.getOrDefault("prefix", ""), query.containsKey("delimiter"));
+            send(call, listing.getBytes(StandardCharsets.UTF_8));
         } else if (objects.containsKey(key)) {
-            call.reply(200, objects.get(key), "ETag", ETAG, "Last-Modified", "Thu, 01 Jan 2026 00:00:00 GMT");
+            send(call, objects.get(key), "ETag", ETAG, "Last-Modified", "Thu, 01 Jan 2026 00:00:00 GMT");
         } else {
             call.reply(404, new byte[0]);
+        }
+    }
+
+    private static void send(Call call, byte[] content, String... fields) throws IOException {
+        call.respond(200, content.length, fields);
+        if (!call.method().equals("HEAD")) {
+            call.write(content);
         }
     }
 
