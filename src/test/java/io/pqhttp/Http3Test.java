@@ -72,7 +72,7 @@ class Http3Test extends ClientTest {
                 Flavor.HTTP3, call -> call.reply(200, new byte[call.target().equals("/") ? 1 : size]));
         UdpRelay relay = closing(new UdpRelay(
                 0, server.port(), (toServer, bytes) -> Duration.ofMillis(25).toNanos()));
-        TestClient client = client(Flavor.HTTP3);
+        TestClient client = client(Flavor.HTTP3, builder -> builder.readBufferSizeInBytes(null));
         client.get(relay.uri().resolve("/")).bytes();
         Await.until(() -> client.handshakes().size() == 2 && server.open() == 2);
         // The listener is told before the pool has the connection.
@@ -89,7 +89,7 @@ class Http3Test extends ClientTest {
         UdpRelay relay = closing(new UdpRelay(
                 0, withQuic().port(), (toServer, bytes) -> Duration.ofMillis(25).toNanos()));
         TestClient chosen = client(Flavor.HTTP3, builder -> builder.readBufferSizeInBytes(1L << 20));
-        TestClient posting = client(Flavor.HTTP3);
+        TestClient posting = client(Flavor.HTTP3, builder -> builder.readBufferSizeInBytes(null));
         for (int i = 0; i < 4; i++) {
             chosen.get(relay.uri()).bytes();
             posting.post(relay.uri(), Body.of("x")).bytes();
@@ -116,7 +116,11 @@ class Http3Test extends ClientTest {
     }
 
     private TestClient preferring(Consumer<PqClientBuilder<?>> configure) {
-        return client(Flavor.HTTP2, b -> configure.accept(((PqAsyncHttpClient.Builder) b).http3(Http3Mode.PREFERRED)));
+        return client(
+                Flavor.HTTP2,
+                b -> configure.accept(((PqAsyncHttpClient.Builder) b)
+                        .http3(Http3Mode.PREFERRED)
+                        .readBufferSizeInBytes(TestClient.FIXED_WINDOW)));
     }
 
     private static List<String> protocols(TestClient client) {

@@ -4,6 +4,7 @@ import io.pqhttp.Http3Mode;
 import io.pqhttp.PqAsyncHttpClient;
 import io.pqhttp.PqHttpClient;
 import io.pqhttp.support.Flavor;
+import io.pqhttp.support.TestClient;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -20,7 +21,10 @@ enum Client {
     PQ_ASYNC(Maker.PQHTTP, Flavor.ASYNC, PqAsyncHttpClient::builder),
     PQ_SYNC(Maker.PQHTTP, Flavor.SYNC, PqHttpClient::builder),
     PQ_HTTP2(Maker.PQHTTP, Flavor.HTTP2, () -> PqAsyncHttpClient.builder().protocol(Protocol.HTTP2)),
-    PQ_HTTP3(Maker.PQHTTP, Flavor.HTTP3, () -> PqAsyncHttpClient.builder().http3(Http3Mode.REQUIRED)),
+    PQ_HTTP3(
+            Maker.PQHTTP,
+            Flavor.HTTP3,
+            () -> PqAsyncHttpClient.builder().http3(Http3Mode.REQUIRED).readBufferSizeInBytes(TestClient.FIXED_WINDOW)),
     NETTY(Maker.NETTY, Flavor.ASYNC, NettyNioAsyncHttpClient::builder),
     NETTY_HTTP2(
             Maker.NETTY,

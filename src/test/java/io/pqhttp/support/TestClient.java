@@ -25,6 +25,9 @@ import software.amazon.awssdk.http.SdkHttpMethod;
 
 /** Either client behind one face. It trusts the test root, and records handshakes. */
 public final class TestClient implements AutoCloseable {
+    /** The default size, but set. In HTTP/3 a busy machine can pass for a distance, which would add a connection. */
+    public static final long FIXED_WINDOW = 1 << 20;
+
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final List<TlsInfo> handshakes = new CopyOnWriteArrayList<>();
     private final Queue<AsyncPending> unchecked = new ConcurrentLinkedQueue<>();
@@ -38,6 +41,7 @@ public final class TestClient implements AutoCloseable {
                 .protocol(flavor.isMultiplexed() ? Protocol.HTTP2 : null);
         if (flavor == Flavor.HTTP3) {
             ((PqAsyncHttpClient.Builder) builder).http3(Http3Mode.REQUIRED);
+            builder.readBufferSizeInBytes(FIXED_WINDOW);
         }
         configure.accept(builder);
         async = builder instanceof PqAsyncHttpClient.Builder b ? b.build() : null;

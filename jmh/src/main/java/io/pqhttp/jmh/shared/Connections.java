@@ -36,6 +36,8 @@ public class Connections {
         caller = trial.has("http3")
                 ? new AsyncCaller(TrialProcess.configure(PqAsyncHttpClient.builder())
                         .http3(Http3Mode.REQUIRED)
+                        // With the window set, a distance adds no wide connection to the handshakes that are counted.
+                        .readBufferSizeInBytes(1L << 20)
                         .connectionTimeToLive(Duration.ofNanos(1))
                         .build())
                 : new SyncCaller(TrialProcess.configure(PqHttpClient.builder()).build());
